@@ -1,0 +1,1 @@
+//! Backfills: many documents, resumable.

@@ -1,0 +1,1 @@
+//! The `pdf_parser` skill: its input, envelope and schemas, shared by every transport.

@@ -1,0 +1,1 @@
+//! The documents in fixtures/cases, each against its answer.

@@ -1,0 +1,1 @@
+//! Files that try to exhaust the worker.

@@ -1,0 +1,15 @@
+//! The integration tests, as one binary so that they link once.
+
+mod support;
+
+mod backfill;
+mod cases;
+mod command_line;
+mod content;
+mod fonts;
+mod formats;
+mod hostile;
+mod reader;
+mod service;
+mod storage;
+mod tables;

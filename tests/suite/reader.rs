@@ -1,0 +1,1 @@
+//! File structure, filters, encryption and repair.

@@ -1,0 +1,1 @@
+//! The skill over every transport.

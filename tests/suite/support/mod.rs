@@ -1,0 +1,5 @@
+//! What the tests share.
+
+pub mod binary;
+pub mod fake_gcs;
+pub mod pdf;
