@@ -1,9 +1,23 @@
 //! The result's types, and writers that stream it as JSON, text, Markdown, CSV or HTML.
 
+mod csv;
+mod inspect;
+pub(crate) mod json;
+mod markdown;
+mod spool;
+mod types;
+mod warnings;
+mod writer;
+
+use std::io;
 use std::ops::{ControlFlow, Range};
 
-use crate::Result;
+pub use self::inspect::Inspector;
+pub use self::types::{Block, BlockKind, Cell, Extraction, Metadata, PageDetail, Table};
+pub use self::warnings::{Notice, Warning, WarningCode};
+pub use self::writer::{Format, Options, Summary, Writer};
 use crate::page::Page;
+use crate::{Error, ErrorCode, Result};
 
 /// What is known of a document before its pages are read.
 #[derive(Debug, Clone, Default)]
@@ -17,28 +31,6 @@ pub struct DocumentInfo {
     /// RFC 3339.
     pub created: Option<String>,
     pub modified: Option<String>,
-}
-
-/// The kinds of warning.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum WarningCode {
-    NeedsOcr,
-    UnmappedText,
-    PageDamaged,
-    LimitReached,
-    XfaForm,
-    Truncated,
-    OcrLayer,
-    HiddenText,
-    Repaired,
-}
-
-/// A reason for a warning, on one page or on the whole document.
-#[derive(Debug, Clone)]
-pub struct Notice {
-    pub code: WarningCode,
-    /// The particular cause, where the code alone does not say it.
-    pub cause: Option<String>,
 }
 
 /// One page on its way to a [`Sink`].
@@ -73,4 +65,9 @@ pub trait Sink {
 
     /// Called after the last page, with what concerns the whole document.
     fn end(&mut self, notices: &[Notice]) -> Result<()>;
+}
+
+/// A failure to write, which is our own [`Error`] when the destination refused with one.
+fn write_failed(error: io::Error) -> Error {
+    error.downcast().unwrap_or_else(|error| ErrorCode::Internal.because(format!("cannot write the result: {error}")))
 }

@@ -1,0 +1,89 @@
+//! Keeps document text from being read as markup, with as few backslashes as that takes.
+
+use super::flow::STRIKE;
+
+/// Where text is written, which decides what else could be markup.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    /// Where a block could begin: on a new line, or after a list marker.
+    LineStart,
+    Heading,
+    Cell,
+}
+
+/// The bytes that can be markup inside a line.
+const SPECIAL: [bool; 256] = {
+    let (mut special, mut bytes) = ([false; 256], b"\\`*_~<]&|#\x01".as_slice());
+    while let [byte, rest @ ..] = bytes {
+        (special[*byte as usize], bytes) = (true, rest);
+    }
+    special
+};
+
+/// Appends the one line `text` so that it renders as itself, and [`STRIKE`] as `~~`.
+pub(super) fn write(text: &str, place: Place, out: &mut String) {
+    let mut text = text.trim_start_matches(' ');
+    if place == Place::LineStart
+        && let Some(offset) = block_marker(text)
+    {
+        out.extend([&text[..offset], "\\", &text[offset..=offset]]);
+        text = &text[offset + 1..];
+    }
+    let bytes = text.as_bytes();
+    let mut done = 0;
+    while let Some(offset) = bytes[done..].iter().position(|&byte| SPECIAL[usize::from(byte)]) {
+        let start = done + offset;
+        let end = start + bytes[start..].iter().take_while(|&&byte| byte == bytes[start]).count();
+        out.push_str(&text[done..start]);
+        write_run(&text[..start], &text[start..end], &text[end..], place, out);
+        done = end;
+    }
+    out.push_str(&text[done..]);
+}
+
+/// Appends `run`, which is one special character, perhaps repeated.
+fn write_run(before: &str, run: &str, after: &str, place: Place, out: &mut String) {
+    let special = char::from(run.as_bytes()[0]);
+    let is_markup = match special {
+        STRIKE => return out.push_str("~~"),
+        // An entity, so that even a plain search finds no forged page marker.
+        '<' if !after.is_empty() && !after.starts_with(|c: char| c.is_ascii_digit() || " =.$".contains(c)) => {
+            return out.extend(std::iter::repeat_n("&lt;", run.len()));
+        }
+        '*' | '_' | '~' => {
+            let is_spaced = before.ends_with(' ') && (after.is_empty() || after.starts_with(' '));
+            let is_in_word = before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
+            let partners = [special, if special == '~' { STRIKE } else { special }];
+            let has_partner = || before.rfind(partners).is_some() || after.contains(partners);
+            !(is_spaced || special == '_' && is_in_word) && has_partner()
+        }
+        '\\' => run.len() > 1 || !after.starts_with(|c: char| c.is_alphanumeric() || c == ' '),
+        ']' => after.starts_with(['(', ':']),
+        '&' => after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
+        '|' => place == Place::Cell,
+        '#' => place == Place::Heading && after.is_empty(),
+        '`' => true,
+        _ => false,
+    };
+    if is_markup { out.extend(run.chars().flat_map(|c| ['\\', c])) } else { out.push_str(run) }
+}
+
+/// The offset of the character that would make `line` a heading, quote, list, rule, fence or table row.
+fn block_marker(line: &str) -> Option<usize> {
+    let stands_alone = |rest: &str| rest.is_empty() || rest.starts_with(' ');
+    let is_marker = match line.chars().next()? {
+        '>' | '|' => true,
+        '#' => stands_alone(line.trim_start_matches('#')),
+        '~' => line.starts_with("~~~"),
+        first @ ('-' | '+' | '*' | '_') => stands_alone(&line[1..]) || line.chars().all(|c| c == first || c == ' '),
+        _ => return list_number_length(line).map(|length| length - 1),
+    };
+    is_marker.then_some(0)
+}
+
+/// The length of the `12.` or `12)` with which `line` would begin a numbered list.
+pub(super) fn list_number_length(line: &str) -> Option<usize> {
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let rest = line[digits..].strip_prefix(['.', ')'])?;
+    ((1..=9).contains(&digits) && (rest.is_empty() || rest.starts_with([' ', '\n']))).then_some(digits + 1)
+}

@@ -1,0 +1,145 @@
+//! The result as types: the source of the output schema, and what library users read.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Format, Options, Sink, Warning, Writer};
+use crate::{ErrorCode, Result, page};
+
+/// The text and tables of a PDF.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Extraction {
+    /// What a reader sees, in reading order, table text included. Plain text has a form feed between pages;
+    /// Markdown has a `<!-- page N -->` line before each.
+    pub text_content: String,
+    /// The tables, in reading order. One that continues on the next page is one table.
+    pub tables: Vec<Table>,
+    /// The layout of each page. Present with `detail`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pages: Option<Vec<PageDetail>>,
+    /// What the result lacks, or may have wrong.
+    pub warnings: Vec<Warning>,
+    pub metadata: Metadata,
+}
+
+impl Extraction {
+    /// Gathers in memory whatever `run` sends to its sink. Use a [`Writer`] for a result that may not fit.
+    pub fn collect(options: Options, run: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Self> {
+        let mut json = Vec::new();
+        let mut writer = Writer::new(&mut json, Options { format: Format::Json, ..options });
+        run(&mut writer)?;
+        writer.finish()?;
+        serde_json::from_slice(&json).map_err(|error| ErrorCode::Internal.because(format!("bad result: {error}")))
+    }
+}
+
+/// A table, with every value as it is printed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Table {
+    /// One string per column, or none when the table has no header. Stacked header cells are joined top-down.
+    pub headers: Vec<String>,
+    /// The body, all rows of one width. An empty cell is "", and a merged cell's text is in its first position.
+    pub rows: Vec<Vec<String>>,
+    /// The pages that it is printed on, counted from 1.
+    pub pages: Vec<usize>,
+    /// The title or unit line that belongs to it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub caption: Option<String>,
+    /// Every printed cell, headers and their repeats included. Present with `detail`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cells: Option<Vec<Cell>>,
+}
+
+/// One printed cell.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Cell {
+    /// Counted from 0, header rows included, and running on across pages.
+    pub row: usize,
+    /// Counted from 0.
+    pub col: usize,
+    pub row_span: usize,
+    pub col_span: usize,
+    pub text: String,
+    /// Counted from 1.
+    pub page: usize,
+    /// `[x0, y0, x1, y1]` in points from the top left of the page as displayed.
+    pub bbox: [f64; 4],
+}
+
+/// The layout of one page.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PageDetail {
+    /// Counted from 1.
+    pub page: usize,
+    /// In points, as displayed.
+    pub width: f64,
+    /// In points, as displayed.
+    pub height: f64,
+    /// In reading order.
+    pub blocks: Vec<Block>,
+    /// Text that no reader sees. Only the command line and the library give it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_text: Option<String>,
+}
+
+/// Lines that belong together.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Block {
+    pub kind: BlockKind,
+    pub text: String,
+    /// `[x0, y0, x1, y1]` in points from the top left of the page as displayed.
+    pub bbox: [f64; 4],
+}
+
+/// What a block is to a reader. Headers and footers are the running ones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum BlockKind {
+    Heading,
+    Paragraph,
+    ListItem,
+    Table,
+    Header,
+    Footer,
+    Watermark,
+}
+
+impl From<page::BlockKind> for BlockKind {
+    fn from(kind: page::BlockKind) -> Self {
+        match kind {
+            page::BlockKind::Heading { .. } => Self::Heading,
+            page::BlockKind::Paragraph => Self::Paragraph,
+            page::BlockKind::ListItem => Self::ListItem,
+            page::BlockKind::Table(_) => Self::Table,
+            page::BlockKind::Header => Self::Header,
+            page::BlockKind::Footer => Self::Footer,
+            page::BlockKind::Watermark => Self::Watermark,
+        }
+    }
+}
+
+/// Facts about the file, and about how much of it the result holds.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Metadata {
+    /// The pages of the whole file.
+    pub page_count: usize,
+    /// Its bytes divided by 1024, to two decimals.
+    pub file_size_kb: f64,
+    /// The pages in this result: `[start, end]`, zero-based, end excluded.
+    pub page_range: [usize; 2],
+    /// Whether some of the content is missing. The warnings say what.
+    pub degraded: bool,
+    /// Present when the response limit cut the result: send it as `page_range` to get the rest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub next_page_range: Option<[usize; 2]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    /// RFC 3339.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub created: Option<String>,
+    /// RFC 3339.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub modified: Option<String>,
+}
