@@ -1,21 +1,41 @@
 //! Character codes to Unicode and widths.
+//!
+//! Loading a font reads only its dictionaries and its ToUnicode map. What a code means is worked out when the code
+//! is first shown, and remembered. A meaning depends on the font alone, so it does not matter which page asks first.
 
-use std::sync::Arc;
+mod cache;
+mod clean;
+mod cmap;
+mod codespace;
+mod composite;
+mod descriptor;
+mod encoding;
+mod glyph_names;
+mod memo;
+mod predefined;
+mod program;
+mod ranges;
+mod reader;
+mod simple;
+mod standard;
+mod symbols;
 
+use std::sync::{Arc, LazyLock};
+
+use lopdf::Dictionary;
+
+pub use self::cache::Fonts;
+pub use self::clean::clean;
+use self::cmap::CMap;
+use self::codespace::{Code, Codespace};
+use self::composite::Composite;
+use self::descriptor::Descriptor;
+use self::memo::{Memo, Spellings};
+use self::reader::Reader;
+use self::simple::Simple;
 use crate::Result;
 use crate::budget::Allowance;
-use crate::pdf::{Document, Resolved};
-
-/// The fonts of one document, each decoded once and shared by its pages.
-#[derive(Default)]
-pub struct Fonts;
-
-impl Fonts {
-    /// The font that `dict` describes.
-    pub fn load(&self, _document: &Document, _dict: &Resolved, _allowance: &Allowance) -> Result<Arc<Font>> {
-        todo!()
-    }
-}
+use crate::pdf::Document;
 
 /// What is needed to read the strings that are shown in one font.
 pub struct Font {
@@ -25,6 +45,17 @@ pub struct Font {
     pub vertical: bool,
     /// The height of the em as a share of the font size: 1, but for Type 3 fonts with a scale of their own.
     pub em: f32,
+    codespace: Codespace,
+    memo: Memo,
+    spellings: Spellings,
+    to_unicode: CMap,
+    descriptor: Descriptor,
+    kind: Kind,
+}
+
+enum Kind {
+    Simple(Simple),
+    Composite(Box<Composite>),
 }
 
 /// One character code of a shown string.
@@ -47,19 +78,121 @@ pub enum Meaning {
 }
 
 impl Font {
+    /// Helvetica, which viewers show in place of a font that is missing.
+    pub fn substitute() -> Arc<Self> {
+        static HELVETICA: LazyLock<Arc<Font>> = LazyLock::new(|| {
+            Arc::new(Font::new(Kind::Simple(Simple::helvetica()), Descriptor::default(), CMap::default()))
+        });
+        Arc::clone(&HELVETICA)
+    }
+
     /// Calls `each` for every character of `string`, in order.
+    ///
+    /// A code that is new to the font may need its embedded program, which is read from `document`.
     #[inline]
-    pub fn decode(&self, _string: &[u8], _each: impl FnMut(Character)) {
-        todo!()
+    pub fn decode(
+        &self,
+        string: &[u8],
+        document: &Document,
+        allowance: &Allowance,
+        mut each: impl FnMut(Character),
+    ) -> Result<()> {
+        let mut rest = string;
+        while let Some(code) = self.codespace.take(&mut rest) {
+            each(match self.memo.get(code) {
+                Some(character) => character,
+                None => self.learn(code, Reader { document, allowance })?,
+            });
+        }
+        Ok(())
     }
 
     /// The characters of a [`Meaning::Spelled`], in logical order.
-    pub fn spell(&self, _index: u32) -> &[char] {
-        todo!()
+    pub fn spell(&self, index: u32) -> &[char] {
+        self.spellings.get(index)
     }
-}
 
-/// Appends `text` to `out`, cleaned as a [`Meaning`] is. For text that comes from no font, such as ActualText.
-pub fn clean(_text: &str, _out: &mut Vec<char>) {
-    todo!()
+    fn read(dict: &Dictionary, reader: Reader) -> Result<Self> {
+        let to_unicode = CMap::read(dict, b"ToUnicode", reader)?;
+        let (kind, descriptor) = match composite::descendant(dict, reader)? {
+            Some(descendant) => {
+                let descendant = descendant.as_dict().unwrap_or(dict);
+                let descriptor = Descriptor::read(descendant, reader)?;
+                (Kind::Composite(Box::new(Composite::read(dict, descendant, &descriptor, reader)?)), descriptor)
+            }
+            None => {
+                let descriptor = Descriptor::read(dict, reader)?;
+                (Kind::Simple(Simple::read(dict, &descriptor, reader)?), descriptor)
+            }
+        };
+        Ok(Self::new(kind, descriptor, to_unicode))
+    }
+
+    fn new(kind: Kind, descriptor: Descriptor, to_unicode: CMap) -> Self {
+        let (codespace, vertical, em, expected_codes) = match &kind {
+            Kind::Simple(font) => (Codespace::OneByte, false, font.em(), 0),
+            Kind::Composite(font) => (font.codespace(), font.is_vertical(), 1.0, to_unicode.text_count()),
+        };
+        Self {
+            bold: descriptor.bold,
+            italic: descriptor.italic,
+            vertical,
+            em,
+            memo: Memo::new(&codespace, expected_codes),
+            spellings: Spellings::default(),
+            codespace,
+            to_unicode,
+            descriptor,
+            kind,
+        }
+    }
+
+    #[cold]
+    fn learn(&self, code: Code, reader: Reader) -> Result<Character> {
+        let text = self.text(code, reader)?;
+        let advance = match &self.kind {
+            Kind::Simple(font) => font.advance(code.value as u8, text.as_deref()),
+            Kind::Composite(font) => font.advance(code),
+        };
+        let mut cleaned = Vec::new();
+        for character in text.as_deref().unwrap_or("\u{fffd}").chars() {
+            clean::push(symbols::from_private_use(character, self.descriptor.symbols), &mut cleaned);
+        }
+        let meaning = match cleaned[..] {
+            [one] => Meaning::One(one),
+            _ => {
+                self.spellings.insert(code.key(), cleaned, reader.allowance)?;
+                Meaning::Spelled(code.key())
+            }
+        };
+        let advance = if advance.is_finite() { advance } else { 0.0 };
+        let character = Character { advance, meaning, takes_word_spacing: code.is_space() };
+        self.memo.set(code, character);
+        Ok(character)
+    }
+
+    /// ToUnicode has the first word, unless all that it offers is a placeholder.
+    fn text(&self, code: Code, reader: Reader) -> Result<Option<String>> {
+        let mapped = self.to_unicode.text(code.value).filter(|text| !text.chars().any(clean::is_placeholder));
+        if mapped.is_some() {
+            return Ok(mapped);
+        }
+        // A lost ToUnicode map may have been all that made sense of the codes.
+        let may_guess = !self.to_unicode.is_damaged;
+        let text = match &self.kind {
+            Kind::Simple(font) => font.text(code.value as u8, &self.descriptor, may_guess, reader)?,
+            Kind::Composite(font) => font.text(code, &self.descriptor, reader)?,
+        };
+        Ok(text.filter(|text| !text.chars().any(clean::is_placeholder)))
+    }
+
+    /// About how many bytes the font holds now.
+    fn size(&self) -> usize {
+        let kind = match &self.kind {
+            Kind::Simple(font) => font.size(),
+            Kind::Composite(font) => font.size(),
+        };
+        let parts = self.memo.size() + self.spellings.size() + self.to_unicode.size() + self.descriptor.size();
+        size_of::<Self>() + kind + parts
+    }
 }

@@ -1,0 +1,44 @@
+//! The fonts that a document's pages share.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use lopdf::ObjectId;
+use rustc_hash::FxHashMap;
+
+use super::Font;
+use super::reader::Reader;
+use crate::budget::Allowance;
+use crate::pdf::{Document, Resolved};
+use crate::{ErrorCode, Result};
+
+/// Past either of these the cache starts afresh. Files with more are merged ones, whose later pages have no use for
+/// the fonts of the earlier.
+const CACHED_FONTS: usize = 512;
+const CACHED_BYTES: usize = 4 << 20;
+
+/// The fonts of one document, each decoded once and shared by its pages.
+#[derive(Default)]
+pub struct Fonts(Mutex<FxHashMap<ObjectId, Arc<Font>>>);
+
+impl Fonts {
+    /// The font that `dict` describes.
+    pub fn load(&self, document: &Document, dict: &Resolved, allowance: &Allowance) -> Result<Arc<Font>> {
+        if let Some(font) = dict.id().and_then(|id| self.cached().get(&id).cloned()) {
+            return Ok(font);
+        }
+        // No lock is held here: reading a font twice costs less than waiting for another page's storage.
+        let entries = dict.dict().ok_or_else(|| ErrorCode::CorruptPdf.because("a font is not a dictionary"))?;
+        let font = Arc::new(Font::read(entries, Reader { document, allowance })?);
+        allowance.take(font.memo.size())?;
+        let Some(id) = dict.id() else { return Ok(font) };
+        let mut cached = self.cached();
+        if cached.len() >= CACHED_FONTS || cached.values().map(|font| font.size()).sum::<usize>() > CACHED_BYTES {
+            cached.clear();
+        }
+        Ok(Arc::clone(cached.entry(id).or_insert(font)))
+    }
+
+    fn cached(&self) -> MutexGuard<'_, FxHashMap<ObjectId, Arc<Font>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,220 @@
+//! CMaps that are embedded in the file: ToUnicode maps, and the encodings of composite fonts.
+
+use lopdf::{Dictionary, Object};
+
+use super::codespace::{Code, CodeRange};
+use super::glyph_names;
+use super::ranges::RangeMap;
+use super::reader::Reader;
+use crate::Result;
+use crate::budget::Allowance;
+use crate::limits::CMAP_RANGES;
+use crate::pdf::lexer::{Lexer, Token, is_space};
+
+/// What the specification allows: 512 bytes of text for a code, and 100 entries in a block.
+const TEXT_UNITS: usize = 256;
+const CODESPACE_RANGES: usize = 100;
+/// Memory is accounted for this many ranges at a time.
+const RANGES_PER_CHARGE: usize = 256;
+
+#[derive(Default)]
+pub(super) struct CMap {
+    pub codespace: Vec<CodeRange>,
+    /// The name of the predefined CMap that this one is or extends.
+    pub base: Vec<u8>,
+    pub is_vertical: bool,
+    /// Whether some of the stream could not be decoded.
+    pub is_damaged: bool,
+    cids: RangeMap<u32>,
+    /// The start and end in `units` of the text of a range's first code.
+    texts: RangeMap<(u32, u32)>,
+    /// UTF-16.
+    units: Vec<u16>,
+}
+
+impl CMap {
+    /// The CMap under `key`, which is empty if there is none.
+    pub fn read(font: &Dictionary, key: &[u8], reader: Reader) -> Result<Self> {
+        let mut cmap = Self::default();
+        let Ok(entry) = font.get(key) else { return Ok(cmap) };
+        match &*reader.resolve(entry)? {
+            Object::Name(name) => cmap.base.clone_from(name),
+            Object::Stream(stream) => {
+                cmap.is_vertical = reader.number(&stream.dict, b"WMode")? == Some(1.0);
+                cmap.base = reader.name(&stream.dict, b"UseCMap")?;
+                if let Ok(parent) = stream.dict.get(b"UseCMap") {
+                    cmap.parse(&reader.data(parent)?.bytes, reader.allowance)?;
+                }
+                let data = reader.data(entry)?;
+                cmap.is_damaged = data.is_damaged;
+                cmap.parse(&data.bytes, reader.allowance)?;
+            }
+            _ => cmap.is_damaged = entry.as_reference().is_ok(),
+        }
+        cmap.cids.finish();
+        cmap.texts.finish();
+        Ok(cmap)
+    }
+
+    pub fn cid(&self, code: u32) -> Option<u32> {
+        self.cids.get(code).and_then(|(first, offset)| first.checked_add(offset))
+    }
+
+    pub fn text(&self, code: u32) -> Option<String> {
+        let ((start, end), offset) = self.texts.get(code)?;
+        let units = &self.units[start as usize..end as usize];
+        let Some((&last, before)) = units.split_last() else { return Some(String::new()) };
+        let last = last.checked_add(offset.try_into().ok()?)?;
+        // Some producers pad the text with zeros.
+        let before = before.iter().copied().filter(|&unit| unit != 0);
+        char::decode_utf16(before.chain([last])).collect::<Result<_, _>>().ok()
+    }
+
+    /// How many codes have text.
+    pub fn text_count(&self) -> usize {
+        self.texts.code_count()
+    }
+
+    pub fn size(&self) -> usize {
+        self.cids.size() + self.texts.size() + size_of_val(&*self.units)
+    }
+
+    fn parse(&mut self, bytes: &[u8], allowance: &Allowance) -> Result<()> {
+        allowance.take(bytes.len())?;
+        Parser { cmap: self, lexer: Lexer::new(bytes), string: Vec::new(), entries: 0, allowance }.run()
+    }
+}
+
+/// A kind of block, by what its entries map to.
+#[derive(Clone, Copy, PartialEq)]
+enum Block {
+    Codespace,
+    Cids,
+    Texts,
+}
+
+/// Reads what it can: a bad entry costs that entry alone.
+struct Parser<'a> {
+    cmap: &'a mut CMap,
+    lexer: Lexer<'a>,
+    string: Vec<u8>,
+    entries: usize,
+    allowance: &'a Allowance,
+}
+
+impl<'a> Parser<'a> {
+    fn run(&mut self) -> Result<()> {
+        let mut previous = Token::ArrayEnd;
+        while let Some(token) = self.lexer.next() {
+            match (previous, token) {
+                (_, Token::Keyword(b"begincodespacerange")) => self.block(Block::Codespace, 1)?,
+                (_, Token::Keyword(b"begincidchar")) => self.block(Block::Cids, 1)?,
+                (_, Token::Keyword(b"begincidrange")) => self.block(Block::Cids, 2)?,
+                (_, Token::Keyword(b"beginbfchar")) => self.block(Block::Texts, 1)?,
+                (_, Token::Keyword(b"beginbfrange")) => self.block(Block::Texts, 2)?,
+                (Token::Name(name), Token::Keyword(b"usecmap")) => self.cmap.base = name.to_vec(),
+                (Token::Name(b"WMode"), Token::Integer(mode)) => self.cmap.is_vertical = mode == 1,
+                _ => {}
+            }
+            previous = token;
+        }
+        Ok(())
+    }
+
+    /// Reads entries of `arity` codes and a target, up to the end of the block.
+    fn block(&mut self, block: Block, arity: usize) -> Result<()> {
+        let mut codes = [Code { value: 0, length: 1 }; 2];
+        let (mut count, mut began_line) = (0, false);
+        loop {
+            let position = self.lexer.position();
+            let starts_line = self.lexer.rest().iter().take_while(|&&byte| is_space(byte)).any(is_line_end);
+            // An entry that lacks a part would shift every later one, and so give each the wrong text.
+            if count > 0 && began_line && starts_line && strings_on_next_line(self.lexer.rest()) == arity + 1 {
+                count = 0;
+            }
+            match self.lexer.next() {
+                None => return Ok(()),
+                Some(Token::Keyword(word)) if word.starts_with(b"end") || word.starts_with(b"begin") => {
+                    self.lexer.seek(position);
+                    return Ok(());
+                }
+                Some(target) if count == arity => {
+                    self.entry(block, codes[0], codes[arity - 1], target)?;
+                    count = 0;
+                }
+                Some(token) => match self.code(token) {
+                    Some(code) => {
+                        began_line = if count == 0 { starts_line } else { began_line };
+                        codes[count] = code;
+                        count += 1;
+                    }
+                    None => count = 0,
+                },
+            }
+        }
+    }
+
+    fn entry(&mut self, block: Block, first: Code, last: Code, target: Token<'a>) -> Result<()> {
+        self.count_entry()?;
+        match (block, target) {
+            (Block::Codespace, _) => {
+                let high = self.code(target).filter(|_| self.cmap.codespace.len() < CODESPACE_RANGES);
+                self.cmap.codespace.extend(high.map(|high| CodeRange::new(first, high)));
+            }
+            (Block::Cids, Token::Integer(cid)) => self.cmap.cids.push(first.value, last.value, cid as u32),
+            (Block::Cids, _) => {}
+            (Block::Texts, Token::ArrayStart) => {
+                let mut codes = first.value..=last.value;
+                while let Some(item) =
+                    self.lexer.next().filter(|item| !matches!(item, Token::ArrayEnd | Token::Keyword(_)))
+                {
+                    self.count_entry()?;
+                    if let Some(code) = codes.next() {
+                        self.text(code, code, item);
+                    }
+                }
+            }
+            (Block::Texts, _) => self.text(first.value, last.value, target),
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, first: u32, last: u32, target: Token<'a>) {
+        let units = &mut self.cmap.units;
+        let start = units.len();
+        match (target, target.string(&mut self.string)) {
+            (_, Some(&[byte])) => units.push(byte.into()),
+            (_, Some(bytes)) => units.extend(bytes.as_chunks().0.iter().map(|&pair| u16::from_be_bytes(pair))),
+            (Token::Integer(unit @ 0..=0xffff), _) => units.push(unit as u16),
+            (Token::Name(name), _) => match glyph_names::text(name) {
+                Some(text) => units.extend(text.encode_utf16()),
+                None => return,
+            },
+            _ => return,
+        }
+        units.truncate(start + TEXT_UNITS);
+        self.cmap.texts.push(first, last, (start as u32, units.len() as u32));
+    }
+
+    fn code(&mut self, token: Token<'a>) -> Option<Code> {
+        Code::new(token.string(&mut self.string)?)
+    }
+
+    fn count_entry(&mut self) -> Result<()> {
+        self.entries += 1;
+        if self.entries.is_multiple_of(RANGES_PER_CHARGE) {
+            self.allowance.take(RANGES_PER_CHARGE * RangeMap::<(u32, u32)>::BYTES_PER_RANGE)?;
+        }
+        CMAP_RANGES.check(self.entries)
+    }
+}
+
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+fn strings_on_next_line(rest: &[u8]) -> usize {
+    const LONGEST_ENTRY: usize = 80;
+    let line = rest.trim_ascii_start().iter().take(LONGEST_ENTRY).take_while(|byte| !is_line_end(byte));
+    line.take_while(|&&byte| byte != b'[').filter(|&&byte| byte == b'<').count()
+}

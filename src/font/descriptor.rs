@@ -1,0 +1,78 @@
+//! What a font's name and descriptor say about it.
+
+use std::sync::OnceLock;
+
+use lopdf::{Dictionary, Object};
+
+use super::program::Program;
+use super::reader::{Reader, read_once};
+use super::standard::Standard;
+use super::symbols::Symbols;
+use crate::Result;
+use crate::pdf::Resolved;
+
+const ITALIC_FLAG: u32 = 1 << 6;
+const FORCE_BOLD_FLAG: u32 = 1 << 18;
+
+/// Parts of names, with the abbreviations of URW, Linotype and TeX.
+const BOLD_NAMES: [&str; 11] =
+    ["bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "cmb10", "cmssbx", "sfbx", "sfsx"];
+const ITALIC_NAMES: [&str; 6] = ["ital", "obli", "-it", "cmti", "cmsl", "sfti"];
+
+#[derive(Default)]
+pub(super) struct Descriptor {
+    pub bold: bool,
+    pub italic: bool,
+    pub missing_width: f32,
+    /// The standard font that has the same widths.
+    pub standard: Option<Standard>,
+    pub symbols: Option<Symbols>,
+    file: Option<Object>,
+    program: OnceLock<Program>,
+}
+
+impl Descriptor {
+    pub fn read(font: &Dictionary, reader: Reader) -> Result<Self> {
+        let empty = Dictionary::new();
+        let descriptor = reader.get(font, b"FontDescriptor")?;
+        let dict = descriptor.as_ref().and_then(Resolved::dict).unwrap_or(&empty);
+        let mut name = reader.name(font, b"BaseFont")?;
+        if name.is_empty() {
+            name = reader.name(dict, b"FontName")?;
+        }
+        let name = plain_name(&name);
+        let flags = reader.number(dict, b"Flags")?.unwrap_or(0.0) as u32;
+        let bold = BOLD_NAMES.iter().any(|part| name.contains(part)) && !name.contains("-medium")
+            || flags & FORCE_BOLD_FLAG != 0
+            || reader.number(dict, b"FontWeight")?.is_some_and(|weight| weight >= 600.0);
+        let italic = ITALIC_NAMES.iter().any(|part| name.contains(part)) || flags & ITALIC_FLAG != 0;
+        let file = [&b"FontFile"[..], b"FontFile2", b"FontFile3"].iter().find_map(|key| dict.get(key).ok());
+        Ok(Self {
+            bold,
+            italic,
+            missing_width: reader.number(dict, b"MissingWidth")?.unwrap_or(0.0),
+            standard: Standard::named(&name, bold, italic),
+            symbols: Symbols::named(&name),
+            file: file.filter(|file| file.as_reference().is_ok()).cloned(),
+            program: OnceLock::new(),
+        })
+    }
+
+    /// The embedded font program, opened now if it has not been. A font with none has an empty one.
+    pub fn program(&self, reader: Reader) -> Result<&Program> {
+        read_once(&self.program, || match &self.file {
+            Some(file) => Program::parse(&reader.data(file)?.bytes, reader.allowance),
+            None => Ok(Program::default()),
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        self.program.get().map_or(0, Program::size)
+    }
+}
+
+/// A font's name in lower case, without spaces or the tag of a subset.
+fn plain_name(name: &[u8]) -> String {
+    let name = if name.get(6) == Some(&b'+') { &name[7..] } else { name };
+    name.iter().filter(|byte| byte.is_ascii_graphic()).map(|byte| char::from(byte.to_ascii_lowercase())).collect()
+}

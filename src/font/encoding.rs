@@ -1,0 +1,97 @@
+//! The encoding of a simple font: a named base, and glyph names for the codes that differ from it.
+
+use std::ops::Range;
+
+use lopdf::{Dictionary, Object};
+
+use super::reader::{Reader, items};
+use crate::Result;
+
+/// The longest name that the specification allows.
+const NAME_BYTES: usize = 127;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum BaseEncoding {
+    Standard,
+    WinAnsi,
+    MacRoman,
+    MacExpert,
+}
+
+impl BaseEncoding {
+    fn named(name: &[u8]) -> Option<Self> {
+        match name {
+            b"StandardEncoding" => Some(Self::Standard),
+            b"WinAnsiEncoding" => Some(Self::WinAnsi),
+            b"MacRomanEncoding" => Some(Self::MacRoman),
+            b"MacExpertEncoding" => Some(Self::MacExpert),
+            _ => None,
+        }
+    }
+
+    pub fn character(self, code: u8) -> Option<char> {
+        match (self, code) {
+            (_, b'\t' | b'\n' | b'\r') => Some(' '),
+            (_, ..b' ') => None,
+            // The library has rare look-alikes for these three.
+            (Self::Standard, 0xa4) => Some('⁄'),
+            (Self::Standard, 0xb4) => Some('·'),
+            (Self::Standard, 0xc5) => Some('¯'),
+            (Self::Standard, _) => pdf_encoding::STANDARD.get(code),
+            // The specification shows each unused code as a bullet.
+            (Self::WinAnsi, _) => Some(pdf_encoding::WINANSI.get(code).filter(|c| !c.is_control()).unwrap_or('•')),
+            (Self::MacRoman, _) => pdf_encoding::MACROMAN.get(code),
+            (Self::MacExpert, _) => pdf_encoding::MACEXPERT.get(code),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Encoding {
+    pub base: Option<BaseEncoding>,
+    /// For each code, where its name is in `names`. Empty if no code has one.
+    differences: Vec<Range<u16>>,
+    names: Vec<u8>,
+}
+
+impl Encoding {
+    pub fn read(font: &Dictionary, reader: Reader) -> Result<Self> {
+        let mut encoding = Self::default();
+        match reader.get(font, b"Encoding")?.as_deref() {
+            Some(Object::Name(name)) => encoding.base = BaseEncoding::named(name),
+            Some(Object::Dictionary(dict)) => {
+                encoding.base = BaseEncoding::named(&reader.name(dict, b"BaseEncoding")?);
+                let mut code = 0_i64;
+                for item in items(reader.get(dict, b"Differences")?.as_deref()) {
+                    match &*reader.resolve(item)? {
+                        Object::Name(name) => {
+                            encoding.set_name(code, name);
+                            code = code.saturating_add(1);
+                        }
+                        other => code = other.as_float().map_or(code, |first| first as i64),
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(encoding)
+    }
+
+    pub fn set_name(&mut self, code: i64, name: &[u8]) {
+        let (Ok(code), Ok(end)) = (u8::try_from(code), u16::try_from(self.names.len() + name.len())) else { return };
+        if name.len() <= NAME_BYTES && name != b".notdef" {
+            self.differences.resize(256, 0..0);
+            self.differences[usize::from(code)] = self.names.len() as u16..end;
+            self.names.extend_from_slice(name);
+        }
+    }
+
+    pub fn name(&self, code: u8) -> Option<&[u8]> {
+        let place = self.differences.get(usize::from(code)).filter(|place| !place.is_empty())?;
+        Some(&self.names[place.start.into()..place.end.into()])
+    }
+
+    pub fn size(&self) -> usize {
+        size_of_val(&*self.differences) + self.names.len()
+    }
+}

@@ -1,0 +1,94 @@
+//! The text that a glyph's name stands for.
+
+use read_fonts::ps::agl;
+
+/// TeX's fonts name a symbol's larger forms by these endings.
+const TEX_SIZES: [&str; 9] = ["bigg", "Bigg", "big", "Big", "display", "text", "widest", "wider", "wide"];
+
+pub(super) fn text(name: &[u8]) -> Option<String> {
+    // `a65` is a dingbat to the glyph list, but outside that font it is how bitmap fonts number their glyphs.
+    if matches!(name, [b'a', b'0'..=b'9', ..]) {
+        return None;
+    }
+    let name = str::from_utf8(name).ok()?;
+    listed(name).or_else(|| listed(TEX_SIZES.iter().find_map(|size| name.strip_suffix(size))?))
+}
+
+pub(super) fn dingbat(name: &[u8]) -> Option<String> {
+    listed(str::from_utf8(name).ok()?)
+}
+
+/// The code that a made-up name spells, as `a65`, `C65` and `G41` do for a glyph at `place`.
+pub(super) fn code(name: &[u8], place: u8) -> Option<u8> {
+    let name = str::from_utf8(name).ok()?;
+    let decimal = name.trim_start_matches(char::is_alphabetic).parse::<u8>().ok();
+    let hex = name.get(name.len().saturating_sub(2)..).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+    match name.as_bytes() {
+        _ if decimal == Some(place) || hex == Some(place) => Some(place),
+        [b'G', _, _] => hex,
+        [b'C', _, _] | [b'C', _, _, _] => decimal,
+        [one] => Some(*one),
+        _ => None,
+    }
+}
+
+fn listed(name: &str) -> Option<String> {
+    let text: String = agl::name_to_chars(name).collect();
+    if text.is_empty() { tex(name).map(String::from) } else { Some(text) }
+}
+
+/// The common names of TeX's symbol fonts that Adobe's list lacks.
+fn tex(name: &str) -> Option<char> {
+    Some(match name {
+        "angbracketleft" => '⟨',
+        "angbracketright" => '⟩',
+        "bardbl" | "vextenddouble" => '‖',
+        "vextendsingle" => '|',
+        "ceilingleft" => '⌈',
+        "ceilingright" => '⌉',
+        "floorleft" => '⌊',
+        "floorright" => '⌋',
+        "check" => '✓',
+        "circlecopyrt" => '○',
+        "circledot" => '⊙',
+        "circleminus" => '⊖',
+        "contintegral" => '∮',
+        "coproduct" => '∐',
+        "diamondmath" => '⋄',
+        "epsilon1" => 'ϵ',
+        "pi1" => 'ϖ',
+        "rho1" => 'ϱ',
+        "equivasymptotic" => '≍',
+        "follows" => '≻',
+        "followsequal" => '⪰',
+        "precedesequal" => '⪯',
+        "greatermuch" => '≫',
+        "lessmuch" => '≪',
+        "greaterorequalslant" => '⩾',
+        "lessorequalslant" => '⩽',
+        "greaterorsimilar" => '≳',
+        "lessorsimilar" => '≲',
+        "hat" => 'ˆ',
+        "latticetop" => '⊤',
+        "lscript" => 'ℓ',
+        "mapsto" => '↦',
+        "negationslash" => '\u{338}',
+        "owner" => '∋',
+        "planckover2pi" | "planckover2pi1" => 'ℏ',
+        "prime" => '′',
+        "similarequal" => '≃',
+        "square" => '□',
+        "squaresolid" => '■',
+        "star" => '⋆',
+        "triangle" => '△',
+        "triangleinv" => '▽',
+        "triangleleft" => '◁',
+        "triangleright" => '▷',
+        "turnstileleft" => '⊢',
+        "turnstileright" => '⊣',
+        "vector" => '\u{20d7}',
+        "visiblespace" => '␣',
+        "bracehtipdownleft" | "bracehtipdownright" | "bracehtipupleft" | "bracehtipupright" => '⎯',
+        _ => return None,
+    })
+}

@@ -1,0 +1,113 @@
+//! What a font has learnt about its codes, shared between threads without locks.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+
+use super::codespace::{Code, Codespace};
+use super::{Character, Meaning};
+use crate::Result;
+use crate::budget::Allowance;
+
+/// A direct-mapped cache of the characters of one- and two-byte codes.
+///
+/// From the top, a slot holds the advance in 32 bits, a tag in 10 and the meaning in 22. The code's low byte is in the
+/// slot's index and the rest of it in the tag, which is never 0.
+pub(super) struct Memo(Box<[AtomicU64]>);
+
+const MEANING_BITS: u32 = 22;
+/// Not the value of any `char`.
+const SPELLED: u32 = (1 << MEANING_BITS) - 1;
+
+impl Memo {
+    /// `expected_codes` is 0 if nothing is known.
+    pub fn new(codespace: &Codespace, expected_codes: usize) -> Self {
+        let slots = match (codespace, expected_codes) {
+            (Codespace::OneByte, _) => 256,
+            (_, 0) => 4096,
+            (_, codes) => (codes.min(1024) * 4).next_power_of_two().max(256),
+        };
+        Self((0..slots).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    #[inline(always)]
+    pub fn get(&self, code: Code) -> Option<Character> {
+        let (slot, tag) = self.slot(code)?;
+        let entry = slot.load(Ordering::Acquire);
+        (entry as u32 >> MEANING_BITS == tag).then(|| Character {
+            advance: f32::from_bits((entry >> 32) as u32),
+            meaning: char::from_u32(entry as u32 & SPELLED).map_or(Meaning::Spelled(code.key()), Meaning::One),
+            takes_word_spacing: code.is_space(),
+        })
+    }
+
+    pub fn set(&self, code: Code, character: Character) {
+        let Some((slot, tag)) = self.slot(code) else { return };
+        let meaning = match character.meaning {
+            Meaning::One(one) => one.into(),
+            Meaning::Spelled(_) => SPELLED,
+        };
+        let entry = u64::from(character.advance.to_bits()) << 32 | u64::from(tag << MEANING_BITS | meaning);
+        slot.store(entry, Ordering::Release);
+    }
+
+    pub fn size(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
+    #[inline(always)]
+    fn slot(&self, code: Code) -> Option<(&AtomicU64, u32)> {
+        let slot = self.0.get(code.value as usize & (self.0.len() - 1)).filter(|_| code.length <= 2)?;
+        Some((slot, u32::from(code.length) << 8 | code.value >> 8))
+    }
+}
+
+/// The text of codes that are not one character, in a tree that branches on the key's bits and only ever grows.
+#[derive(Default)]
+pub(super) struct Spellings {
+    root: OnceLock<Box<Spelling>>,
+    size: AtomicUsize,
+}
+
+struct Spelling {
+    key: u32,
+    text: Vec<char>,
+    children: [OnceLock<Box<Spelling>>; 2],
+}
+
+impl Spellings {
+    pub fn get(&self, key: u32) -> &[char] {
+        self.place(key).get().map_or(&[], |spelling| &spelling.text)
+    }
+
+    pub fn insert(&self, key: u32, text: Vec<char>, allowance: &Allowance) -> Result<()> {
+        let size = size_of::<Spelling>() + size_of_val(&*text);
+        let mut spelling = Box::new(Spelling { key, text, children: Default::default() });
+        loop {
+            let place = self.place(key);
+            if place.get().is_some_and(|found| found.key == key) {
+                return Ok(());
+            }
+            allowance.take(size)?;
+            match place.set(spelling) {
+                Ok(()) => break,
+                Err(outrun) => spelling = outrun,
+            }
+        }
+        self.size.fetch_add(size, Ordering::Relaxed);
+        Ok(())
+    }
+
+    pub fn size(&self) -> usize {
+        self.size.load(Ordering::Relaxed)
+    }
+
+    /// Where `key` is, or would go.
+    fn place(&self, key: u32) -> &OnceLock<Box<Spelling>> {
+        let (mut place, mut path) = (&self.root, key.swap_bytes());
+        while let Some(other) = place.get().filter(|spelling| spelling.key != key) {
+            place = &other.children[path as usize & 1];
+            path >>= 1;
+        }
+        place
+    }
+}

@@ -1,0 +1,77 @@
+//! The widths of the standard 14 fonts, which a file need not list.
+
+use std::sync::OnceLock;
+
+use pdf_core_14_font_afms as afm;
+use read_fonts::ps::agl;
+
+/// Each family's styles are in the order regular, bold, italic, bold italic. Couriers differ in nothing we need.
+const METRICS: [&str; 11] = [
+    afm::HELVETICA,
+    afm::HELVETICA_BOLD,
+    afm::HELVETICA_OBLIQUE,
+    afm::HELVETICA_BOLD_OBLIQUE,
+    afm::TIMES_ROMAN,
+    afm::TIMES_BOLD,
+    afm::TIMES_ITALIC,
+    afm::TIMES_BOLD_ITALIC,
+    afm::COURIER,
+    afm::SYMBOL,
+    afm::ZAPF_DINGBATS,
+];
+const HELVETICA: usize = 0;
+const TIMES: usize = 4;
+const COURIER: usize = 8;
+const SYMBOL: usize = 9;
+const DINGBATS: usize = 10;
+
+/// One of the standard fonts, Helvetica by default.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Standard(usize);
+
+impl Standard {
+    /// The standard font that a name in lower case stands for.
+    pub fn named(name: &str, bold: bool, italic: bool) -> Option<Self> {
+        let is = |families: &[&str]| families.iter().any(|family| name.starts_with(family));
+        let style = usize::from(bold) + 2 * usize::from(italic);
+        Some(Self(match () {
+            () if is(&["helv", "arial", "liberationsans", "nimbussan"]) => HELVETICA + style,
+            () if is(&["times", "liberationserif", "nimbusrom"]) => TIMES + style,
+            () if is(&["cour", "liberationmono", "nimbusmon"]) => COURIER,
+            () if is(&["symbol"]) => SYMBOL,
+            () if is(&["zapfdingbats"]) => DINGBATS,
+            () => return None,
+        }))
+    }
+
+    pub fn is_proportional(self) -> bool {
+        self.0 < COURIER
+    }
+
+    /// In thousandths of the font size.
+    pub fn width(self, character: char) -> Option<f32> {
+        static WIDTHS: [OnceLock<Vec<(char, f32)>>; METRICS.len()] = [const { OnceLock::new() }; METRICS.len()];
+        let character = match character {
+            _ if self.0 == COURIER => return Some(600.0),
+            '\u{a0}' => ' ',
+            '\u{ad}' => '-',
+            other => other,
+        };
+        let widths = WIDTHS[self.0].get_or_init(|| parse(METRICS[self.0]));
+        widths.binary_search_by_key(&character, |&(known, _)| known).ok().map(|index| widths[index].1)
+    }
+}
+
+/// Reads lines such as `C 32 ; WX 278 ; N space ; B 0 0 0 0 ;`.
+fn parse(metrics: &str) -> Vec<(char, f32)> {
+    let is_glyph = |line: &&str| line.starts_with("C ");
+    let glyph = |line: &str| {
+        let mut words = line.split_ascii_whitespace();
+        let width = words.nth(4)?.parse().ok()?;
+        Some((agl::name_to_char(words.nth(2)?)?, width))
+    };
+    let lines = metrics.split(['\r', '\n']).filter(|line| !line.is_empty());
+    let mut widths: Vec<_> = lines.skip_while(|line| !is_glyph(line)).take_while(is_glyph).filter_map(glyph).collect();
+    widths.sort_unstable_by_key(|&(character, _)| character);
+    widths
+}
