@@ -1,1 +1,8 @@
-fn main() {}
+//! The `pdf-parser` program.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    pdf_parser::cli::run()
+}

@@ -1,23 +1,72 @@
 //! A document's bytes by range, wherever they are kept.
+//!
+//! A [`Source`] names a document, and [`Storage::open`] turns it into a [`ByteSource`] that is pinned to one version
+//! of it. Nothing here starts a runtime or a TLS client until a `gs://` source is opened.
 
+mod file;
+pub(crate) mod gcs;
+mod memory;
+
+use std::ffi::OsStr;
+use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
 
 use bytes::Bytes;
 
-use crate::Result;
+pub(crate) use self::file::io_error;
+use self::gcs::Gcs;
+use self::memory::InMemory;
 use crate::budget::Budget;
 use crate::deadline::Deadline;
+use crate::{ErrorCode, Result};
+
+/// A document of up to this size is read in one go, since that costs less than choosing what to read.
+const SMALL_DOCUMENT: usize = 1 << 20;
 
 /// Where a PDF is.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Source {
-    /// A file on this machine.
+    /// A file on this machine, or a named pipe.
     File(PathBuf),
     /// An object in Google Cloud Storage, its name taken literally.
     Object { bucket: String, name: String },
     /// Bytes that the caller already holds, and has accounted for.
     Memory(Bytes),
+    /// The standard input of this process.
+    Stdin,
+}
+
+impl Source {
+    /// Reads what a user typed: `gs://bucket/object`, `-` for standard input, or a path.
+    pub fn parse(text: impl AsRef<OsStr>) -> Result<Self> {
+        let text = text.as_ref();
+        match text.to_str().map(|text| (text, text.split_once("://"))) {
+            Some(("-", _)) => Ok(Self::Stdin),
+            Some(("", _)) => Err(ErrorCode::ValidationError.because("the path is empty")),
+            Some((_, Some((scheme, rest)))) if scheme.eq_ignore_ascii_case("gs") => {
+                let (bucket, name) = rest.split_once('/').unwrap_or((rest, ""));
+                gcs::check_bucket_name(bucket)?;
+                Ok(Self::Object { bucket: bucket.into(), name: name.into() })
+            }
+            Some((_, Some((scheme, _)))) if scheme.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
+                Err(ErrorCode::ValidationError
+                    .because(format!("{scheme}:// is not supported: give a path or gs://bucket/object")))
+            }
+            _ => Ok(Self::File(text.into())),
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::File(path) => path.display().fmt(f),
+            Self::Object { bucket, name } => write!(f, "gs://{bucket}/{name}"),
+            Self::Memory(bytes) => write!(f, "{} bytes in memory", bytes.len()),
+            Self::Stdin => f.write_str("standard input"),
+        }
+    }
 }
 
 /// One version of a document, readable in any order from any thread.
@@ -25,7 +74,7 @@ pub trait ByteSource: Send + Sync {
     /// The length of the whole document.
     fn size(&self) -> u64;
 
-    /// Reads `range`, which lies within the document.
+    /// Reads `range`, which lies within the document. The caller accounts for the memory.
     fn read(&self, range: Range<u64>) -> Result<Bytes>;
 
     /// Reads all of `ranges` in one round trip.
@@ -43,12 +92,63 @@ pub trait ByteSource: Send + Sync {
 }
 
 /// Opens sources, and keeps the clients and connections that they share.
-#[derive(Default)]
-pub struct Storage;
+///
+/// The default finds credentials as Google's libraries do, or uses the emulator at `STORAGE_EMULATOR_HOST`.
+pub struct Storage {
+    gcs: Gcs,
+}
+
+impl Default for Storage {
+    fn default() -> Self {
+        Self { gcs: Gcs::new(std::env::var("STORAGE_EMULATOR_HOST").ok().filter(|host| !host.is_empty())) }
+    }
+}
 
 impl Storage {
+    /// Sends every `gs://` request to the emulator at `url`, unsigned.
+    pub fn emulated(url: &str) -> Self {
+        Self { gcs: Gcs::new(Some(url.into())) }
+    }
+
     /// Opens `source`. Reads of the result block the calling thread, and end at `deadline`.
-    pub fn open(&self, _source: &Source, _budget: &Budget, _deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
-        todo!()
+    pub fn open(&self, source: &Source, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
+        match source {
+            Source::File(path) => file::open(path, budget, deadline),
+            Source::Object { bucket, name } => gcs::open(self.gcs.bucket(bucket)?, name, budget, deadline),
+            Source::Memory(bytes) => Ok(Box::new(InMemory::borrowed(bytes.clone()))),
+            Source::Stdin => file::open_stream(std::io::stdin().lock(), "standard input", budget, deadline),
+        }
+    }
+
+    /// The bytes of objects that have been downloaded so far.
+    pub fn bytes_fetched(&self) -> u64 {
+        self.gcs.bytes_fetched()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn object_names_are_literal() {
+        let name = "年报 2024/a#1?b=%20.pdf";
+        let source = Source::parse(format!("gs://docs/{name}")).unwrap();
+        assert_eq!(source, Source::Object { bucket: "docs".into(), name: name.into() });
+    }
+
+    #[test]
+    fn anything_but_a_url_is_a_path() {
+        assert_eq!(Source::parse("-").unwrap(), Source::Stdin);
+        for path in ["a.pdf", "./-", "saved/https://example.com/a.pdf"] {
+            assert_eq!(Source::parse(path).unwrap(), Source::File(path.into()));
+        }
+    }
+
+    #[test]
+    fn other_schemes_and_impossible_buckets_are_refused() {
+        for text in ["", "s3://docs/a.pdf", "https://example.com/a.pdf", "gs://", "gs://../a.pdf", "gs://a b/c.pdf"] {
+            assert_eq!(Source::parse(text).unwrap_err().code(), ErrorCode::ValidationError, "{text}");
+        }
     }
 }

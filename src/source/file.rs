@@ -1,0 +1,120 @@
+//! Files and pipes. Files are read and never mapped: mapped pages count as resident, and a mapped file that shrinks
+//! kills the process.
+
+use std::fmt::Display;
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind, Read, Write};
+use std::ops::Range;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use bytes::Bytes;
+
+use super::memory::InMemory;
+use super::{ByteSource, SMALL_DOCUMENT};
+use crate::budget::Budget;
+use crate::deadline::Deadline;
+use crate::{Error, ErrorCode, Result};
+
+/// Enough of a large file's end to hold its trailer and, as a rule, its cross-references.
+const TAIL: u64 = 64 << 10;
+
+/// The error for a failure of the file system at `place`.
+pub(crate) fn io_error(place: impl Display, error: &io::Error) -> Error {
+    let code = match error.kind() {
+        ErrorKind::NotFound | ErrorKind::NotADirectory => ErrorCode::NotFound,
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => ErrorCode::PermissionDenied,
+        ErrorKind::IsADirectory | ErrorKind::AlreadyExists | ErrorKind::InvalidFilename | ErrorKind::InvalidInput => {
+            ErrorCode::ValidationError
+        }
+        _ => ErrorCode::StorageUnavailable,
+    };
+    code.because(format!("{place}: {error}"))
+}
+
+pub(super) fn open(path: &Path, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
+    let name = path.display().to_string();
+    let file = File::open(path).map_err(|error| io_error(&name, &error))?;
+    let opened = file.metadata().map_err(|error| io_error(&name, &error))?;
+    if opened.is_file() {
+        PinnedFile { file, name, opened }.with_tail(budget, deadline)
+    } else {
+        open_stream(file, &name, budget, deadline)
+    }
+}
+
+/// Reads a stream to its end, where a PDF's index is. A long one goes to a temporary file.
+pub(super) fn open_stream(
+    mut stream: impl Read,
+    name: &str,
+    budget: &Budget,
+    deadline: &Deadline,
+) -> Result<Box<dyn ByteSource>> {
+    let reservation = budget.reserve(SMALL_DOCUMENT, deadline)?;
+    let mut chunk = Vec::with_capacity(SMALL_DOCUMENT);
+    let mut refill = |chunk: &mut Vec<u8>| {
+        chunk.clear();
+        stream.by_ref().take(SMALL_DOCUMENT as u64).read_to_end(chunk).map_err(|error| io_error(name, &error))
+    };
+    if refill(&mut chunk)? < SMALL_DOCUMENT {
+        return Ok(Box::new(InMemory::new(chunk.into(), 0, reservation)));
+    }
+
+    let failed = |error| io_error(format_args!("the copy of {name} in {}", std::env::temp_dir().display()), &error);
+    let mut file = tempfile::tempfile().map_err(failed)?;
+    while !chunk.is_empty() {
+        deadline.check()?;
+        file.write_all(&chunk).map_err(failed)?;
+        refill(&mut chunk)?;
+    }
+    drop((chunk, reservation));
+    let opened = file.metadata().map_err(failed)?;
+    PinnedFile { file, name: name.into(), opened }.with_tail(budget, deadline)
+}
+
+/// A file whose reads fail once it differs from what was opened.
+struct PinnedFile {
+    file: File,
+    name: String,
+    opened: Metadata,
+}
+
+impl PinnedFile {
+    fn with_tail(self, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
+        let size = self.opened.len();
+        let start = if size <= SMALL_DOCUMENT as u64 { 0 } else { size - TAIL };
+        let reservation = budget.reserve((size - start) as usize, deadline)?;
+        let tail = InMemory::new(self.read(start..size)?, start, reservation);
+        Ok(if start == 0 { Box::new(tail) } else { Box::new(LargeFile { file: self, tail }) })
+    }
+
+    fn read(&self, range: Range<u64>) -> Result<Bytes> {
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        let outcome = self.file.read_exact_at(&mut bytes, range.start);
+        let now = self.file.metadata().map_err(|error| io_error(&self.name, &error))?;
+        if now.len() != self.opened.len() || now.modified().ok() != self.opened.modified().ok() {
+            return Err(ErrorCode::SourceChanged.because(format!("{} changed while it was being read", self.name)));
+        }
+        outcome.map_err(|error| io_error(&self.name, &error))?;
+        Ok(bytes.into())
+    }
+}
+
+struct LargeFile {
+    file: PinnedFile,
+    tail: InMemory,
+}
+
+impl ByteSource for LargeFile {
+    fn size(&self) -> u64 {
+        self.tail.size()
+    }
+
+    fn read(&self, range: Range<u64>) -> Result<Bytes> {
+        self.tail.get(&range)?.map_or_else(|| self.file.read(range), Ok)
+    }
+
+    fn tail(&self) -> Bytes {
+        self.tail.tail()
+    }
+}

@@ -1,0 +1,87 @@
+//! Requests to one bucket.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use bytes::Bytes;
+use futures_util::StreamExt;
+use futures_util::stream::BoxStream;
+use object_store::GetResult;
+use object_store::gcp::GoogleCloudStorage;
+use object_store::path::Path;
+
+use super::{Network, errors};
+use crate::deadline::Deadline;
+use crate::{Error, ErrorCode, Result};
+
+/// How soon a waiting request notices that it was cancelled.
+const CANCELLATION_POLL: Duration = Duration::from_millis(50);
+
+pub(super) type Body = BoxStream<'static, object_store::Result<Bytes>>;
+
+pub(crate) struct Bucket {
+    pub(super) name: String,
+    pub(super) store: GoogleCloudStorage,
+    pub(super) network: Arc<Network>,
+    pub(super) fetched: Arc<AtomicU64>,
+}
+
+impl Bucket {
+    pub fn url(&self, name: &str) -> String {
+        format!("gs://{}/{name}", self.name)
+    }
+
+    /// Blocks this thread on `request`.
+    pub fn wait<T>(&self, deadline: &Deadline, request: impl Future<Output = Result<T>>) -> Result<T> {
+        self.network.handle.block_on(until(deadline, request))
+    }
+
+    /// The client's form of `name`. It would quietly drop a slash at either end, and so name another object.
+    pub(super) fn path(&self, name: &str) -> Result<Path> {
+        let problem = match Path::parse(name) {
+            Ok(path) if !name.is_empty() && path.as_ref() == name => return Ok(path),
+            _ if name.is_empty() || name.ends_with('/') => "names a folder, not an object",
+            _ => "cannot be used: its name has `//`, a `.` or `..` part, or a control character",
+        };
+        Err(ErrorCode::ValidationError.because(format!("{} {problem}", self.url(name))))
+    }
+
+    pub(super) fn error(&self, name: &str, error: &object_store::Error) -> Error {
+        errors::from_request(&self.url(name), error)
+    }
+
+    pub(super) async fn next_chunk(&self, name: &str, body: &mut Body) -> Result<Option<Bytes>> {
+        let chunk = body.next().await.transpose().map_err(|error| self.error(name, &error))?;
+        self.fetched.fetch_add(chunk.as_ref().map_or(0, |chunk| chunk.len() as u64), Ordering::Relaxed);
+        Ok(chunk)
+    }
+
+    /// Downloads a body that must have the length it announced.
+    pub(super) async fn collect(&self, name: &str, response: GetResult) -> Result<Bytes> {
+        let length = (response.range.end - response.range.start) as usize;
+        let mut bytes = Vec::with_capacity(length);
+        let mut body = response.into_stream();
+        while bytes.len() <= length
+            && let Some(chunk) = self.next_chunk(name, &mut body).await?
+        {
+            bytes.extend_from_slice(&chunk);
+        }
+        if bytes.len() != length {
+            let url = self.url(name);
+            return Err(ErrorCode::StorageUnavailable.because(format!("{url}: got {} of {length} bytes", bytes.len())));
+        }
+        Ok(bytes.into())
+    }
+}
+
+/// Runs `request`, retries included, until `deadline` passes or is cancelled.
+pub(crate) async fn until<T>(deadline: &Deadline, request: impl Future<Output = Result<T>>) -> Result<T> {
+    let mut request = std::pin::pin!(request);
+    loop {
+        deadline.check()?;
+        if let Ok(outcome) = tokio::time::timeout(deadline.remaining().min(CANCELLATION_POLL), &mut request).await {
+            return outcome;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Turns the storage client's failures into codes, and messages that say what to do.
+
+use std::error::Error as StdError;
+
+use object_store::Error as StoreError;
+
+use crate::{Error, ErrorCode};
+
+/// `error` and all that caused it.
+pub(super) fn causes(error: &StoreError) -> impl Iterator<Item = &(dyn StdError + 'static)> {
+    std::iter::successors(Some(error as &(dyn StdError + 'static)), |&error| error.source())
+}
+
+/// The first cause, on one line of a sane length: it may quote a whole error page.
+fn root_cause(error: &StoreError) -> String {
+    let cause = causes(error).last().map(ToString::to_string).unwrap_or_default();
+    cause.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(400).collect()
+}
+
+/// The error for a failed request about `url`.
+pub(super) fn from_request(url: &str, error: &StoreError) -> Error {
+    let cause = root_cause(error);
+    // A failure to resume a broken body wraps the error that says why.
+    let innermost = causes(error).filter_map(|cause| cause.downcast_ref()).last().unwrap_or(error);
+    match innermost {
+        StoreError::NotFound { .. } if cause.contains("NoSuchBucket") => {
+            ErrorCode::NotFound.because(format!("the bucket of {url} does not exist"))
+        }
+        StoreError::NotFound { .. } => ErrorCode::NotFound.because(format!("{url} does not exist")),
+        StoreError::PermissionDenied { .. } => {
+            ErrorCode::PermissionDenied.because(format!("access to {url} was denied: {cause}"))
+        }
+        // UNAUTHENTICATED would tell a caller of the service that its own token is wrong.
+        StoreError::Unauthenticated { .. } => {
+            ErrorCode::PermissionDenied.because(format!("the storage credentials were refused for {url}: {cause}"))
+        }
+        StoreError::Precondition { .. } => changed(url),
+        _ if error.to_string().contains("token request") => ErrorCode::StorageUnavailable.because(format!(
+            "no access token for {url}: use Workload Identity, set GOOGLE_APPLICATION_CREDENTIALS or run \
+             `gcloud auth application-default login` ({cause})"
+        )),
+        _ => ErrorCode::StorageUnavailable.because(format!("{url}: {cause}")),
+    }
+}
+
+pub(super) fn changed(url: &str) -> Error {
+    ErrorCode::SourceChanged.because(format!("{url} was replaced or deleted while it was being read"))
+}
+
+/// The error for a client that could not be made.
+pub(super) fn from_setup(error: &StoreError) -> Error {
+    let cause = root_cause(error);
+    ErrorCode::PermissionDenied.because(if cause.contains("external_account") {
+        "external_account credential files are not supported: use Workload Identity, a service account key or \
+         `gcloud auth application-default login`"
+            .into()
+    } else {
+        format!("the storage client cannot load its credentials or CA certificates: {cause}")
+    })
+}

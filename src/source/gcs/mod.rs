@@ -1,0 +1,126 @@
+//! Google Cloud Storage: one runtime for the process, and one client for each bucket.
+
+mod bucket;
+mod errors;
+mod object;
+mod transport;
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use object_store::gcp::{GoogleCloudStorage, GoogleCloudStorageBuilder};
+use object_store::{BackoffConfig, ClientOptions, RetryConfig};
+use tokio::runtime::{Builder, Runtime};
+
+pub(crate) use self::bucket::Bucket;
+pub(super) use self::object::open;
+use crate::{ErrorCode, Result};
+
+/// A connection that is silent for this long is given up, and its request is sent again.
+const SILENCE: Duration = Duration::from_secs(20);
+
+/// Rides out some ten seconds of errors. A document's deadline cuts that short.
+const RETRIES: RetryConfig = RetryConfig {
+    backoff: BackoffConfig { init_backoff: Duration::from_millis(100), max_backoff: Duration::from_secs(4), base: 3.0 },
+    max_retries: 8,
+    retry_timeout: Duration::from_secs(45),
+};
+
+pub(super) fn check_bucket_name(name: &str) -> Result<()> {
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    if name.starts_with(is_plain) && name.chars().all(|c| is_plain(c) || "-_.".contains(c)) {
+        return Ok(());
+    }
+    Err(ErrorCode::ValidationError
+        .because(format!("{name:?} is not a bucket name, which has lower-case letters, digits, '-', '_' and '.'")))
+}
+
+pub(super) struct Gcs {
+    emulator: Option<String>,
+    clients: Mutex<Clients>,
+    fetched: Arc<AtomicU64>,
+}
+
+#[derive(Default)]
+struct Clients {
+    runtime: Option<Arc<Network>>,
+    buckets: HashMap<String, Arc<Bucket>>,
+}
+
+/// The threads that drive every connection.
+struct Network {
+    handle: tokio::runtime::Handle,
+    runtime: Option<Runtime>,
+}
+
+impl Network {
+    fn start() -> Result<Self> {
+        // One thread moves about as many bytes as eight can parse.
+        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().div_ceil(8));
+        let runtime = Builder::new_multi_thread().worker_threads(threads).thread_name("storage").enable_all().build();
+        let runtime = runtime.map_err(|error| ErrorCode::Internal.because(format!("no storage threads: {error}")))?;
+        Ok(Self { handle: runtime.handle().clone(), runtime: Some(runtime) })
+    }
+}
+
+impl Drop for Network {
+    fn drop(&mut self) {
+        // A plain drop blocks, which panics when the last owner is an async task.
+        if let Some(runtime) = self.runtime.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
+impl Gcs {
+    pub fn new(emulator: Option<String>) -> Self {
+        let emulator = emulator.map(|host| {
+            let host = host.trim_end_matches('/');
+            if host.contains("://") { host.into() } else { format!("http://{host}") }
+        });
+        Self { emulator, clients: Mutex::default(), fetched: Arc::default() }
+    }
+
+    pub fn bytes_fetched(&self) -> u64 {
+        self.fetched.load(Ordering::Relaxed)
+    }
+
+    pub fn bucket(&self, name: &str) -> Result<Arc<Bucket>> {
+        let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(bucket) = clients.buckets.get(name) {
+            return Ok(bucket.clone());
+        }
+        check_bucket_name(name)?;
+        let network = match &clients.runtime {
+            Some(network) => network.clone(),
+            None => clients.runtime.insert(Arc::new(Network::start()?)).clone(),
+        };
+        let store = self.connect(name).map_err(|error| errors::from_setup(&error))?;
+        let bucket = Arc::new(Bucket { name: name.into(), store, network, fetched: self.fetched.clone() });
+        clients.buckets.insert(name.into(), bucket.clone());
+        Ok(bucket)
+    }
+
+    fn connect(&self, bucket: &str) -> object_store::Result<GoogleCloudStorage> {
+        let options = ClientOptions::new().with_timeout_disabled().with_read_timeout(SILENCE);
+        let builder = match &self.emulator {
+            // The token is never sent. It keeps the client from looking for real credentials.
+            Some(url) => GoogleCloudStorageBuilder::new()
+                .with_base_url(url)
+                .with_skip_signature(true)
+                .with_bearer_token("unused")
+                .with_client_options(
+                    options.with_allow_http(true).with_no_system_certificates(url.starts_with("http:")),
+                ),
+            None => GoogleCloudStorageBuilder::from_env().with_client_options(options),
+        };
+        builder
+            .with_bucket_name(bucket)
+            .with_retry(RETRIES)
+            .with_disable_bulk_delete(true)
+            .with_http_connector(transport::Connector)
+            .build()
+    }
+}

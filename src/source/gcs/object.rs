@@ -1,0 +1,166 @@
+//! Reads one generation of an object by range.
+
+use std::io::{self, Read};
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytes::{Buf, Bytes};
+use flate2::read::MultiGzDecoder;
+use futures_util::{StreamExt, TryStreamExt, stream};
+use object_store::{Attribute, GetOptions, GetRange, GetResult, ObjectMeta, ObjectStore};
+
+use super::bucket::{Body, Bucket};
+use super::errors;
+use super::transport::NoRanges;
+use crate::budget::Budget;
+use crate::deadline::Deadline;
+use crate::source::memory::InMemory;
+use crate::source::{ByteSource, SMALL_DOCUMENT};
+use crate::{Error, ErrorCode, Result};
+
+/// The requests that one document may have in flight. Each needs a connection and its buffers.
+const PARALLEL_READS: usize = 64;
+
+/// One request for the object's end gives its size, its generation and the whole of most documents.
+pub(in crate::source) fn open(
+    bucket: Arc<Bucket>,
+    name: &str,
+    budget: &Budget,
+    deadline: &Deadline,
+) -> Result<Box<dyn ByteSource>> {
+    let path = bucket.path(name)?;
+    let reservation = budget.reserve(SMALL_DOCUMENT, deadline)?;
+    let ranged = bucket.wait(deadline, async {
+        let options = GetOptions { range: Some(GetRange::Suffix(SMALL_DOCUMENT as u64)), ..GetOptions::default() };
+        match bucket.store.get_opts(&path, options).await {
+            Ok(response) if is_gzip(&response) => Ok(None),
+            Ok(response) => {
+                Ok(Some((response.meta.clone(), response.range.start, bucket.collect(name, response).await?)))
+            }
+            Err(error) if errors::causes(&error).any(|cause| cause.is::<NoRanges>()) => Ok(None),
+            Err(error) => Err(bucket.error(name, &error)),
+        }
+    })?;
+    let Some((opened, start, tail)) = ranged else {
+        drop(reservation);
+        return Ok(Box::new(download(&bucket, name, budget, deadline)?));
+    };
+    let tail = InMemory::new(tail, start, reservation);
+    Ok(if start == 0 { Box::new(tail) } else { Box::new(Object { bucket, opened, tail, deadline: deadline.clone() }) })
+}
+
+pub(super) fn is_gzip(response: &GetResult) -> bool {
+    response.attributes.get(&Attribute::ContentEncoding).is_some_and(|encoding| encoding.eq_ignore_ascii_case("gzip"))
+}
+
+struct Object {
+    bucket: Arc<Bucket>,
+    opened: ObjectMeta,
+    tail: InMemory,
+    deadline: Deadline,
+}
+
+impl Object {
+    async fn fetch(&self, range: Range<u64>) -> Result<Bytes> {
+        if let Some(bytes) = self.tail.get(&range)? {
+            return Ok(bytes);
+        }
+        let ObjectMeta { location, version, e_tag, .. } = &self.opened;
+        let name = location.as_ref();
+        // Servers that have no generations can still compare the ETag.
+        let if_match = e_tag.clone().filter(|_| version.is_none());
+        let options =
+            GetOptions { range: Some(range.into()), version: version.clone(), if_match, ..Default::default() };
+        let outcome = match self.bucket.store.get_opts(location, options).await {
+            Ok(response) if response.meta.version == *version && response.meta.size == self.size() => {
+                self.bucket.collect(name, response).await
+            }
+            Ok(_) => Err(errors::changed(&self.bucket.url(name))),
+            Err(error) => Err(self.bucket.error(name, &error)),
+        };
+        outcome.map_err(|error| match error.code() {
+            ErrorCode::NotFound => errors::changed(&self.bucket.url(name)),
+            _ => error,
+        })
+    }
+}
+
+impl ByteSource for Object {
+    fn size(&self) -> u64 {
+        self.tail.size()
+    }
+
+    fn read(&self, range: Range<u64>) -> Result<Bytes> {
+        self.tail.get(&range)?.map_or_else(|| self.bucket.wait(&self.deadline, self.fetch(range)), Ok)
+    }
+
+    fn read_many(&self, ranges: &[Range<u64>]) -> Result<Vec<Bytes>> {
+        let reads = stream::iter(ranges).map(|range| self.fetch(range.clone())).buffered(PARALLEL_READS);
+        self.bucket.wait(&self.deadline, reads.try_collect())
+    }
+
+    fn tail(&self) -> Bytes {
+        self.tail.tail()
+    }
+
+    fn is_remote(&self) -> bool {
+        true
+    }
+}
+
+/// Reads the whole of an object that is stored gzip-encoded, and so has no ranges and no known length.
+///
+/// When the guess at its length is too small, this starts again with twice the room. Growing in place would mean
+/// waiting for memory while holding some, and two documents that did so could wait for each other.
+fn download(bucket: &Bucket, name: &str, budget: &Budget, deadline: &Deadline) -> Result<InMemory> {
+    let path = bucket.path(name)?;
+    let mut room = SMALL_DOCUMENT;
+    loop {
+        let reservation = budget.reserve(room, deadline)?;
+        let response = bucket.wait(deadline, async {
+            bucket.store.get_opts(&path, GetOptions::default()).await.map_err(|error| bucket.error(name, &error))
+        })?;
+        let stored = response.meta.size as usize;
+        if stored > room {
+            room = stored.saturating_add(stored / 4);
+            continue;
+        }
+        let compressed = is_gzip(&response);
+        let body = BodyReader { bucket, name, deadline, body: response.into_stream(), chunk: Bytes::new() };
+        let body: Box<dyn Read> = if compressed { Box::new(MultiGzDecoder::new(body)) } else { Box::new(body) };
+        let mut bytes = Vec::with_capacity(room + 1);
+        body.take(room as u64 + 1).read_to_end(&mut bytes).map_err(|error| {
+            error.downcast::<Error>().unwrap_or_else(|error| {
+                let url = bucket.url(name);
+                ErrorCode::CorruptPdf
+                    .because(format!("{url} has Content-Encoding: gzip but is not valid gzip: {error}"))
+            })
+        })?;
+        if bytes.len() <= room {
+            return Ok(InMemory::new(bytes.into(), 0, reservation));
+        }
+        room = room.saturating_mul(2);
+    }
+}
+
+/// A response body as a blocking reader, so that it is inflated on the caller's thread.
+struct BodyReader<'a> {
+    bucket: &'a Bucket,
+    name: &'a str,
+    deadline: &'a Deadline,
+    body: Body,
+    chunk: Bytes,
+}
+
+impl Read for BodyReader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.chunk.is_empty() {
+            let next = self.bucket.wait(self.deadline, self.bucket.next_chunk(self.name, &mut self.body));
+            match next.map_err(io::Error::other)? {
+                Some(chunk) => self.chunk = chunk,
+                None => return Ok(0),
+            }
+        }
+        (&mut self.chunk).reader().read(buffer)
+    }
+}
