@@ -1,1 +1,0 @@
-//! A loopback stand-in for Google Cloud Storage.
