@@ -1,0 +1,148 @@
+#!/usr/bin/env python3
+"""Compares the CPU time of pdf-parser with that of other extractors, on any folder of PDFs.
+
+    cargo build --release
+    python3 -m venv target/peers && target/peers/bin/pip install -r benches/requirements.txt
+    target/peers/bin/python benches/compare.py FOLDER [PEER ...]
+
+A peer runs inside this process, after a warm-up, and writes nothing. pdf-parser runs as `batch --threads 1` on a few
+copies of each document, with tables on, and its time includes its start and the JSON files that it writes.
+"""
+
+import argparse
+import json
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+Seconds = dict[Path, float]
+
+COPIES = 8
+WORST_SHOWN = 10
+
+
+def pymupdf(path: str, *, tables: bool) -> None:
+    library = import_module("pymupdf")
+    library.TOOLS.mupdf_display_errors(False)
+    with library.open(path) as document:
+        for page in document:
+            page.get_text()
+            for table in page.find_tables() if tables else []:
+                table.extract()
+
+
+def pdfium_text(path: str) -> None:
+    for page in import_module("pypdfium2").PdfDocument(path):
+        page.get_textpage().get_text_range()
+
+
+def liteparse(path: str) -> None:
+    options = {"ocr_enabled": False, "output_format": "markdown", "quiet": True, "num_workers": 1}
+    import_module("liteparse").LiteParse(**options).parse(path)
+
+
+# Those whose names end in "-text" find no tables.
+PEERS: dict[str, Callable[[str], object]] = {
+    "pymupdf-text": partial(pymupdf, tables=False),
+    "pdfium-text": pdfium_text,
+    "pdf-inspector-text": lambda path: import_module("pdf_inspector").extract_text(path),
+    "pdf-inspector": lambda path: import_module("pdf_inspector").process_pdf(path),
+    "liteparse": liteparse,
+    "pdf_oxide": lambda path: import_module("pdf_oxide").PdfDocument(path).to_markdown_all(),
+    "pymupdf": partial(pymupdf, tables=True),
+}
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """The user and system time that `work` takes, in every thread and child process."""
+
+    def used() -> float:
+        usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+        return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+    before = used()
+    work()
+    return used() - before
+
+
+def time_ours(binary: Path, pdf: Path) -> tuple[float, int] | None:
+    """The seconds for one copy of `pdf`, and its page count, or None if it cannot be extracted."""
+    with tempfile.TemporaryDirectory() as folder:
+        copies, results = Path(folder, "in"), Path(folder, "out")
+        copies.mkdir()
+        for number in range(COPIES):
+            shutil.copyfile(pdf, copies / f"{number}.pdf")
+        command: list[str | Path] = [binary, "batch", copies, "--out", results, "--threads", "1"]
+        seconds = cpu_seconds(lambda: subprocess.run(command, capture_output=True, check=False))
+        result = results / "0.pdf.json"
+        if not result.exists():
+            print(f"pdf-parser failed on {pdf}", file=sys.stderr)
+            return None
+        return seconds / COPIES, json.loads(result.read_bytes())["metadata"]["page_count"]
+
+
+def time_peer(name: str, pdfs: list[Path]) -> Seconds:
+    """The seconds for each document that the peer can read."""
+    seconds: Seconds = {}
+    for pdf in [pdfs[0], *pdfs]:  # The first run is the warm-up, and the second replaces it.
+        try:
+            seconds[pdf] = cpu_seconds(partial(PEERS[name], str(pdf)))
+        except (ImportError, KeyboardInterrupt):
+            raise
+        except BaseException as error:  # A panic in a Rust extension is not an Exception.
+            print(f"{name} failed on {pdf}: {error}", file=sys.stderr)
+    return seconds
+
+
+def print_totals(ours: Seconds, peers: dict[str, Seconds], pages: dict[Path, int]) -> None:
+    print(f"{'extractor':<20}{'documents':>10}{'pages':>8}{'CPU ms a page':>15}{'times ours':>12}")
+    for name, seconds in {"pdf-parser": ours, **peers}.items():
+        total, count = sum(seconds.values()), sum(pages[pdf] for pdf in seconds)
+        if count:
+            ratio = total / sum(ours[pdf] for pdf in seconds)
+            print(f"{name:<20}{len(seconds):>10}{count:>8}{1000 * total / count:>15.3f}{ratio:>12.1f}")
+
+
+def print_worst(ours: Seconds, peers: dict[str, Seconds]) -> None:
+    rows = []
+    for pdf, own in ours.items():
+        if times := [(seconds[pdf], name) for name, seconds in peers.items() if pdf in seconds]:
+            fastest, name = min(times)
+            rows.append((fastest / own, own, fastest, name, pdf))
+    print(f"\n{'times ours':>10}{'our ms':>10}{'their ms':>10}  {'fastest peer':<20}document")
+    for ratio, own, fastest, name, pdf in sorted(rows)[:WORST_SHOWN]:
+        print(f"{ratio:>10.1f}{1000 * own:>10.2f}{1000 * fastest:>10.2f}  {name:<20}{pdf}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path, help="searched for PDFs at any depth")
+    parser.add_argument("peers", nargs="*", metavar="PEER", help=f"any of {', '.join(PEERS)}; all by default")
+    parser.add_argument("--binary", type=Path, default=Path(__file__).parent.parent / "target/release/pdf-parser")
+    args = parser.parse_args()
+    if unknown := set(args.peers) - set(PEERS):
+        parser.error(f"unknown peers: {', '.join(sorted(unknown))}")
+    if not args.binary.is_file():
+        parser.error(f"there is no {args.binary}: run `cargo build --release`")
+
+    pdfs = sorted(path for path in args.folder.rglob("*") if path.suffix.lower() == ".pdf" and path.is_file())
+    runs = {pdf: run for pdf in pdfs if (run := time_ours(args.binary, pdf))}
+    if not runs:
+        parser.error(f"there is no readable PDF in {args.folder}")
+    ours = {pdf: seconds for pdf, (seconds, _) in runs.items()}
+    try:
+        peers = {name: time_peer(name, list(ours)) for name in args.peers or PEERS}
+    except ImportError as error:
+        parser.error(f"{error}: run `pip install -r benches/requirements.txt`")
+    print_totals(ours, peers, {pdf: count for pdf, (_, count) in runs.items()})
+    print_worst(ours, peers)
+
+
+if __name__ == "__main__":
+    main()
