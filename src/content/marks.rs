@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::buffer::Buffer;
 use crate::geometry::{Direction, Rect};
 
 /// The text and graphics of one page, in flat buffers that a thread reuses. Every coordinate is finite.
@@ -30,6 +31,22 @@ impl Marks {
     /// The glyphs of `run`.
     pub fn glyphs_of(&self, run: &Run) -> &[Glyph] {
         &self.glyphs[run.glyphs.start as usize..run.glyphs.end as usize]
+    }
+
+    pub(super) fn reset(&mut self, width: f32, height: f32) {
+        (self.width, self.height) = (width, height);
+        self.glyphs.clear();
+        self.runs.clear();
+        self.hidden_runs.clear();
+        self.rules.clear();
+        self.fills.clear();
+        self.images.clear();
+        self.drawings.clear();
+    }
+
+    pub(super) fn capacity_bytes(&self) -> usize {
+        let text = self.glyphs.bytes() + self.runs.bytes() + self.hidden_runs.bytes();
+        text + self.rules.bytes() + self.fills.bytes() + self.images.bytes() + self.drawings.bytes()
     }
 }
 

@@ -1,16 +1,40 @@
 //! Runs a page's operators, and keeps the glyphs, rules and image boxes that a reader would see.
+//!
+//! The `Interpreter` records everything that is painted, in order, on a `Canvas`. Only when the page is complete
+//! can `visibility` tell what shows, and turn that record into [`Marks`].
 
+mod buffer;
+mod canvas;
+mod color;
+mod inline_image;
+mod interpreter;
 mod marks;
+mod operands;
+mod overlap;
+mod path;
+mod resources;
+mod shapes;
+mod state;
+mod text;
+mod visibility;
+mod xobject;
+
+use std::mem;
 
 pub use marks::{Fill, Glyph, Marks, Origin, Run, Style};
 
+use self::canvas::Canvas;
+use self::interpreter::{Interpreter, Workspace};
 use crate::budget::Allowance;
+use crate::font::Fonts;
+use crate::geometry::{Matrix, Rect};
 use crate::pdf::{Document, PageObject};
 use crate::{Error, Result};
 
 /// Reads the pages of one document, from any thread, and keeps what they share: fonts, layers, form defaults.
 pub struct PageReader<'d> {
-    _document: &'d Document,
+    document: &'d Document,
+    fonts: Fonts,
 }
 
 /// The buffers that one thread reuses from page to page.
@@ -18,6 +42,21 @@ pub struct PageReader<'d> {
 pub struct Scratch {
     /// The page that was read last.
     pub marks: Marks,
+    content: Vec<u8>,
+    canvas: Canvas,
+    workspace: Workspace,
+    index: visibility::Index,
+}
+
+impl Scratch {
+    /// The memory that the buffers hold. To shrink them after an outsized page, replace them with the default.
+    pub fn capacity_bytes(&self) -> usize {
+        self.content.capacity()
+            + self.marks.capacity_bytes()
+            + self.canvas.capacity_bytes()
+            + self.workspace.capacity_bytes()
+            + self.index.capacity_bytes()
+    }
 }
 
 /// What a caller should know about a page besides its marks.
@@ -35,14 +74,67 @@ pub struct Findings {
     pub faults: Vec<Error>,
 }
 
+impl Findings {
+    /// Notes a fault that costs only part of the page, and passes on any other.
+    fn tolerate<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Ok(value) => Ok(Some(value)),
+            Err(error) if error.is_local_to_page() => {
+                self.note(error);
+                Ok(None)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    #[cold]
+    fn note(&mut self, fault: Error) {
+        if self.faults.iter().all(|known| known.code() != fault.code()) {
+            self.faults.push(fault);
+        }
+    }
+}
+
 impl<'d> PageReader<'d> {
     pub fn new(document: &'d Document) -> Self {
-        Self { _document: document }
+        Self { document, fonts: Fonts::default() }
     }
 
     /// Replaces `scratch.marks` with those of `page`. Damage costs only the part that is damaged, and is among
     /// the findings; an error is one that ends the whole document.
-    pub fn read(&self, _page: &PageObject, _scratch: &mut Scratch, _allowance: &Allowance) -> Result<Findings> {
-        todo!()
+    pub fn read(&self, page: &PageObject, scratch: &mut Scratch, allowance: &Allowance) -> Result<Findings> {
+        let Scratch { marks, content, canvas, workspace, index } = scratch;
+        let (to_page, bounds) = self.page_space(page)?;
+        marks.reset(bounds.x1, bounds.y1);
+        canvas.reset(bounds, mem::take(&mut marks.glyphs));
+
+        let mut interpreter = Interpreter::new(self, page, to_page, canvas, workspace, allowance);
+        let outcome = interpreter.run_page(page, content);
+        let mut findings = interpreter.findings;
+        findings.tolerate(outcome)?;
+
+        let outcome = visibility::sort_out(canvas, index, marks, &mut findings, allowance);
+        marks.glyphs = mem::take(&mut canvas.glyphs);
+        findings.tolerate(outcome)?;
+        Ok(findings)
+    }
+
+    /// The transform from user space to page space, and the page's box there.
+    fn page_space(&self, page: &PageObject) -> Result<(Matrix, Rect)> {
+        let unit = match page.dict.as_dict().map(|dict| self.document.number(dict, b"UserUnit")) {
+            Ok(Ok(Some(unit))) if (0.001..=75_000.0).contains(&unit) => unit,
+            Ok(Err(error)) if !error.is_local_to_page() => return Err(error),
+            _ => 1.0,
+        };
+        let turn = Matrix::new(match page.rotation {
+            90 => [0.0, unit, unit, 0.0, 0.0, 0.0],
+            180 => [-unit, 0.0, 0.0, unit, 0.0, 0.0],
+            270 => [0.0, -unit, -unit, 0.0, 0.0, 0.0],
+            _ => [unit, 0.0, 0.0, -unit, 0.0, 0.0],
+        });
+        let turned = turn.bounds(page.crop_box);
+        let side = |length: f32| if length > 0.0 { length.min(canvas::FARTHEST) } else { 0.0 };
+        let to_page = Matrix { e: (-turned.x0).into(), f: (-turned.y0).into(), ..turn };
+        Ok((to_page, Rect::new(0.0, 0.0, side(turned.width()), side(turned.height()))))
     }
 }

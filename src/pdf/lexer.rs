@@ -127,6 +127,10 @@ impl<'a> Lexer<'a> {
         self.position = position.min(self.bytes.len());
     }
 
+    pub fn skip_bytes(&mut self, count: usize) {
+        self.seek(self.position.saturating_add(count));
+    }
+
     /// The bytes that have not been read.
     pub fn rest(&self) -> &'a [u8] {
         &self.bytes[self.position..]
@@ -203,7 +207,7 @@ impl<'a> Lexer<'a> {
     fn hex_string(&mut self) -> Token<'a> {
         let rest = self.rest();
         let length = rest.iter().position(|&byte| byte == b'>').unwrap_or(rest.len());
-        self.seek(self.position + length + 1);
+        self.skip_bytes(length + 1);
         Token::HexString(&rest[..length])
     }
 }

@@ -1,0 +1,160 @@
+//! The record of all that a page paints, visible or not, in painting order.
+
+use super::buffer::Buffer;
+use super::color::Rgb;
+use super::marks::{Glyph, Run};
+use crate::Result;
+use crate::budget::Allowance;
+use crate::geometry::Rect;
+use crate::limits;
+
+/// No page reaches this far from its corner, in points.
+pub(super) const FARTHEST: f32 = 1e8;
+
+/// Baselines and sizes that differ by less than this, in points, differ only by rounding.
+const ROUNDING: f32 = 0.01;
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    /// The page's box.
+    pub page: Rect,
+    pub glyphs: Vec<Glyph>,
+    pub spans: Vec<Span>,
+    /// Everything but text and rules.
+    pub areas: Vec<Area>,
+    pub rules: Vec<Rule>,
+    /// How many small curved shapes were filled, as the letters of outlined text are.
+    pub letter_shapes: usize,
+    /// Whether there were more rules and fills than the limit.
+    pub overflowed: bool,
+    /// Whether some areas were merged, so that the order of painting is not known exactly.
+    pub is_approximate: bool,
+    fill_count: usize,
+    /// The spans before this one may not be extended.
+    sealed_spans: usize,
+}
+
+/// A run whose glyphs are all painted in the same way.
+#[derive(Debug, Clone)]
+pub(super) struct Span {
+    pub run: Run,
+    pub paint: TextPaint,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct TextPaint {
+    pub presence: Presence,
+    /// The one colour that the glyphs have, if it is known.
+    pub color: Option<Rgb>,
+    pub clip: Rect,
+    /// How many areas were painted before.
+    pub order: u32,
+    /// Whether the glyphs' ink may lie well outside their em boxes, or on the other side of the baseline.
+    pub is_loose: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Presence {
+    Painted,
+    /// Neither filled nor stroked, as the text of an OCR layer is.
+    Unpainted,
+    /// On a layer that is off, or with no place on the page.
+    Absent,
+}
+
+/// Something that is painted within a box.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Area {
+    pub rect: Rect,
+    pub kind: AreaKind,
+    pub color: Option<Rgb>,
+    /// Whether it is certain to replace all that is below `rect` with `color`.
+    pub is_opaque: bool,
+    /// Whether it belongs to an annotation, and so not to the page's tables and figures.
+    pub is_annotation: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum AreaKind {
+    Fill,
+    Image,
+    Drawing,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Rule {
+    pub rect: Rect,
+    pub color: Option<Rgb>,
+    /// How many areas were painted before.
+    pub order: u32,
+}
+
+impl Canvas {
+    pub fn reset(&mut self, page: Rect, glyphs: Vec<Glyph>) {
+        (self.page, self.glyphs) = (page, glyphs);
+        self.spans.clear();
+        self.areas.clear();
+        self.rules.clear();
+        (self.letter_shapes, self.fill_count, self.sealed_spans) = (0, 0, 0);
+        (self.overflowed, self.is_approximate) = (false, false);
+    }
+
+    pub fn capacity_bytes(&self) -> usize {
+        self.spans.bytes() + self.areas.bytes() + self.rules.bytes()
+    }
+
+    pub fn glyphs_of(&self, run: &Run) -> &[Glyph] {
+        &self.glyphs[run.glyphs.start as usize..run.glyphs.end as usize]
+    }
+
+    /// How many areas have been painted.
+    pub fn order(&self) -> u32 {
+        self.areas.len() as u32
+    }
+
+    /// Records the glyphs that were added last, as part of the span before them if they continue it.
+    #[inline]
+    pub fn add_span(&mut self, span: Span, allowance: &Allowance) -> Result<()> {
+        match self.spans.get_mut(self.sealed_spans..).and_then(|open| open.last_mut()) {
+            Some(last) if continues(&last.run, &span.run) && last.paint == span.paint => {
+                last.run.glyphs.end = span.run.glyphs.end;
+                Ok(())
+            }
+            _ => self.spans.add(span, allowance),
+        }
+    }
+
+    pub fn add_rule(&mut self, rect: Rect, color: Option<Rgb>, allowance: &Allowance) -> Result<()> {
+        if self.rules.len() + self.fill_count >= limits::RULES.max {
+            self.overflowed = true;
+            return Ok(());
+        }
+        self.rules.add(Rule { rect, color, order: self.order() }, allowance)
+    }
+
+    pub fn add_area(&mut self, area: Area, allowance: &Allowance) -> Result<()> {
+        if area.kind == AreaKind::Fill {
+            self.overflowed |= self.rules.len() + self.fill_count >= limits::RULES.max;
+            self.fill_count += 1;
+        }
+        if self.areas.len() < limits::RULES.max {
+            return self.areas.add(area, allowance);
+        }
+        // A map has millions of paths, and loses nothing if the rest of them are one drawing.
+        self.is_approximate = true;
+        if let Some(last) = self.areas.last_mut() {
+            let rect = last.rect.union(area.rect);
+            *last = Area { rect, kind: AreaKind::Drawing, color: None, is_opaque: false, ..*last };
+        }
+        Ok(())
+    }
+}
+
+/// Whether `next` can be joined to the end of `run`.
+#[inline]
+pub(super) fn continues(run: &Run, next: &Run) -> bool {
+    (run.baseline - next.baseline).abs() < ROUNDING
+        && (run.size - next.size).abs() < ROUNDING
+        && run.glyphs.end == next.glyphs.start
+        && (run.direction, run.style, run.origin) == (next.direction, next.style, next.origin)
+}

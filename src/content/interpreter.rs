@@ -1,0 +1,300 @@
+//! The loop that runs content streams, and its table of operators.
+
+use std::slice;
+
+use lopdf::Object;
+
+use super::buffer::Buffer;
+use super::canvas::Canvas;
+use super::marks::Origin;
+use super::operands::Operands;
+use super::path::Path;
+use super::resources::Resources;
+use super::shapes::Painting;
+use super::state::State;
+use super::text::Cursor;
+use super::{Findings, PageReader};
+use crate::budget::Allowance;
+use crate::geometry::Matrix;
+use crate::pdf::lexer::{Lexer, Token};
+use crate::pdf::{Document, PageObject};
+use crate::{ErrorCode, Result, limits};
+
+/// How many operators run between two looks at the clock and the limit.
+const CHECK_EVERY: usize = 1 << 14;
+/// A stream counts as one operator for each so many bytes, since a form with no operators takes time too.
+const BYTES_PER_OPERATOR: usize = 32;
+
+/// The interpreter's own buffers, which outlive a page.
+#[derive(Default)]
+pub(super) struct Workspace {
+    pub saved_states: Vec<State>,
+    pub path: Path,
+    /// The value of the string that is being shown.
+    pub string: Vec<u8>,
+}
+
+impl Workspace {
+    pub fn capacity_bytes(&self) -> usize {
+        self.saved_states.bytes() + self.path.capacity_bytes() + self.string.bytes()
+    }
+}
+
+/// Runs the content of one page. An error from any of its methods ends the page.
+pub(super) struct Interpreter<'p> {
+    pub document: &'p Document,
+    pub allowance: &'p Allowance,
+    pub canvas: &'p mut Canvas,
+    pub workspace: &'p mut Workspace,
+    pub resources: Resources<'p>,
+    pub findings: Findings,
+    pub state: State,
+    pub cursor: Cursor,
+    pub origin: Origin,
+    /// Whether the content lies on a layer that is off.
+    pub is_off: bool,
+    /// The saved states that belong to the callers of the running form.
+    pub state_floor: usize,
+    pub form_calls: usize,
+    operators: usize,
+    next_check: usize,
+    /// Whether unknown operators are expected, as they are between `BX` and `EX`.
+    is_lenient: bool,
+}
+
+impl<'p> Interpreter<'p> {
+    pub fn new(
+        reader: &'p PageReader,
+        page: &PageObject,
+        to_page: Matrix,
+        canvas: &'p mut Canvas,
+        workspace: &'p mut Workspace,
+        allowance: &'p Allowance,
+    ) -> Self {
+        workspace.saved_states.clear();
+        workspace.path.clear();
+        Self {
+            document: reader.document,
+            allowance,
+            state: State::new(to_page, canvas.page),
+            canvas,
+            workspace,
+            resources: Resources::new(reader, page, allowance),
+            findings: Findings::default(),
+            cursor: Cursor::START,
+            origin: Origin::Content,
+            is_off: false,
+            state_floor: 0,
+            form_calls: 0,
+            operators: 0,
+            next_check: CHECK_EVERY,
+            is_lenient: false,
+        }
+    }
+
+    /// Runs the page's content, which is decoded into `content`.
+    pub fn run_page(&mut self, page: &PageObject, content: &mut Vec<u8>) -> Result<()> {
+        let Ok(dict) = page.dict.as_dict() else { return Ok(()) };
+        content.clear();
+        let contents = self.document.get(dict, b"Contents");
+        if let Some(contents) = self.findings.tolerate(contents)?.flatten() {
+            match &*contents {
+                Object::Array(parts) => self.decode_parts(parts, content)?,
+                _ => self.decode_parts(dict.get(b"Contents").map(slice::from_ref).unwrap_or_default(), content)?,
+            }
+        } else if let Ok(Object::Reference(_)) = dict.get(b"Contents") {
+            self.damaged("the page's content is missing");
+        }
+        self.run(content)
+    }
+
+    /// Joins the parts of a page's content, which may be divided between any two tokens.
+    fn decode_parts(&mut self, parts: &[Object], content: &mut Vec<u8>) -> Result<()> {
+        for part in parts.iter().filter(|part| !part.is_null()) {
+            self.allowance.check_deadline()?;
+            if !content.is_empty() {
+                content.add(b'\n', self.allowance)?;
+            }
+            let decoded = self.document.resolve(part).and_then(|stream| match *stream {
+                Object::Stream(_) => self.document.decode(&stream, content, self.allowance),
+                _ => Err(ErrorCode::CorruptPdf.because("part of the page's content is missing")),
+            });
+            self.findings.tolerate(decoded)?;
+            if self.findings.tolerate(limits::STREAM_BYTES.check(content.len()))?.is_none() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs one content stream in the current state.
+    pub fn run(&mut self, content: &[u8]) -> Result<()> {
+        self.count_operators(content.len() / BYTES_PER_OPERATOR)?;
+        let mut lexer = Lexer::new(content);
+        let mut operands = Operands::default();
+        while let Some(token) = lexer.next() {
+            match token {
+                Token::Integer(value) => operands.push_number(value as f64),
+                Token::Real(value) => operands.push_number(value),
+                Token::Name(name) => operands.push_name(name),
+                Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_) => {
+                    if operands.string.replace(token).is_some() {
+                        self.lost_string();
+                    }
+                }
+                Token::ArrayStart => lexer = self.show_array(lexer)?,
+                Token::DictStart => lexer = skip_dictionary(lexer)?,
+                Token::ArrayEnd | Token::DictEnd => {}
+                Token::Keyword(b"BI") => lexer = self.inline_image(lexer)?,
+                Token::Keyword(operator) => {
+                    self.count_operators(1)?;
+                    self.operate(operator, &mut operands)?;
+                    operands.clear();
+                }
+            }
+        }
+        if operands.string.is_some() {
+            self.lost_string();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn operate(&mut self, operator: &[u8], operands: &mut Operands) -> Result<()> {
+        // Runs `$action` with the operator's numbers. With too few of them, the operator does nothing.
+        macro_rules! with {
+            ([$($number:ident),+] => $action:expr) => {
+                if let Some([$($number),+]) = operands.last() {
+                    $action
+                }
+            };
+        }
+        let Self { state, cursor, workspace: Workspace { path, .. }, allowance, .. } = self;
+        match operator {
+            b"q" => self.save_state()?,
+            b"Q" => self.restore_state(),
+            b"cm" => with!([a, b, c, d, e, f] => state.ctm = Matrix::new([a, b, c, d, e, f]).then(state.ctm)),
+            b"w" => with!([width] => state.line_width = width.abs() as f32),
+            b"gs" => self.set_parameters(operands.name)?,
+
+            b"g" | b"rg" | b"k" => state.fill.set_device_color(operands.numbers()),
+            b"G" | b"RG" | b"K" => state.stroke.set_device_color(operands.numbers()),
+            b"sc" | b"scn" => state.fill.set_color(operands.numbers()),
+            b"SC" | b"SCN" => state.stroke.set_color(operands.numbers()),
+            b"cs" => state.fill.set_space(self.resources.is_process_space(operands.name)?),
+            b"CS" => state.stroke.set_space(self.resources.is_process_space(operands.name)?),
+
+            b"m" => with!([x, y] => path.move_to(state.ctm.apply(x, y))),
+            b"l" => with!([x, y] => path.line_to(state.ctm.apply(x, y), allowance)?),
+            b"c" => with!([x1, y1, x2, y2, x, y] => {
+                path.curve_to([state.ctm.apply(x1, y1), state.ctm.apply(x2, y2)], state.ctm.apply(x, y), allowance)?
+            }),
+            b"v" | b"y" => {
+                with!([x1, y1, x, y] => path.curve_to([state.ctm.apply(x1, y1); 2], state.ctm.apply(x, y), allowance)?)
+            }
+            b"re" => with!([x, y, width, height] => path.rectangle([x, y, width, height], &state.ctm, allowance)?),
+            b"h" => path.close(allowance)?,
+            b"W" | b"W*" => path.clips = true,
+            b"n" => self.paint_path(Painting::Nothing)?,
+            b"f" | b"F" | b"f*" => self.paint_path(Painting::Fill)?,
+            b"S" => self.paint_path(Painting::Stroke)?,
+            b"B" | b"B*" => self.paint_path(Painting::Both)?,
+            b"s" | b"b" | b"b*" => {
+                path.close(allowance)?;
+                self.paint_path(if operator == b"s" { Painting::Stroke } else { Painting::Both })?;
+            }
+            b"sh" => self.paint_shading()?,
+            b"Do" => self.paint_xobject(operands.name)?,
+
+            b"BT" => cursor.set(Matrix::IDENTITY),
+            b"ET" => state.clip.is_exact &= !std::mem::take(&mut cursor.clips),
+            b"Tc" => with!([spacing] => state.text.character_spacing = spacing),
+            b"Tw" => with!([spacing] => state.text.word_spacing = spacing),
+            b"Tz" => with!([percent] => state.text.stretch = percent / 100.0),
+            b"TL" => with!([leading] => state.text.leading = leading),
+            b"Ts" => with!([rise] => state.text.rise = rise),
+            b"Tr" => with!([mode] => state.text.render_mode = mode as u8),
+            b"Tf" => {
+                state.text.font = Some(self.resources.font_named(operands.name)?);
+                with!([size] => state.text.size = size);
+            }
+            b"Td" => with!([x, y] => cursor.next_line(x, y)),
+            b"TD" => with!([x, y] => {
+                state.text.leading = -y;
+                cursor.next_line(x, y);
+            }),
+            b"Tm" => with!([a, b, c, d, e, f] => cursor.set(Matrix::new([a, b, c, d, e, f]))),
+            b"T*" => cursor.next_line(0.0, -state.text.leading),
+            b"Tj" | b"TJ" => self.show(operands.string.take())?,
+            b"'" | b"\"" => {
+                with!([word, character] => (state.text.word_spacing, state.text.character_spacing) = (word, character));
+                cursor.next_line(0.0, -state.text.leading);
+                self.show(operands.string.take())?;
+            }
+
+            b"BMC" | b"BDC" | b"EMC" => {}
+            b"BX" | b"EX" => self.is_lenient = operator == b"BX",
+            b"J" | b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"DP" | b"d0" | b"d1" => {}
+            _ if self.is_lenient => operands.string = None,
+            _ => self.damaged("the page's content has an unknown operator"),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn count_operators(&mut self, count: usize) -> Result<()> {
+        self.operators += count;
+        if self.operators < self.next_check { Ok(()) } else { self.check_progress() }
+    }
+
+    #[cold]
+    fn check_progress(&mut self) -> Result<()> {
+        self.next_check = (self.operators + CHECK_EVERY).min(limits::OPERATORS.max + 1);
+        limits::OPERATORS.check(self.operators)?;
+        self.allowance.check_deadline()
+    }
+
+    fn save_state(&mut self) -> Result<()> {
+        limits::SAVED_STATES.check(self.workspace.saved_states.len() + 1)?;
+        self.workspace.saved_states.add(self.state, self.allowance)
+    }
+
+    fn restore_state(&mut self) {
+        if self.workspace.saved_states.len() > self.state_floor
+            && let Some(state) = self.workspace.saved_states.pop()
+        {
+            self.state = state;
+        }
+    }
+
+    fn set_parameters(&mut self, name: &[u8]) -> Result<()> {
+        self.resources.parameters(name)?.apply_to(&mut self.state);
+        Ok(())
+    }
+
+    fn lost_string(&mut self) {
+        self.damaged("the page's content has a string that no operator shows");
+    }
+
+    #[cold]
+    pub fn damaged(&mut self, cause: &str) {
+        if self.findings.faults.iter().all(|fault| fault.code() != ErrorCode::CorruptPdf) {
+            self.findings.note(ErrorCode::CorruptPdf.because(cause));
+        }
+    }
+}
+
+/// Moves past a dictionary whose `<<` has been read.
+fn skip_dictionary(mut lexer: Lexer) -> Result<Lexer> {
+    let mut depth = 1;
+    while depth > 0 {
+        match lexer.next() {
+            Some(Token::DictStart) => depth += 1,
+            Some(Token::DictEnd) => depth -= 1,
+            Some(Token::Keyword(b"BDC")) | None => break,
+            _ => {}
+        }
+        limits::NESTING.check(depth)?;
+    }
+    Ok(lexer)
+}

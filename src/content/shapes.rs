@@ -1,0 +1,160 @@
+//! Turns painted paths into rules, fills and drawings.
+
+use std::mem;
+
+use super::canvas::{Area, AreaKind};
+use super::color::Ink;
+use super::interpreter::Interpreter;
+use super::marks::Origin;
+use super::path::{Outline, Path, Subpath, long_and_short};
+use crate::Result;
+use crate::geometry::Rect;
+
+/// Boxes up to this thick, in points, are rules.
+const THICKEST_RULE: f32 = 3.1;
+/// A shape that is not a rectangle must be this many times longer than thick to be a rule.
+const SLENDER: f32 = 6.0;
+/// The width that a hairline is given.
+const HAIRLINE: f32 = 0.1;
+/// Holes are looked for among up to this many subpaths. Beyond that, no fill is taken to be opaque.
+const MOST_COMPARED: usize = 64;
+/// The sizes of the letters of outlined text, in points.
+const LETTER_SIZES: std::ops::Range<f32> = 2.5..40.0;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Painting {
+    Nothing,
+    Fill,
+    Stroke,
+    Both,
+}
+
+impl Interpreter<'_> {
+    /// Paints and ends the current path.
+    pub fn paint_path(&mut self, painting: Painting) -> Result<()> {
+        let mut path = mem::take(&mut self.workspace.path);
+        if matches!(painting, Painting::Fill | Painting::Both) {
+            self.fill(&path)?;
+        }
+        if matches!(painting, Painting::Stroke | Painting::Both) {
+            self.stroke(&path)?;
+        }
+        if path.clips && !path.subpaths.is_empty() {
+            let is_rectangle = matches!(&path.subpaths[..], [only] if path.outline(only) == Outline::Rectangle);
+            self.state.clip.narrow(path.bounds(), is_rectangle);
+        }
+        path.clear();
+        self.workspace.path = path;
+        Ok(())
+    }
+
+    /// Paints a shading, which may reach all over the clip.
+    pub fn paint_shading(&mut self) -> Result<()> {
+        self.paint_box(self.state.clip.bounds, AreaKind::Fill, self.state.fill.unknown(), false)
+    }
+
+    fn fill(&mut self, path: &Path) -> Result<()> {
+        let ink = self.state.fill;
+        let mut drawing = Rect::NOTHING;
+        let mut subpaths = path.subpaths.iter().peekable();
+        while let Some(subpath) = subpaths.next() {
+            let outline = path.outline(subpath);
+            let (long, short) = long_and_short(subpath.bounds);
+            if outline == Outline::Irregular {
+                if short <= THICKEST_RULE && long > SLENDER * short && (!subpath.has_curves || long > LETTER_SIZES.end)
+                {
+                    self.paint_box(subpath.bounds, AreaKind::Fill, ink, false)?;
+                } else {
+                    drawing = drawing.union(subpath.bounds);
+                    self.canvas.letter_shapes += usize::from(subpath.has_curves && LETTER_SIZES.contains(&long));
+                }
+            } else if let Some(frame) = subpaths.peek().and_then(|next| frame_between(path, subpath, next)) {
+                subpaths.next();
+                for side in frame.into_iter().filter(|side| side.area() > 0.0) {
+                    self.paint_box(side, AreaKind::Fill, ink, false)?;
+                }
+            } else {
+                let is_solid = outline == Outline::Rectangle && short > THICKEST_RULE && stands_alone(path, subpath);
+                self.paint_box(subpath.bounds, AreaKind::Fill, ink, is_solid)?;
+            }
+        }
+        self.paint_box(drawing, AreaKind::Drawing, ink, false)
+    }
+
+    fn stroke(&mut self, path: &Path) -> Result<()> {
+        let (ink, ctm) = (self.state.stroke, self.state.ctm);
+        // The pen is a circle in user space, so its width and height on the page may differ.
+        let reach = |one: f64, other: f64| {
+            (self.state.line_width * (one * one + other * other).sqrt() as f32).max(HAIRLINE) / 2.0
+        };
+        let (reach_x, reach_y) = (reach(ctm.a, ctm.c), reach(ctm.b, ctm.d));
+        let mut drawing = Rect::NOTHING;
+        for subpath in &path.subpaths {
+            if !path.is_ruling(subpath) {
+                drawing = drawing.union(subpath.bounds);
+                continue;
+            }
+            let Rect { x0, y0, x1, y1 } = subpath.bounds;
+            let edges = [[x0, y0, x1, y0], [x0, y0, x0, y1], [x0, y1, x1, y1], [x1, y0, x1, y1]]
+                .map(|[x0, y0, x1, y1]| Rect::new(x0, y0, x1, y1));
+            for side in path.sides(subpath).unwrap_or(&edges) {
+                let line = match side.width() > side.height() {
+                    true => Rect::new(side.x0, side.y0 - reach_y, side.x1, side.y1 + reach_y),
+                    false => Rect::new(side.x0 - reach_x, side.y0, side.x1 + reach_x, side.y1),
+                };
+                if side.width() + side.height() > 0.0 {
+                    self.paint_box(line, AreaKind::Fill, ink, false)?;
+                } else if reach_x > THICKEST_RULE {
+                    // With round caps, a line of no length is a disc.
+                    drawing = drawing.union(*side);
+                }
+            }
+        }
+        self.paint_box(drawing.grown(reach_x.max(reach_y)), AreaKind::Drawing, ink, false)
+    }
+
+    /// Records what the clip leaves of `rect`, as a rule if it is thin. It `is_solid` if paint reaches all of it.
+    #[inline]
+    pub fn paint_box(&mut self, rect: Rect, kind: AreaKind, ink: Ink, is_solid: bool) -> Result<()> {
+        let state = &self.state;
+        // This also leaves out boxes that are not numbers.
+        if !(rect.width() >= 0.0 && rect.height() >= 0.0) || self.is_off || state.alpha(ink) <= 0.0 {
+            return Ok(());
+        }
+        let rect = rect.intersection(state.clip.bounds);
+        let (long, short) = long_and_short(rect);
+        if short < 0.0 || long <= 0.0 {
+            return Ok(());
+        }
+        let is_annotation = self.origin != Origin::Content;
+        let color = ink.color.filter(|_| !state.effects.any());
+        let is_rule =
+            short <= THICKEST_RULE && (kind == AreaKind::Fill || (kind == AreaKind::Image && long > SLENDER * short));
+        if is_rule && !is_annotation {
+            return self.canvas.add_rule(rect, color, self.allowance);
+        }
+        let is_opaque = is_solid && color.is_some() && state.clip.is_exact && state.alpha(ink) >= 1.0;
+        self.canvas.add_area(Area { rect, kind, color, is_opaque, is_annotation }, self.allowance)
+    }
+}
+
+/// The four sides of the border that two boxes make, if one lies just inside the other.
+fn frame_between(path: &Path, one: &Subpath, other: &Subpath) -> Option<[Rect; 4]> {
+    let (outer, inner) = (one.bounds.union(other.bounds), one.bounds.intersection(other.bounds));
+    let is_frame = long_and_short(inner).1 > THICKEST_RULE
+        && (inner == one.bounds) != (inner == other.bounds)
+        && inner.grown(THICKEST_RULE).encloses(outer)
+        && path.outline(other) != Outline::Irregular;
+    is_frame.then_some([
+        Rect { y1: inner.y0, ..outer },
+        Rect { y0: inner.y1, ..outer },
+        Rect { x1: inner.x0, ..outer },
+        Rect { x0: inner.x1, ..outer },
+    ])
+}
+
+/// Whether no other subpath can cut a hole into `subpath`.
+fn stands_alone(path: &Path, subpath: &Subpath) -> bool {
+    path.subpaths.len() <= MOST_COMPARED
+        && path.subpaths.iter().filter(|other| other.bounds.intersection(subpath.bounds).area() > 0.0).count() == 1
+}

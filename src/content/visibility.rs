@@ -1,0 +1,248 @@
+//! Decides what a reader sees of all that was painted. Whatever is in doubt is seen.
+
+use super::Findings;
+use super::buffer::Buffer;
+use super::canvas::{Area, AreaKind, Canvas, FARTHEST, Presence, Rule, Span, continues};
+use super::color::{PAPER, Rgb, is_pale, look_alike};
+use super::marks::{Fill, Glyph, Marks, Run};
+use super::overlap::Overlaps;
+use crate::budget::Allowance;
+use crate::geometry::{Direction, Rect};
+use crate::{Result, limits};
+
+/// How far a glyph's ink may reach above and below its baseline, and past its advance, in ems.
+const REACH: Margins = Margins { above: 0.95, below: 0.3, beside: 0.1 };
+/// The same for a glyph whose shape is not to be guessed from its size.
+const LOOSE_REACH: Margins = Margins { above: 1.5, below: 1.5, beside: 0.5 };
+/// The part of a glyph without which it cannot be read.
+const CORE: Margins = Margins { above: 0.62, below: -0.02, beside: -0.08 };
+/// How far from a rule its surroundings begin, in points.
+const BESIDE_RULE: f32 = 0.3;
+
+#[derive(Clone, Copy)]
+struct Margins {
+    above: f32,
+    below: f32,
+    beside: f32,
+}
+
+/// The buffers for searches.
+#[derive(Default)]
+pub(super) struct Index {
+    areas: Overlaps,
+    /// Text and rules are indexed only for a page with text of its background's colour.
+    text: Overlaps,
+    rules: Overlaps,
+}
+
+impl Index {
+    pub fn capacity_bytes(&self) -> usize {
+        self.areas.capacity_bytes() + self.text.capacity_bytes() + self.rules.capacity_bytes()
+    }
+}
+
+/// Fills `marks`, but for its glyphs, with what shows on `canvas`.
+pub(super) fn sort_out(
+    canvas: &mut Canvas,
+    index: &mut Index,
+    marks: &mut Marks,
+    findings: &mut Findings,
+    allowance: &Allowance,
+) -> Result<()> {
+    if canvas.overflowed {
+        findings.note(limits::RULES.exceeded());
+    }
+    banish_wild_glyphs(&mut canvas.glyphs);
+    index.areas.build(canvas.areas.iter().map(|area| area.rect), allowance)?;
+    let mut judge = Judge::new(canvas, index, allowance);
+    for (number, span) in canvas.spans.iter().enumerate() {
+        judge.sort_span(number, span, marks)?;
+    }
+    for rule in canvas.rules.iter().filter(|rule| judge.shows_rule(rule)) {
+        marks.rules.add(rule.rect, allowance)?;
+    }
+    for area in canvas.areas.iter().filter(|area| !area.is_annotation) {
+        match area.kind {
+            AreaKind::Fill => marks.fills.add(Fill { rect: area.rect, color: area.color }, allowance)?,
+            AreaKind::Image => marks.images.add(area.rect, allowance)?,
+            AreaKind::Drawing => marks.drawings.add(area.rect, allowance)?,
+        }
+    }
+    let characters = |runs: &[Run], is_wanted: fn(&Glyph) -> bool| {
+        runs.iter().any(|run| canvas.glyphs_of(run).iter().any(is_wanted))
+    };
+    findings.unmapped_text = characters(&marks.runs, |glyph| glyph.character == char::REPLACEMENT_CHARACTER);
+    findings.hidden_text = characters(&marks.hidden_runs, |glyph| glyph.character != ' ');
+    Ok(())
+}
+
+/// Puts glyphs whose place is huge or not a number at a finite place off the page.
+fn banish_wild_glyphs(glyphs: &mut [Glyph]) {
+    for glyph in glyphs.iter_mut().filter(|glyph| !(glyph.left > -FARTHEST && glyph.right < FARTHEST)) {
+        (glyph.left, glyph.right) = (-4.0 * FARTHEST, -4.0 * FARTHEST);
+    }
+}
+
+struct Judge<'a> {
+    canvas: &'a Canvas,
+    index: &'a mut Index,
+    allowance: &'a Allowance,
+    /// The areas from here on hide nothing.
+    opaque_end: usize,
+    /// The shades of the paper and of the opaque fills, one bit for each.
+    backgrounds: u64,
+    has_text_index: bool,
+}
+
+impl<'a> Judge<'a> {
+    fn new(canvas: &'a Canvas, index: &'a mut Index, allowance: &'a Allowance) -> Self {
+        let opaque_end = canvas.areas.iter().rposition(|area| area.is_opaque).map_or(0, |last| last + 1);
+        let colors = canvas.areas[..opaque_end].iter().filter(|area| area.is_opaque).filter_map(|area| area.color);
+        let backgrounds = colors.chain([PAPER]).map(shade).fold(0, |all, shade| all | shade | shade << 1 | shade >> 1);
+        Self { canvas, index, allowance, opaque_end, backgrounds, has_text_index: false }
+    }
+
+    /// Adds the glyphs of `span` to the visible or the hidden runs.
+    fn sort_span(&mut self, number: usize, span: &Span, marks: &mut Marks) -> Result<()> {
+        let glyphs = self.canvas.glyphs_of(&span.run);
+        match span.paint.presence {
+            Presence::Absent | Presence::Unpainted => {
+                return append(&mut marks.hidden_runs, span.run.clone(), self.allowance);
+            }
+            Presence::Painted => {}
+        }
+        if !self.may_hide(span, extent(glyphs)) {
+            return append(&mut marks.runs, span.run.clone(), self.allowance);
+        }
+        self.allowance.check_deadline()?;
+        for (place, glyph) in span.run.glyphs.clone().zip(glyphs) {
+            let runs = if self.hides(number, span, glyph)? { &mut marks.hidden_runs } else { &mut marks.runs };
+            append(runs, Run { glyphs: place..place + 1, ..span.run }, self.allowance)?;
+        }
+        Ok(())
+    }
+
+    /// Whether any glyph of `span` could be hidden. For almost all text this is the only question.
+    fn may_hide(&self, span: &Span, extent: (f32, f32)) -> bool {
+        let core = page_box(&span.run, extent, CORE);
+        let order = span.paint.order as usize;
+        let is_found = |among, accept: &dyn Fn(&Area) -> bool| {
+            !matches!(self.index.areas.last(among, core, |area| accept(&self.canvas.areas[area])), Ok(None))
+        };
+        let may_blend_in = |color: Rgb| {
+            self.backgrounds & shade(color) != 0
+                && (look_alike(color, PAPER) || is_found(0..order, &|area| area.is_opaque && area.is_of(color)))
+        };
+        !span.paint.clip.encloses(core)
+            || span.paint.clip.area() == 0.0
+            || span.paint.color.is_some_and(may_blend_in)
+            || (order < self.opaque_end && is_found(order..self.opaque_end, &|area| area.is_opaque))
+    }
+
+    fn hides(&mut self, number: usize, span: &Span, glyph: &Glyph) -> Result<bool> {
+        let extent = (glyph.left, glyph.right);
+        let reach = page_box(&span.run, extent, if span.paint.is_loose { LOOSE_REACH } else { REACH });
+        if reach.intersection(span.paint.clip).area() == 0.0 {
+            return Ok(true);
+        }
+        let core = if span.paint.is_loose { reach } else { page_box(&span.run, extent, CORE) };
+        if self.is_covered(core, span.paint.order) {
+            return Ok(true);
+        }
+        match span.paint.color {
+            Some(color) if self.is_plain_behind(core, color, span.paint.order) => {
+                Ok(!self.lies_on_other_ink(core, color, number)?)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Whether an opaque fill that comes after the first `order` areas covers all of `rect`.
+    fn is_covered(&self, rect: Rect, order: u32) -> bool {
+        let covers = |area: usize| self.canvas.areas[area].is_opaque && self.canvas.areas[area].rect.encloses(rect);
+        matches!(self.index.areas.last(order as usize..self.opaque_end, rect, covers), Ok(Some(_)))
+    }
+
+    /// Whether the first `order` areas leave all of `rect` in `color`.
+    fn is_plain_behind(&self, rect: Rect, color: Rgb, order: u32) -> bool {
+        let areas = &self.canvas.areas;
+        let decides =
+            |area: usize| !areas[area].is_of(color) || (areas[area].is_opaque && areas[area].rect.encloses(rect));
+        match self.index.areas.last(0..order as usize, rect, decides) {
+            _ if self.canvas.is_approximate || self.canvas.overflowed => false,
+            Ok(Some(area)) => areas[area].is_of(color),
+            Ok(None) => look_alike(color, PAPER),
+            Err(_) => false,
+        }
+    }
+
+    /// Whether `rect` meets a rule or earlier text of another colour, as a white digit in a black disc does.
+    fn lies_on_other_ink(&mut self, rect: Rect, color: Rgb, span: usize) -> Result<bool> {
+        let Canvas { spans, rules, .. } = self.canvas;
+        if !self.has_text_index {
+            let bounds = |span: &Span| page_box(&span.run, extent(self.canvas.glyphs_of(&span.run)), CORE);
+            self.index.text.build(spans.iter().map(bounds), self.allowance)?;
+            self.index.rules.build(rules.iter().map(|rule| rule.rect), self.allowance)?;
+            self.has_text_index = true;
+        }
+        let differs = |other: Option<Rgb>| other.is_none_or(|other| !look_alike(other, color));
+        let text = self.index.text.last(0..span, rect, |other| {
+            spans[other].paint.presence == Presence::Painted && differs(spans[other].paint.color)
+        });
+        let rule = self.index.rules.last(0..rules.len(), rect, |rule| differs(rules[rule].color));
+        Ok(!matches!((text, rule), (Ok(None), Ok(None))))
+    }
+
+    fn shows_rule(&self, rule: &Rule) -> bool {
+        if (rule.order as usize) < self.opaque_end && self.is_covered(rule.rect, rule.order) {
+            return false;
+        }
+        let Some(color) = rule.color.filter(|&color| self.backgrounds & shade(color) != 0) else { return true };
+        // A rule stands out by what lies beside it, painted before or after: a white one may part two shaded cells.
+        let Rect { x0, y0, x1, y1 } = rule.rect;
+        let near = rule.rect.grown(BESIDE_RULE);
+        let (inset_x, inset_y) = (rule.rect.width().min(2.0) / 2.0, rule.rect.height().min(2.0) / 2.0);
+        let sides = match rule.rect.width() > rule.rect.height() {
+            true => [near.y0, near.y1].map(|y| Rect::new(x0 + inset_x, y, x1 - inset_x, y)),
+            false => [near.x0, near.x1].map(|x| Rect::new(x, y0 + inset_y, x, y1 - inset_y)),
+        };
+        let mut alike = sides.into_iter().map(|side| self.is_plain_behind(side, color, self.canvas.order()));
+        // A tinted strip along a fill of the same tint is that fill's padding.
+        if is_pale(color) && !look_alike(color, PAPER) { !alike.any(|alike| alike) } else { !alike.all(|alike| alike) }
+    }
+}
+
+impl Area {
+    fn is_of(&self, color: Rgb) -> bool {
+        self.color.is_some_and(|own| look_alike(own, color))
+    }
+}
+
+/// One bit for how light `color` is. Colours that look alike have the same bit or neighbouring ones.
+fn shade(color: Rgb) -> u64 {
+    1 << (color.map(u32::from).iter().sum::<u32>() / 12)
+}
+
+fn append(runs: &mut Vec<Run>, run: Run, allowance: &Allowance) -> Result<()> {
+    match runs.last_mut() {
+        Some(last) if continues(last, &run) => last.glyphs.end = run.glyphs.end,
+        _ => runs.add(run, allowance)?,
+    }
+    Ok(())
+}
+
+/// The leftmost and rightmost points of `glyphs`.
+pub(super) fn extent(glyphs: &[Glyph]) -> (f32, f32) {
+    glyphs.iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(left, right), glyph| {
+        (if glyph.left < left { glyph.left } else { left }, if glyph.right > right { glyph.right } else { right })
+    })
+}
+
+/// The box in page space around the part of `run` from `left` to `right`.
+#[inline]
+fn page_box(run: &Run, (left, right): (f32, f32), margins: Margins) -> Rect {
+    let beside = (margins.beside * run.size).max((left - right) / 2.0);
+    let (top, bottom) = (run.baseline - margins.above * run.size, run.baseline + margins.below * run.size);
+    let rect = Rect::new(left - beside, top, right + beside, bottom);
+    if run.direction == Direction::RIGHT { rect } else { run.direction.frame_to_page().bounds(rect) }
+}
