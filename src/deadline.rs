@@ -30,6 +30,11 @@ impl Deadline {
         self.timeout.saturating_sub(self.started.elapsed())
     }
 
+    /// How long a thread may sleep before it must look for a cancellation again.
+    pub fn until_next_check(&self) -> Duration {
+        self.remaining().min(Duration::from_millis(50))
+    }
+
     /// Fails with `TIMEOUT` once the time is up or the work is cancelled.
     pub fn check(&self) -> Result<()> {
         if self.cancelled.load(Ordering::Relaxed) {

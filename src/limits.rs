@@ -30,6 +30,9 @@ impl Limit {
 pub const NESTING: Limit = Limit { name: "nested arrays and dictionaries", max: 100 };
 pub const OBJECTS: Limit = Limit { name: "objects in a file", max: 8_388_607 };
 pub const PAGES: Limit = Limit { name: "pages in a file", max: 1_000_000 };
+pub const PAGE_TREE_DEPTH: Limit = Limit { name: "levels in the page tree", max: 1_000 };
+pub const XREF_SECTIONS: Limit = Limit { name: "cross-reference sections in a file", max: 10_000 };
+pub const FILTERS: Limit = Limit { name: "filters on a stream", max: 16 };
 pub const STREAM_BYTES: Limit = Limit { name: "decoded bytes in a stream", max: 64 << 20 };
 
 // Fonts

@@ -1,97 +1,46 @@
 //! The file format: a lazy reader that parses only the objects that it is asked for.
+//!
+//! A [`Document`] reads bytes through a `File`, finds objects with a cross-reference `Table`, and keeps those it has
+//! parsed in a bounded `Cache`. When the table is wrong, a `Scan` of the whole file takes its place.
 
+mod cache;
+mod crypt;
+mod document;
+mod file;
+mod filter;
+mod info;
 pub mod lexer;
+mod object;
+mod object_stream;
+mod open;
+mod page;
+mod page_tree;
+mod parser;
+mod prefetch;
+mod scan;
+mod stream;
+mod table;
+mod xref;
 
-use std::ops::Deref;
-use std::sync::Arc;
+pub use document::Document;
+pub(crate) use info::Info;
+pub use info::text_string;
+pub use object::{Resolved, as_number, lookup};
+pub use page::PageObject;
+pub use page_tree::Pages;
 
-use lopdf::{Dictionary, Object, ObjectId};
+use crate::{Error, ErrorCode, Result};
 
-use crate::Result;
-use crate::budget::Allowance;
-use crate::geometry::Rect;
-
-/// An open PDF, shared by the threads that read its pages.
-pub struct Document;
-
-/// An object after any reference to it has been followed.
-#[derive(Debug, Clone)]
-pub enum Resolved<'a> {
-    Direct(&'a Object),
-    Indirect(ObjectId, Arc<Object>),
+#[cold]
+fn corrupt(message: impl Into<String>) -> Error {
+    ErrorCode::CorruptPdf.because(message)
 }
 
-impl Resolved<'_> {
-    /// The object's number, if it has one: the key for caching what is made from it.
-    pub fn id(&self) -> Option<ObjectId> {
-        match self {
-            Self::Direct(_) => None,
-            Self::Indirect(id, _) => Some(*id),
-        }
-    }
-
-    /// The dictionary that this is, or that heads this stream.
-    pub fn dict(&self) -> Option<&Dictionary> {
-        match &**self {
-            Object::Dictionary(dict) => Some(dict),
-            Object::Stream(stream) => Some(&stream.dict),
-            _ => None,
-        }
-    }
-}
-
-impl Deref for Resolved<'_> {
-    type Target = Object;
-
-    fn deref(&self) -> &Object {
-        match self {
-            Self::Direct(object) => object,
-            Self::Indirect(_, object) => object,
-        }
-    }
-}
-
-/// A leaf of the page tree, with what it inherits.
-pub struct PageObject {
-    /// The page's own dictionary.
-    pub dict: Arc<Object>,
-    /// Its resources, or a reference to them.
-    pub resources: Option<Arc<Object>>,
-    /// The part of the media box that is displayed, in user space.
-    pub crop_box: Rect,
-    /// Clockwise: 0, 90, 180 or 270.
-    pub rotation: u16,
-}
-
-impl Document {
-    pub fn catalog(&self) -> &Dictionary {
-        todo!()
-    }
-
-    /// Follows references. A free or absent object is `Null`; one that cannot be read is an error.
-    /// Strings come decrypted. A stream comes with its dictionary only: [`Document::decode`] reads its data.
-    pub fn resolve<'a>(&self, _object: &'a Object) -> Result<Resolved<'a>> {
-        todo!()
-    }
-
-    /// The value of `key`, resolved, or `None` if it is absent or null.
-    pub fn get<'a>(&self, _dict: &'a Dictionary, _key: &[u8]) -> Result<Option<Resolved<'a>>> {
-        todo!()
-    }
-
-    /// The value of `key` if it is a number.
-    pub fn number(&self, _dict: &Dictionary, _key: &[u8]) -> Result<Option<f64>> {
-        todo!()
-    }
-
-    /// The value of `key` if it is an array of `N` numbers.
-    pub fn numbers<const N: usize>(&self, _dict: &Dictionary, _key: &[u8]) -> Result<Option<[f64; N]>> {
-        todo!()
-    }
-
-    /// Appends the data of `stream` to `out`, decrypted and unfiltered, and charges it to `allowance`.
-    /// On an error, `out` keeps what could be decoded before it.
-    pub fn decode(&self, _stream: &Resolved, _out: &mut Vec<u8>, _allowance: &Allowance) -> Result<()> {
-        todo!()
+/// Turns damage into `None`, for what a document can do without. Any other error still ends it.
+fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Ok(value) => Ok(Some(value)),
+        Err(error) if error.code() == ErrorCode::CorruptPdf => Ok(None),
+        Err(error) => Err(error),
     }
 }

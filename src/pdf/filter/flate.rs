@@ -1,0 +1,66 @@
+//! Flate: libdeflate for the usual small, sound stream, and zlib for whatever must be read in steps.
+
+use std::sync::Mutex;
+
+use flate2::{Decompress, FlushDecompress, Status};
+
+use super::output::{Output, STEP};
+use crate::Result;
+use crate::budget::lock;
+use crate::pdf::corrupt;
+
+/// The most that is inflated in one call.
+const AT_ONCE: usize = 512 << 10;
+
+struct Inflater {
+    state: libdeflater::Decompressor,
+    buffer: Vec<u8>,
+}
+
+/// There are as many as have been in use at one time, which may be far fewer than there are threads.
+static IDLE: Mutex<Vec<Inflater>> = Mutex::new(Vec::new());
+
+pub(super) fn decode(input: &[u8], out: &mut Output) -> Result<()> {
+    // A line end too many often follows the `stream` keyword.
+    let input = input.trim_ascii_start();
+    if input.is_empty() {
+        return Ok(());
+    }
+    let idle = lock(&IDLE).pop();
+    let mut inflater =
+        idle.unwrap_or_else(|| Inflater { state: libdeflater::Decompressor::new(), buffer: vec![0; AT_ONCE] });
+    let Inflater { state, buffer } = &mut inflater;
+    let result = match (input.len() < AT_ONCE / 3).then(|| state.zlib_decompress(input, buffer)) {
+        Some(Ok(length)) => out.extend(&buffer[..length]),
+        _ => decode_in_steps(input, &mut buffer[..STEP], out),
+    };
+    lock(&IDLE).push(inflater);
+    result
+}
+
+fn decode_in_steps(input: &[u8], buffer: &mut [u8], out: &mut Output) -> Result<()> {
+    let damaged = || corrupt("a compressed stream is damaged");
+    // Some producers leave out the zlib header, and then the checksum too.
+    let has_header = matches!(*input, [method, flags, ..]
+        if method & 0x8f == 8 && u16::from_be_bytes([method, flags]).is_multiple_of(31));
+    let input = if has_header { &input[2..] } else { input };
+    let mut state = Decompress::new(false);
+    loop {
+        let (read, written) = (state.total_in(), state.total_out());
+        let status = state.decompress(&input[read as usize..], buffer, FlushDecompress::None);
+        out.extend(&buffer[..(state.total_out() - written) as usize])?;
+        if status.map_err(|_| damaged())? == Status::StreamEnd {
+            break;
+        }
+        if (read, written) == (state.total_in(), state.total_out()) {
+            // A stream that was flushed and never closed is whole.
+            return if input.trim_ascii_end().ends_with(b"\0\0\xff\xff") { Ok(()) } else { Err(damaged()) };
+        }
+    }
+    let is_sound = match input[state.total_in() as usize..].first_chunk() {
+        Some(&checksum) if has_header => u32::from_be_bytes(checksum) == libdeflater::adler32(out.written()),
+        Some(_) => false,
+        None => true,
+    };
+    if is_sound { Ok(()) } else { Err(damaged()) }
+}

@@ -1,0 +1,118 @@
+//! What a document says of itself, and the strings that it says it in.
+
+use lopdf::Object;
+
+use super::{Document, Resolved};
+use crate::Result;
+
+/// The document information dictionary.
+#[derive(Debug, Default)]
+pub(crate) struct Info {
+    pub title: Option<String>,
+    pub author: Option<String>,
+    /// RFC 3339.
+    pub created: Option<String>,
+    pub modified: Option<String>,
+}
+
+/// Decodes a text string: UTF-16 or UTF-8 after a byte-order mark, and otherwise PDFDocEncoding.
+pub fn text_string(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
+        _ => {
+            return bytes.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()).map(doc_encoded).collect();
+        }
+    };
+    // A language code stands between two escape characters.
+    text.split('\x1b').step_by(2).collect()
+}
+
+/// lopdf's table lacks the tab and the line ends.
+fn doc_encoded(bytes: &[u8]) -> String {
+    if bytes.iter().all(|byte| matches!(byte, b' '..=b'~') || byte.is_ascii_whitespace()) {
+        return String::from_utf8_lossy(bytes).into_owned();
+    }
+    lopdf::decode_text_string(&Object::string_literal(bytes)).unwrap_or_default()
+}
+
+impl Document {
+    /// What is damaged is left out.
+    pub(crate) fn info(&self) -> Result<Info> {
+        let info = optional(self.get(&self.trailer, b"Info"))?;
+        let Some(info) = info.as_ref().and_then(Resolved::dict) else { return Ok(Info::default()) };
+        let text = |key: &[u8]| -> Result<Option<String>> {
+            let value = optional(self.get(info, key))?;
+            let text = value.as_deref().and_then(|value| value.as_str().ok()).map(text_string).unwrap_or_default();
+            let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+            Ok(Some(words.collect::<Vec<_>>().join(" ")).filter(|line| !line.is_empty()))
+        };
+        Ok(Info {
+            title: text(b"Title")?,
+            author: text(b"Author")?,
+            created: text(b"CreationDate")?.as_deref().and_then(rfc_3339),
+            modified: text(b"ModDate")?.as_deref().and_then(rfc_3339),
+        })
+    }
+
+    /// Whether the pages only stand in for an XFA form, which a viewer lays out itself.
+    pub(crate) fn is_dynamic_xfa(&self) -> Result<bool> {
+        let form = optional(self.get(self.catalog(), b"AcroForm"))?;
+        let Some(form) = form.as_ref().and_then(Resolved::dict).filter(|form| form.has(b"XFA")) else {
+            return Ok(false);
+        };
+        let needs_rendering = optional(self.get(self.catalog(), b"NeedsRendering"))?;
+        // A static form repeats its fields as ordinary ones.
+        let fields = optional(self.get(form, b"Fields"))?;
+        let has_fields = matches!(fields.as_deref(), Some(Object::Array(fields)) if !fields.is_empty());
+        Ok(needs_rendering.as_deref() == Some(&Object::Boolean(true)) || !has_fields)
+    }
+}
+
+fn optional<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    result.or_else(|error| if error.is_local_to_page() { Ok(None) } else { Err(error) })
+}
+
+/// Converts `D:YYYYMMDDHHmmSS+HH'mm'`, which may stop after any part. With no zone, the time is taken as UTC.
+fn rfc_3339(date: &str) -> Option<String> {
+    let date = date.strip_prefix("D:").unwrap_or(date);
+    let (digits, zone) = date.split_at(date.find(|c: char| !c.is_ascii_digit()).unwrap_or(date.len()));
+    if !matches!(digits.len(), 4 | 6 | 8 | 10 | 12 | 14) || digits.len() < 8 && !zone.is_empty() {
+        return None;
+    }
+    let full = format!("{digits}{}", &"00000101000000"[digits.len()..]);
+    let part = |start: usize| &full[start..start + 2];
+    let local = format!("{}-{}-{}T{}:{}:{}", &full[..4], part(4), part(6), part(8), part(10), part(12));
+    humantime::parse_rfc3339_weak(&local).ok()?;
+    let offset: String = zone.chars().filter(char::is_ascii_digit).chain("0000".chars()).take(4).collect();
+    Some(match (zone.chars().next(), offset.split_at(2)) {
+        (Some(sign @ ('+' | '-')), (hours, minutes)) if hours < "24" && minutes < "60" => {
+            format!("{local}{sign}{hours}:{minutes}")
+        }
+        _ => local + "Z",
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_strings() {
+        assert_eq!(text_string(b"\xfe\xff\0\x1bzh\0\x1b\x4e\x2d"), "中");
+        assert_eq!(text_string(b"\xef\xbb\xbf\xc3\xa9"), "é");
+        assert_eq!(text_string(b"\xa0 5\r\n\x84"), "€ 5\r\n—");
+    }
+
+    #[test]
+    fn dates() {
+        assert_eq!(rfc_3339("D:20240301123005+08'00'").unwrap(), "2024-03-01T12:30:05+08:00");
+        assert_eq!(rfc_3339("D:202403").unwrap(), "2024-03-01T00:00:00Z");
+        assert_eq!(rfc_3339("D:20240230"), None);
+        assert_eq!(rfc_3339("2024-03-01"), None);
+    }
+}

@@ -1,0 +1,179 @@
+//! Opens a document: by its cross-references if they hold, and otherwise by a scan.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use lopdf::{Dictionary, Object};
+
+use super::cache::Cache;
+use super::crypt::Crypt;
+use super::file::File;
+use super::object::has_name;
+use super::scan::Scan;
+use super::table::{Entry, Table};
+use super::{Document, Pages, Resolved, corrupt, lookup, unless_damaged, xref};
+use crate::budget::Allowance;
+use crate::source::ByteSource;
+use crate::{ErrorCode, Result, limits};
+
+/// How far into the file the header may be.
+const HEADER_SEARCH: usize = 64 << 10;
+
+impl Document {
+    /// Opens the PDF in `source` and finds the `wanted` pages, which need not all exist.
+    ///
+    /// Five eighths of `allowance` go to caches once the document is open, [`Document::cache_allowance`] included.
+    pub fn open(
+        source: Arc<dyn ByteSource>,
+        password: Option<&str>,
+        wanted: Range<usize>,
+        allowance: &Allowance,
+    ) -> Result<(Self, Pages)> {
+        let eighth = allowance.limit() / 8;
+        let file = File::new(source, 2 * eighth);
+        // What a distant file spends on fetched ranges, any other can spend on what is made from them.
+        let eighths = if file.is_distant() { 1 } else { 2 };
+        let mut document = Self {
+            file,
+            cache_allowance: eighths * eighth,
+            allowance: allowance.clone(),
+            table: Table::default(),
+            is_rebuilt: false,
+            rescue: OnceLock::new(),
+            offsets: OnceLock::new(),
+            trailer: Dictionary::new(),
+            catalog: Dictionary::new(),
+            crypt: None,
+            objects: Cache::new(eighth),
+            object_streams: Cache::new(eighths * eighth),
+        };
+        let pages = allowance.cover(|| match unless_damaged(document.open_as_written(password, wanted.clone()))? {
+            Some(pages) => Ok(pages),
+            None => {
+                document.start_over(Table::default(), Dictionary::new());
+                allowance.reset();
+                document.open_by_scan(password, wanted)
+            }
+        })?;
+        allowance.take(5 * eighth)?;
+        Ok((document, pages))
+    }
+
+    fn open_as_written(&mut self, password: Option<&str>, wanted: Range<usize>) -> Result<Pages> {
+        // The header is not worth a round trip until offsets that count from the first byte have failed.
+        let (table, trailer) = match unless_damaged(xref::read(self, 0))? {
+            Some(found) => found,
+            None => match self.header_offset()? {
+                Some(origin @ 1..) => xref::read(self, origin)?,
+                _ => return Err(corrupt("the cross-reference table is damaged")),
+            },
+        };
+        self.start_over(table, trailer);
+        self.fetch_roots()?;
+        self.unlock(password)?;
+        self.catalog = self.stated_catalog()?.ok_or_else(|| corrupt("the catalog is missing"))?;
+        Pages::find(self, wanted)
+    }
+
+    fn open_by_scan(&mut self, password: Option<&str>, wanted: Range<usize>) -> Result<Pages> {
+        if self.header_offset()?.is_none() {
+            let cause = if self.file.size() == 0 { "the file is empty" } else { "the file has no %PDF header" };
+            return Err(ErrorCode::NotAPdf.because(cause));
+        }
+        let Scan { table, object_streams, trailer } = Scan::of(&self.file, &self.allowance)?;
+        self.start_over(table, trailer);
+        self.is_rebuilt = true;
+        if lookup(&self.trailer, b"Root").is_none() {
+            let is_lock = |dict: &Dictionary| has_name(dict, b"Filter", b"Standard") && dict.has(b"O");
+            if let Some(number) = self.find_all(is_lock)?.pop() {
+                self.trailer.set("Encrypt", (number, 0));
+            }
+        }
+        self.unlock(password).map_err(|error| match error.code() {
+            ErrorCode::PasswordRequired | ErrorCode::WrongPassword if !self.trailer.has(b"ID") => {
+                corrupt("the file is encrypted, and has lost the trailer that its key depends on")
+            }
+            _ => error,
+        })?;
+        self.index_object_streams(&object_streams)?;
+        if unless_damaged(self.stated_catalog())?.flatten().is_none()
+            && let Some(number) = self.find_all(|dict| has_name(dict, b"Type", b"Catalog"))?.pop()
+        {
+            self.trailer.set("Root", (number, 0));
+        }
+        self.catalog = unless_damaged(self.stated_catalog())?.flatten().unwrap_or_default();
+        Pages::find(self, wanted)
+    }
+
+    /// Takes up a new table, and forgets all that came from the old one.
+    fn start_over(&mut self, table: Table, trailer: Dictionary) {
+        (self.table, self.trailer, self.crypt) = (table, trailer, None);
+        (self.rescue, self.offsets) = Default::default();
+        self.objects.clear();
+        self.object_streams.clear();
+    }
+
+    fn header_offset(&self) -> Result<Option<u64>> {
+        let head = self.file.read(0, HEADER_SEARCH)?;
+        Ok(memchr::memmem::find(&head[..head.len().min(HEADER_SEARCH)], b"%PDF-").map(|offset| offset as u64))
+    }
+
+    fn unlock(&mut self, password: Option<&str>) -> Result<()> {
+        if let Some(encrypt) = self.get(&self.trailer, b"Encrypt")? {
+            let encrypt = encrypt.dict().ok_or_else(|| corrupt("the encryption dictionary is damaged"))?;
+            self.crypt = Some(Crypt::unlock(self, encrypt, password)?);
+            self.objects.clear();
+        }
+        Ok(())
+    }
+
+    fn stated_catalog(&self) -> Result<Option<Dictionary>> {
+        let root = self.get(&self.trailer, b"Root")?;
+        Ok(root.as_ref().and_then(Resolved::dict).filter(|root| root.has(b"Pages")).cloned())
+    }
+
+    /// Adds the members of each object stream to the table, unless the file has a later version of them.
+    fn index_object_streams(&mut self, streams: &[(u64, u32)]) -> Result<()> {
+        for &(offset, stream) in streams {
+            self.allowance.check_deadline()?;
+            if self.table.get(stream) != Some(Entry::At(offset)) {
+                continue;
+            }
+            let Some(members) = unless_damaged(self.object_stream(stream, &self.allowance))? else { continue };
+            for number in members.numbers().filter(|&number| number as usize <= limits::OBJECTS.max) {
+                if !matches!(self.table.get(number), Some(Entry::At(other)) if other >= offset) {
+                    self.table.set(number, Entry::Packed(stream), &self.allowance)?;
+                }
+            }
+        }
+        self.objects.clear();
+        Ok(())
+    }
+
+    /// The numbers of all dictionaries that pass `test`, in the order in which they stand in the file.
+    pub(super) fn find_all(&self, test: impl Fn(&Dictionary) -> bool) -> Result<Vec<u32>> {
+        let offset = |entry| match entry {
+            Entry::Packed(stream) => self.table.get(stream),
+            _ => Some(entry),
+        };
+        let borrowed = self.table.iter().count() * size_of::<(u64, u32)>();
+        self.allowance.take(borrowed)?;
+        let places = self.table.iter().filter_map(|(number, entry)| match offset(entry)? {
+            Entry::At(offset) => Some((offset, number)),
+            _ => None,
+        });
+        let mut places: Vec<(u64, u32)> = places.collect();
+        places.sort_unstable();
+        let mut found = Vec::new();
+        for (_, number) in places {
+            self.allowance.check_deadline()?;
+            match self.allowance.lend(|| self.load(number, &self.allowance)).map(|parsed| parsed.object) {
+                Ok(Object::Dictionary(dict)) if test(&dict) => found.push(number),
+                Err(error) if !error.is_local_to_page() => return Err(error),
+                _ => {}
+            }
+        }
+        self.allowance.give_back(borrowed);
+        Ok(found)
+    }
+}

@@ -1,0 +1,65 @@
+//! One page, and the attributes that it inherits.
+
+use std::sync::Arc;
+
+use lopdf::{Dictionary, Object};
+
+use super::{Document, lookup, unless_damaged};
+use crate::Result;
+use crate::geometry::{Matrix, Rect};
+
+/// What readers assume when a page has no usable media box.
+const US_LETTER: Rect = Rect::new(0.0, 0.0, 612.0, 792.0);
+
+/// A leaf of the page tree, with what it inherits.
+#[derive(Debug, Clone)]
+pub struct PageObject {
+    /// The page's own dictionary, less its resources.
+    pub dict: Arc<Object>,
+    /// Its resources, or a reference to them.
+    pub resources: Option<Arc<Object>>,
+    /// The part of the media box that is displayed, in user space.
+    pub crop_box: Rect,
+    /// Clockwise: 0, 90, 180 or 270.
+    pub rotation: u16,
+}
+
+/// What a node of the page tree hands down.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Inherited {
+    resources: Option<Arc<Object>>,
+    media_box: Option<Rect>,
+    crop_box: Option<Rect>,
+    rotation: u16,
+}
+
+impl Inherited {
+    /// These attributes, overridden by those of `node`, whose resources are moved out of it.
+    pub fn with(&self, document: &Document, node: &mut Dictionary) -> Result<Self> {
+        let rect = |key: &[u8]| -> Result<Option<Rect>> {
+            let corners = unless_damaged(document.numbers(node, key))?.flatten();
+            let rect = corners.map(|corners: [f64; 4]| corners.map(|value| value as f32));
+            let rect = rect.filter(|corners| corners.iter().all(|value| value.abs() < 1e9));
+            let rect = rect.map(|[x0, y0, x1, y1]| Matrix::IDENTITY.bounds(Rect::new(x0, y0, x1, y1)));
+            Ok(rect.filter(|rect| rect.area() > 0.0))
+        };
+        let quarter_turns = |degrees: f64| (degrees / 90.0).round().rem_euclid(4.0) as u16 % 4;
+        let rotation = unless_damaged(document.number(node, b"Rotate"))?.flatten();
+        Ok(Self {
+            media_box: rect(b"MediaBox")?.or(self.media_box),
+            crop_box: rect(b"CropBox")?.or(self.crop_box),
+            rotation: rotation.map_or(self.rotation, |degrees| 90 * quarter_turns(degrees)),
+            resources: match lookup(node, b"Resources") {
+                None | Some(Object::Null) => self.resources.clone(),
+                Some(_) => node.remove(b"Resources").map(Arc::new),
+            },
+        })
+    }
+
+    pub fn page(&self, document: &Document, mut dict: Dictionary) -> Result<PageObject> {
+        let Self { resources, media_box, crop_box, rotation } = self.with(document, &mut dict)?;
+        let cropped = crop_box.map(|crop| crop.intersection(media_box.unwrap_or(crop)));
+        let crop_box = cropped.filter(|rect| rect.area() > 0.0).or(media_box).unwrap_or(US_LETTER);
+        Ok(PageObject { dict: Arc::new(dict.into()), resources, crop_box, rotation })
+    }
+}
