@@ -2,10 +2,11 @@
 
 use super::buffer::Buffer;
 use super::color::Rgb;
-use super::marks::{Glyph, Run};
+use super::marks::{Glyph, Origin, Run, Style};
+use super::scan::Coverage;
 use crate::Result;
 use crate::budget::Allowance;
-use crate::geometry::Rect;
+use crate::geometry::{Direction, Rect};
 use crate::limits;
 
 /// No page reaches this far from its corner, in points.
@@ -23,8 +24,7 @@ pub(super) struct Canvas {
     /// Everything but text and rules.
     pub areas: Vec<Area>,
     pub rules: Vec<Rule>,
-    /// How many small curved shapes were filled, as the letters of outlined text are.
-    pub letter_shapes: usize,
+    pub coverage: Coverage,
     /// Whether there were more rules and fills than the limit.
     pub overflowed: bool,
     /// Whether some areas were merged, so that the order of painting is not known exactly.
@@ -77,8 +77,13 @@ pub(super) struct Area {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum AreaKind {
     Fill,
-    Image,
-    Drawing,
+    /// It is opaque if it has no mask and is painted with no effects.
+    Image {
+        is_opaque: bool,
+    },
+    Drawing {
+        has_letters: bool,
+    },
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -89,13 +94,21 @@ pub(super) struct Rule {
     pub order: u32,
 }
 
+/// How much had been painted at some moment.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Checkpoint {
+    pub glyphs: usize,
+    pub spans: usize,
+    pub areas: usize,
+}
+
 impl Canvas {
     pub fn reset(&mut self, page: Rect, glyphs: Vec<Glyph>) {
         (self.page, self.glyphs) = (page, glyphs);
         self.spans.clear();
         self.areas.clear();
         self.rules.clear();
-        (self.letter_shapes, self.fill_count, self.sealed_spans) = (0, 0, 0);
+        (self.coverage, self.fill_count, self.sealed_spans) = (Coverage::default(), 0, 0);
         (self.overflowed, self.is_approximate) = (false, false);
     }
 
@@ -110,6 +123,27 @@ impl Canvas {
     /// How many areas have been painted.
     pub fn order(&self) -> u32 {
         self.areas.len() as u32
+    }
+
+    /// Notes the present moment. What is painted from now on goes into new spans.
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        self.sealed_spans = self.spans.len();
+        Checkpoint { glyphs: self.glyphs.len(), spans: self.spans.len(), areas: self.areas.len() }
+    }
+
+    pub fn forget_text_since(&mut self, start: Checkpoint) {
+        self.glyphs.truncate(start.glyphs);
+        self.spans.truncate(start.spans);
+        self.sealed_spans = start.spans;
+    }
+
+    /// A span with no glyphs yet, for text that no operator shows.
+    pub fn plain_span(&self, baseline: f32, size: f32, direction: Direction, origin: Origin) -> Span {
+        let (size, order) = (size.max(ROUNDING), self.order());
+        Span {
+            run: Run { glyphs: 0..0, baseline, size, direction, style: Style::default(), origin },
+            paint: TextPaint { presence: Presence::Painted, color: None, clip: self.page, order, is_loose: false },
+        }
     }
 
     /// Records the glyphs that were added last, as part of the span before them if they continue it.
@@ -144,7 +178,8 @@ impl Canvas {
         self.is_approximate = true;
         if let Some(last) = self.areas.last_mut() {
             let rect = last.rect.union(area.rect);
-            *last = Area { rect, kind: AreaKind::Drawing, color: None, is_opaque: false, ..*last };
+            *last =
+                Area { rect, kind: AreaKind::Drawing { has_letters: false }, color: None, is_opaque: false, ..*last };
         }
         Ok(())
     }

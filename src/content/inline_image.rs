@@ -3,6 +3,7 @@
 use memchr::memmem;
 
 use super::interpreter::Interpreter;
+use super::xobject::Image;
 use crate::Result;
 use crate::pdf::lexer::{Lexer, Token, is_regular, is_space};
 
@@ -15,6 +16,7 @@ struct Header<'a> {
     width: usize,
     height: usize,
     bits: usize,
+    is_mask: bool,
     components: Option<usize>,
     filter: Option<&'a [u8]>,
     length: Option<usize>,
@@ -24,12 +26,18 @@ impl Interpreter<'_> {
     /// Paints the image whose `BI` has been read, and moves past it.
     pub fn inline_image<'a>(&mut self, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
         let header = Header::read(&mut lexer);
-        let length = header.and_then(|header| header.end_of(lexer.rest()));
+        let length = header.as_ref().and_then(|header| header.end_of(lexer.rest()));
         if length.is_none() {
             self.damaged("an inline image has no end");
         }
         lexer.skip_bytes(length.unwrap_or(lexer.rest().len()));
-        self.paint_image()?;
+        if let Some(Header { width, height, bits, is_mask, .. }) = header {
+            self.paint_image(Image {
+                pixels: (width as f64, height as f64),
+                is_bilevel: bits == 1,
+                is_masked: is_mask,
+            })?;
+        }
         Ok(lexer)
     }
 }
@@ -52,7 +60,9 @@ impl<'a> Header<'a> {
                 (b"H" | b"Height", Token::Integer(height)) => header.height = height as usize,
                 (b"BPC" | b"BitsPerComponent", Token::Integer(bits)) => header.bits = bits as usize,
                 (b"L" | b"Length", Token::Integer(length)) => header.length = Some(length as usize),
-                (b"IM" | b"ImageMask", Token::Keyword(b"true")) => header.components = Some(1),
+                (b"IM" | b"ImageMask", Token::Keyword(b"true")) => {
+                    (header.is_mask, header.components) = (true, Some(1))
+                }
                 (b"F" | b"Filter", Token::Name(filter)) => header.filter = Some(filter),
                 (b"CS" | b"ColorSpace", Token::Name(space)) => {
                     header.components = match space {

@@ -6,6 +6,7 @@ use lopdf::Object;
 
 use super::buffer::Buffer;
 use super::canvas::Canvas;
+use super::marked::{Properties, Sequences};
 use super::marks::Origin;
 use super::operands::Operands;
 use super::path::Path;
@@ -50,6 +51,7 @@ pub(super) struct Interpreter<'p> {
     pub findings: Findings,
     pub state: State,
     pub cursor: Cursor,
+    pub sequences: Sequences,
     pub origin: Origin,
     /// Whether the content lies on a layer that is off.
     pub is_off: bool,
@@ -82,6 +84,7 @@ impl<'p> Interpreter<'p> {
             resources: Resources::new(reader, page, allowance),
             findings: Findings::default(),
             cursor: Cursor::START,
+            sequences: Sequences::default(),
             origin: Origin::Content,
             is_off: false,
             state_floor: 0,
@@ -92,7 +95,7 @@ impl<'p> Interpreter<'p> {
         }
     }
 
-    /// Runs the page's content, which is decoded into `content`.
+    /// Runs the page's content, which is decoded into `content`, and then its annotations.
     pub fn run_page(&mut self, page: &PageObject, content: &mut Vec<u8>) -> Result<()> {
         let Ok(dict) = page.dict.as_dict() else { return Ok(()) };
         content.clear();
@@ -105,7 +108,9 @@ impl<'p> Interpreter<'p> {
         } else if let Ok(Object::Reference(_)) = dict.get(b"Contents") {
             self.damaged("the page's content is missing");
         }
-        self.run(content)
+        let initial = self.state;
+        self.run(content)?;
+        self.paint_annotations(dict, initial)
     }
 
     /// Joins the parts of a page's content, which may be divided between any two tokens.
@@ -143,7 +148,11 @@ impl<'p> Interpreter<'p> {
                     }
                 }
                 Token::ArrayStart => lexer = self.show_array(lexer)?,
-                Token::DictStart => lexer = skip_dictionary(lexer)?,
+                Token::DictStart => {
+                    let mut inside = lexer.clone();
+                    operands.properties = Some(Properties::read(&mut inside)?);
+                    lexer = inside;
+                }
                 Token::ArrayEnd | Token::DictEnd => {}
                 Token::Keyword(b"BI") => lexer = self.inline_image(lexer)?,
                 Token::Keyword(operator) => {
@@ -232,9 +241,12 @@ impl<'p> Interpreter<'p> {
                 self.show(operands.string.take())?;
             }
 
-            b"BMC" | b"BDC" | b"EMC" => {}
+            b"BMC" => self.begin_sequence(operands.name, Properties::default()),
+            b"BDC" => self.begin_sequence_with(operands)?,
+            b"EMC" => self.end_sequence()?,
+            b"DP" => operands.properties = None,
             b"BX" | b"EX" => self.is_lenient = operator == b"BX",
-            b"J" | b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"DP" | b"d0" | b"d1" => {}
+            b"J" | b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"d0" | b"d1" => {}
             _ if self.is_lenient => operands.string = None,
             _ => self.damaged("the page's content has an unknown operator"),
         }
@@ -242,7 +254,7 @@ impl<'p> Interpreter<'p> {
     }
 
     #[inline(always)]
-    fn count_operators(&mut self, count: usize) -> Result<()> {
+    pub fn count_operators(&mut self, count: usize) -> Result<()> {
         self.operators += count;
         if self.operators < self.next_check { Ok(()) } else { self.check_progress() }
     }
@@ -282,19 +294,4 @@ impl<'p> Interpreter<'p> {
             self.findings.note(ErrorCode::CorruptPdf.because(cause));
         }
     }
-}
-
-/// Moves past a dictionary whose `<<` has been read.
-fn skip_dictionary(mut lexer: Lexer) -> Result<Lexer> {
-    let mut depth = 1;
-    while depth > 0 {
-        match lexer.next() {
-            Some(Token::DictStart) => depth += 1,
-            Some(Token::DictEnd) => depth -= 1,
-            Some(Token::Keyword(b"BDC")) | None => break,
-            _ => {}
-        }
-        limits::NESTING.check(depth)?;
-    }
-    Ok(lexer)
 }

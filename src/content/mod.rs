@@ -3,38 +3,52 @@
 //! The `Interpreter` records everything that is painted, in order, on a `Canvas`. Only when the page is complete
 //! can `visibility` tell what shows, and turn that record into [`Marks`].
 
+mod actual_text;
+mod annotation;
 mod buffer;
 mod canvas;
 mod color;
+mod field;
 mod inline_image;
 mod interpreter;
+mod layers;
+mod lookup;
+mod marked;
 mod marks;
 mod operands;
 mod overlap;
 mod path;
 mod resources;
+mod scan;
 mod shapes;
 mod state;
 mod text;
+mod typeset;
 mod visibility;
 mod xobject;
 
 use std::mem;
+use std::sync::OnceLock;
+
+use lopdf::Dictionary;
 
 pub use marks::{Fill, Glyph, Marks, Origin, Run, Style};
 
 use self::canvas::Canvas;
 use self::interpreter::{Interpreter, Workspace};
+use self::layers::Layers;
+use self::lookup::unless_damaged;
 use crate::budget::Allowance;
 use crate::font::Fonts;
 use crate::geometry::{Matrix, Rect};
-use crate::pdf::{Document, PageObject};
+use crate::pdf::{Document, PageObject, Resolved};
 use crate::{Error, Result};
 
 /// Reads the pages of one document, from any thread, and keeps what they share: fonts, layers, form defaults.
 pub struct PageReader<'d> {
     document: &'d Document,
     fonts: Fonts,
+    layers: OnceLock<Layers>,
 }
 
 /// The buffers that one thread reuses from page to page.
@@ -97,7 +111,7 @@ impl Findings {
 
 impl<'d> PageReader<'d> {
     pub fn new(document: &'d Document) -> Self {
-        Self { document, fonts: Fonts::default() }
+        Self { document, fonts: Fonts::default(), layers: OnceLock::new() }
     }
 
     /// Replaces `scratch.marks` with those of `page`. Damage costs only the part that is damaged, and is among
@@ -117,6 +131,23 @@ impl<'d> PageReader<'d> {
         marks.glyphs = mem::take(&mut canvas.glyphs);
         findings.tolerate(outcome)?;
         Ok(findings)
+    }
+
+    /// Whether `owner`, a layer or a membership dictionary, is off.
+    fn hides(&self, owner: &Resolved) -> Result<bool> {
+        let layers = match self.layers.get() {
+            Some(layers) => layers,
+            None => {
+                let layers = unless_damaged(Layers::read(self.document))?.unwrap_or_default();
+                self.layers.get_or_init(|| layers)
+            }
+        };
+        Ok(unless_damaged(layers.hides(self.document, owner))? == Some(true))
+    }
+
+    /// Whether the form, image or annotation `dict` lies on a layer that is off.
+    fn hides_owner_of(&self, dict: &Dictionary) -> Result<bool> {
+        unless_damaged(self.document.get(dict, b"OC"))?.flatten().map_or(Ok(false), |owner| self.hides(&owner))
     }
 
     /// The transform from user space to page space, and the page's box there.

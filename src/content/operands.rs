@@ -1,5 +1,6 @@
 //! The operands that wait for their operator.
 
+use super::marked::Properties;
 use crate::pdf::lexer::Token;
 
 /// No operator that we act on takes more numbers than this.
@@ -15,6 +16,7 @@ pub(super) struct Operands<'a> {
     /// The name before it.
     pub tag: &'a [u8],
     pub string: Option<Token<'a>>,
+    pub properties: Option<Properties>,
 }
 
 impl<'a> Operands<'a> {

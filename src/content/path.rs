@@ -38,7 +38,7 @@ pub(super) struct Subpath {
     /// The total length of the segments that are not sides, and that of the longest.
     bent_length: f32,
     longest_bend: f32,
-    pub has_curves: bool,
+    pub curves: u32,
 }
 
 /// What a subpath looks like when it is filled.
@@ -104,7 +104,7 @@ impl Path {
             self.collapse();
         }
         let sides = self.sides.len() as u32..self.sides.len() as u32;
-        self.subpaths.add(Subpath { bounds, sides, bent_length: 0.0, longest_bend: 0.0, has_curves: false }, allowance)
+        self.subpaths.add(Subpath { bounds, sides, bent_length: 0.0, longest_bend: 0.0, curves: 0 }, allowance)
     }
 
     #[inline(always)]
@@ -124,7 +124,7 @@ impl Path {
         }
         subpath.bent_length += length;
         subpath.longest_bend = subpath.longest_bend.max(length);
-        subpath.has_curves |= is_curve;
+        subpath.curves += u32::from(is_curve);
         Ok(())
     }
 
@@ -134,7 +134,7 @@ impl Path {
         let (bounds, bent) = (self.bounds(), f32::INFINITY);
         self.sides.clear();
         self.subpaths.clear();
-        self.subpaths.push(Subpath { bounds, sides: 0..0, bent_length: bent, longest_bend: bent, has_curves: false });
+        self.subpaths.push(Subpath { bounds, sides: 0..0, bent_length: bent, longest_bend: bent, curves: 0 });
     }
 
     pub fn bounds(&self) -> Rect {

@@ -3,24 +3,26 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use lopdf::{Dictionary, Object, ObjectId};
+use lopdf::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
 use super::PageReader;
+use super::lookup::{get_in, unless_damaged};
+use super::marked::Properties;
 use super::state::State;
 use super::xobject::XObject;
 use crate::budget::Allowance;
 use crate::font::Font;
 use crate::pdf::lexer::unescape_name;
-use crate::pdf::{Document, PageObject, Resolved};
+use crate::pdf::{PageObject, Resolved};
 use crate::{Error, ErrorCode, Result};
 
 /// What remembering one resource costs, roughly, besides its name.
 const ENTRY_BYTES: usize = 256;
 
 pub(super) struct Resources<'p> {
-    reader: &'p PageReader<'p>,
-    allowance: &'p Allowance,
+    pub reader: &'p PageReader<'p>,
+    pub allowance: &'p Allowance,
     /// The page's scope, then one for each form that has resources of its own.
     scopes: Vec<Scope>,
     /// The scope of the page and those of the running forms, innermost last.
@@ -53,6 +55,7 @@ struct Scope {
     fonts: Named<FontId>,
     parameters: Named<Parameters>,
     process_spaces: Named<bool>,
+    properties: Named<Properties>,
     xobjects: Named<Rc<XObject>>,
 }
 
@@ -202,12 +205,9 @@ impl<'p> Resources<'p> {
         self.look_up(b"XObject", name, |scope| &mut scope.xobjects, Self::load_xobject)
     }
 
-    pub fn document(&self) -> &'p Document {
-        self.reader.document
-    }
-
-    pub fn allowance(&self) -> &'p Allowance {
-        self.allowance
+    pub fn properties(&mut self, name: &[u8]) -> Result<Properties> {
+        let found = self.look_up(b"Properties", name, |scope| &mut scope.properties, Self::load_properties);
+        Ok(unless_damaged(found)?.flatten().unwrap_or_default())
     }
 
     /// What `load` makes of the resource `name`, from `cache` if it has been made before.
@@ -259,26 +259,4 @@ impl<'p> Resources<'p> {
 
 fn is_process_family(name: &[u8]) -> bool {
     matches!(name, b"DeviceGray" | b"DeviceRGB" | b"DeviceCMYK" | b"CalGray" | b"CalRGB" | b"ICCBased")
-}
-
-/// The value of `key` in `parent`, if that is a dictionary.
-pub(super) fn get_in<'a>(
-    document: &Document,
-    parent: Option<&'a Resolved>,
-    key: &[u8],
-) -> Result<Option<Resolved<'a>>> {
-    parent.and_then(Resolved::dict).map_or(Ok(None), |dict| document.get(dict, key))
-}
-
-/// Whether the value of `key` is the name `name`.
-pub(super) fn has_name(document: &Document, dict: &Dictionary, key: &[u8], name: &[u8]) -> Result<bool> {
-    Ok(document.get(dict, key)?.is_some_and(|value| value.as_name().is_ok_and(|value| value == name)))
-}
-
-/// Passes over damage to something that holds no text.
-pub(super) fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.code() == ErrorCode::CorruptPdf => Ok(None),
-        other => other.map(Some),
-    }
 }

@@ -20,6 +20,8 @@ const HAIRLINE: f32 = 0.1;
 const MOST_COMPARED: usize = 64;
 /// The sizes of the letters of outlined text, in points.
 const LETTER_SIZES: std::ops::Range<f32> = 2.5..40.0;
+/// Most letters have at least so many curves and sides, and the marks of charts fewer.
+const FEWEST_IN_LETTER: usize = 6;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Painting {
@@ -56,17 +58,26 @@ impl Interpreter<'_> {
     fn fill(&mut self, path: &Path) -> Result<()> {
         let ink = self.state.fill;
         let mut drawing = Rect::NOTHING;
+        let mut has_letters = false;
         let mut subpaths = path.subpaths.iter().peekable();
         while let Some(subpath) = subpaths.next() {
             let outline = path.outline(subpath);
             let (long, short) = long_and_short(subpath.bounds);
             if outline == Outline::Irregular {
-                if short <= THICKEST_RULE && long > SLENDER * short && (!subpath.has_curves || long > LETTER_SIZES.end)
+                if short <= THICKEST_RULE && long > SLENDER * short && (subpath.curves == 0 || long > LETTER_SIZES.end)
                 {
                     self.paint_box(subpath.bounds, AreaKind::Fill, ink, false)?;
                 } else {
                     drawing = drawing.union(subpath.bounds);
-                    self.canvas.letter_shapes += usize::from(subpath.has_curves && LETTER_SIZES.contains(&long));
+                    let segments = subpath.curves as usize + path.sides(subpath).map_or(0, <[Rect]>::len);
+                    if segments >= FEWEST_IN_LETTER
+                        && LETTER_SIZES.contains(&long)
+                        && !self.is_off
+                        && subpath.bounds.meets(self.state.clip.bounds)
+                    {
+                        self.canvas.coverage.add_shape(subpath.bounds);
+                        has_letters = true;
+                    }
                 }
             } else if let Some(frame) = subpaths.peek().and_then(|next| frame_between(path, subpath, next)) {
                 subpaths.next();
@@ -78,7 +89,7 @@ impl Interpreter<'_> {
                 self.paint_box(subpath.bounds, AreaKind::Fill, ink, is_solid)?;
             }
         }
-        self.paint_box(drawing, AreaKind::Drawing, ink, false)
+        self.paint_box(drawing, AreaKind::Drawing { has_letters }, ink, false)
     }
 
     fn stroke(&mut self, path: &Path) -> Result<()> {
@@ -110,7 +121,7 @@ impl Interpreter<'_> {
                 }
             }
         }
-        self.paint_box(drawing.grown(reach_x.max(reach_y)), AreaKind::Drawing, ink, false)
+        self.paint_box(drawing.grown(reach_x.max(reach_y)), AreaKind::Drawing { has_letters: false }, ink, false)
     }
 
     /// Records what the clip leaves of `rect`, as a rule if it is thin. It `is_solid` if paint reaches all of it.
@@ -128,8 +139,8 @@ impl Interpreter<'_> {
         }
         let is_annotation = self.origin != Origin::Content;
         let color = ink.color.filter(|_| !state.effects.any());
-        let is_rule =
-            short <= THICKEST_RULE && (kind == AreaKind::Fill || (kind == AreaKind::Image && long > SLENDER * short));
+        let is_rule = short <= THICKEST_RULE
+            && (kind == AreaKind::Fill || (matches!(kind, AreaKind::Image { .. }) && long > SLENDER * short));
         if is_rule && !is_annotation {
             return self.canvas.add_rule(rect, color, self.allowance);
         }

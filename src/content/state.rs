@@ -103,9 +103,3 @@ impl Effects {
 pub(super) fn keeps_upright(matrix: Matrix) -> bool {
     (matrix.b == 0.0 && matrix.c == 0.0) || (matrix.a == 0.0 && matrix.d == 0.0)
 }
-
-/// The box between two opposite corners, as a file writes one.
-pub(super) fn rectangle(corners: [f64; 4]) -> Rect {
-    let [x0, y0, x1, y1] = corners.map(|value| value as f32);
-    Rect::new(x0.min(x1), y0.min(y1), x0.max(x1), y0.max(y1))
-}

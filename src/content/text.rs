@@ -175,7 +175,7 @@ impl Interpreter<'_> {
             match character.meaning {
                 _ if glyphs.len() >= limits::GLYPHS.max => is_full = true,
                 Meaning::One(character) => glyphs.push(Glyph { left, right, character }),
-                Meaning::Spelled(index) => spread(font.spell(index), left, right, glyphs),
+                Meaning::Spelled(index) => spell_out(font.spell(index), left, right, glyphs),
             }
         });
         pen.travel = travel;
@@ -201,7 +201,7 @@ impl Interpreter<'_> {
 
 /// How text looks in `state`.
 #[inline(always)]
-pub(super) fn appearance(state: &State, font: &Font, order: u32) -> (Style, TextPaint) {
+fn appearance(state: &State, font: &Font, order: u32) -> (Style, TextPaint) {
     let mode = state.text.render_mode;
     let fills = matches!(mode, 0 | 2 | 4 | 6 | 8..) && state.alpha(state.fill) > 0.0;
     let strokes = matches!(mode, 1 | 2 | 5 | 6) && state.alpha(state.stroke) > 0.0;
@@ -219,18 +219,22 @@ pub(super) fn appearance(state: &State, font: &Font, order: u32) -> (Style, Text
     )
 }
 
-/// Divides the extent from `left` to `right` evenly among `characters`, which are in logical order.
-pub(super) fn spread(characters: &[char], left: f32, right: f32, glyphs: &mut Vec<Glyph>) {
+/// Adds the characters that one glyph stands for, which are in logical order.
+fn spell_out(characters: &[char], left: f32, right: f32, glyphs: &mut Vec<Glyph>) {
+    if characters.iter().copied().any(is_right_to_left) {
+        spread(characters.iter().copied().rev(), left, right, glyphs);
+    } else {
+        spread(characters.iter().copied(), left, right, glyphs);
+    }
+}
+
+/// Divides the extent from `left` to `right` evenly among `characters`.
+pub(super) fn spread(characters: impl ExactSizeIterator<Item = char>, left: f32, right: f32, glyphs: &mut Vec<Glyph>) {
     let width = (right - left) / characters.len() as f32;
-    let glyph = |(place, &character): (usize, &char)| {
+    glyphs.extend(characters.enumerate().map(|(place, character)| {
         let left = left + place as f32 * width;
         Glyph { left, right: left + width, character }
-    };
-    if characters.iter().copied().any(is_right_to_left) {
-        glyphs.extend(characters.iter().rev().enumerate().map(glyph));
-    } else {
-        glyphs.extend(characters.iter().enumerate().map(glyph));
-    }
+    }));
 }
 
 pub(super) fn is_right_to_left(character: char) -> bool {

@@ -6,6 +6,7 @@ use super::canvas::{Area, AreaKind, Canvas, FARTHEST, Presence, Rule, Span, cont
 use super::color::{PAPER, Rgb, is_pale, look_alike};
 use super::marks::{Fill, Glyph, Marks, Run};
 use super::overlap::Overlaps;
+use super::scan;
 use crate::budget::Allowance;
 use crate::geometry::{Direction, Rect};
 use crate::{Result, limits};
@@ -15,12 +16,12 @@ const REACH: Margins = Margins { above: 0.95, below: 0.3, beside: 0.1 };
 /// The same for a glyph whose shape is not to be guessed from its size.
 const LOOSE_REACH: Margins = Margins { above: 1.5, below: 1.5, beside: 0.5 };
 /// The part of a glyph without which it cannot be read.
-const CORE: Margins = Margins { above: 0.62, below: -0.02, beside: -0.08 };
+pub(super) const CORE: Margins = Margins { above: 0.62, below: -0.02, beside: -0.08 };
 /// How far from a rule its surroundings begin, in points.
 const BESIDE_RULE: f32 = 0.3;
 
 #[derive(Clone, Copy)]
-struct Margins {
+pub(super) struct Margins {
     above: f32,
     below: f32,
     beside: f32,
@@ -54,6 +55,7 @@ pub(super) fn sort_out(
     }
     banish_wild_glyphs(&mut canvas.glyphs);
     index.areas.build(canvas.areas.iter().map(|area| area.rect), allowance)?;
+    findings.ocr_layer = scan::reveal_transcripts(canvas, &index.areas);
     let mut judge = Judge::new(canvas, index, allowance);
     for (number, span) in canvas.spans.iter().enumerate() {
         judge.sort_span(number, span, marks)?;
@@ -64,13 +66,14 @@ pub(super) fn sort_out(
     for area in canvas.areas.iter().filter(|area| !area.is_annotation) {
         match area.kind {
             AreaKind::Fill => marks.fills.add(Fill { rect: area.rect, color: area.color }, allowance)?,
-            AreaKind::Image => marks.images.add(area.rect, allowance)?,
-            AreaKind::Drawing => marks.drawings.add(area.rect, allowance)?,
+            AreaKind::Image { .. } => marks.images.add(area.rect, allowance)?,
+            AreaKind::Drawing { .. } => marks.drawings.add(area.rect, allowance)?,
         }
     }
     let characters = |runs: &[Run], is_wanted: fn(&Glyph) -> bool| {
         runs.iter().any(|run| canvas.glyphs_of(run).iter().any(is_wanted))
     };
+    findings.needs_ocr = !findings.ocr_layer && scan::needs_ocr(canvas, marks);
     findings.unmapped_text = characters(&marks.runs, |glyph| glyph.character == char::REPLACEMENT_CHARACTER);
     findings.hidden_text = characters(&marks.hidden_runs, |glyph| glyph.character != ' ');
     Ok(())
@@ -240,7 +243,7 @@ pub(super) fn extent(glyphs: &[Glyph]) -> (f32, f32) {
 
 /// The box in page space around the part of `run` from `left` to `right`.
 #[inline]
-fn page_box(run: &Run, (left, right): (f32, f32), margins: Margins) -> Rect {
+pub(super) fn page_box(run: &Run, (left, right): (f32, f32), margins: Margins) -> Rect {
     let beside = (margins.beside * run.size).max((left - right) / 2.0);
     let (top, bottom) = (run.baseline - margins.above * run.size, run.baseline + margins.below * run.size);
     let rect = Rect::new(left - beside, top, right + beside, bottom);

@@ -1,0 +1,40 @@
+//! Small questions to ask of PDF objects.
+
+use lopdf::{Dictionary, Object};
+
+use crate::geometry::Rect;
+use crate::pdf::{Document, Resolved};
+use crate::{ErrorCode, Result};
+
+/// The value of `key` in `parent`, if that is a dictionary.
+pub(super) fn get_in<'a>(
+    document: &Document,
+    parent: Option<&'a Resolved>,
+    key: &[u8],
+) -> Result<Option<Resolved<'a>>> {
+    parent.and_then(Resolved::dict).map_or(Ok(None), |dict| document.get(dict, key))
+}
+
+/// Whether the value of `key` is the name `name`.
+pub(super) fn has_name(document: &Document, dict: &Dictionary, key: &[u8], name: &[u8]) -> Result<bool> {
+    Ok(document.get(dict, key)?.is_some_and(|value| value.as_name().is_ok_and(|value| value == name)))
+}
+
+/// The items of `value`, if it is an array.
+pub(super) fn items<'a>(value: &'a Option<Resolved>) -> &'a [Object] {
+    value.as_ref().and_then(|value| value.as_array().ok()).map_or(&[], Vec::as_slice)
+}
+
+/// The box between two opposite corners, as a file writes one.
+pub(super) fn rectangle(corners: [f64; 4]) -> Rect {
+    let [x0, y0, x1, y1] = corners.map(|value| value as f32);
+    Rect::new(x0.min(x1), y0.min(y1), x0.max(x1), y0.max(y1))
+}
+
+/// Passes over damage to something that holds no text.
+pub(super) fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.code() == ErrorCode::CorruptPdf => Ok(None),
+        other => other.map(Some),
+    }
+}
