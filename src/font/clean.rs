@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 /// The ideograph for each radical from U+2E80, or the radical itself if it is only ever part of one.
 const RADICALS: &str = "\
-    ⺀⺁乛乚乙亻冂几刀刂卜㔾小小兀尣尢𡯂尣巳幺彑彐忄心扌攵⺚旡日月歺\
+    ⺀⺁乛乚乙亻冂几刀刂卜㔾小小兀尣尢𡯂巳幺彑彐忄心扌攵⺚旡日月歺\
     母民氵氺灬爫爫丬牛犭王𤴔目示礻竹糹纟罓罒㓁冗𦉫羊𦍌𦍋耂肀聿肉𦥑艹\
     艹艹虎衤覀西见角𧢲讠贝𧾷车辶辶辶邑钅長镸长门𨸏阝雨青韦页风飞食𩙿\
     飠饣𩠐马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟";
