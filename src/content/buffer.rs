@@ -8,9 +8,6 @@ pub(super) trait Buffer<T> {
     fn make_room(&mut self, count: usize, allowance: &Allowance) -> Result<()>;
 
     fn add(&mut self, item: T, allowance: &Allowance) -> Result<()>;
-
-    /// The memory that it holds.
-    fn bytes(&self) -> usize;
 }
 
 impl<T> Buffer<T> for Vec<T> {
@@ -24,10 +21,6 @@ impl<T> Buffer<T> for Vec<T> {
         self.make_room(1, allowance)?;
         self.push(item);
         Ok(())
-    }
-
-    fn bytes(&self) -> usize {
-        self.capacity() * size_of::<T>()
     }
 }
 

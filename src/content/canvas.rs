@@ -112,10 +112,6 @@ impl Canvas {
         (self.overflowed, self.is_approximate) = (false, false);
     }
 
-    pub fn capacity_bytes(&self) -> usize {
-        self.spans.bytes() + self.areas.bytes() + self.rules.bytes()
-    }
-
     pub fn glyphs_of(&self, run: &Run) -> &[Glyph] {
         &self.glyphs[run.glyphs.start as usize..run.glyphs.end as usize]
     }

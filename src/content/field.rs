@@ -1,6 +1,6 @@
 //! The values of form fields.
 
-use lopdf::{Dictionary, Object};
+use lopdf::Dictionary;
 
 use super::canvas::Checkpoint;
 use super::interpreter::Interpreter;
@@ -112,7 +112,7 @@ impl Interpreter<'_> {
         self.typeset(if is_checked { "☒" } else { "☐" }, TextBox::centred(rect))
     }
 
-    /// Whether the text painted since `start` is legible and not cut off, and has the letters and digits of `value`.
+    /// Whether the text painted since `start` is legible and not cut off, and agrees with `value`.
     /// It is preferred to the value itself, since it is formatted as the reader sees it.
     fn shows_whole_value(&self, start: Checkpoint, value: Option<&str>) -> bool {
         let shown = || self.canvas.glyphs[start.glyphs..].iter().map(|glyph| glyph.character);
@@ -120,22 +120,9 @@ impl Interpreter<'_> {
             let mut glyphs = self.canvas.glyphs_of(&span.run).iter().filter(|glyph| glyph.character != ' ');
             glyphs.any(|glyph| !page_box(&span.run, (glyph.left, glyph.right), CORE).meets(span.paint.clip))
         });
-        let is_current = value.is_none_or(|value| {
-            // Formatting adds signs, separators and zeros after the point, but nothing else.
-            let essence =
-                |text: &mut dyn Iterator<Item = char>| text.filter(|c| c.is_alphanumeric()).collect::<String>();
-            let (printed, stored) = (essence(&mut shown()), essence(&mut value.chars()));
-            let is_padded = |zeros: &str| {
-                zeros.is_empty()
-                    || (zeros.bytes().all(|digit| digit == b'0')
-                        && shown().rev().take(zeros.len() + 2).any(|c| c == '.'))
-            };
-            printed.strip_prefix(&stored).is_some_and(is_padded)
-        });
-        shown().any(|character| character != ' ')
-            && !shown().any(|character| character == char::REPLACEMENT_CHARACTER)
-            && !is_cut_off
-            && is_current
+        let is_legible = shown().any(|character| character != ' ')
+            && shown().all(|character| character != char::REPLACEMENT_CHARACTER);
+        is_legible && !is_cut_off && value.is_none_or(|value| is_formatting_of(&shown().collect::<String>(), value))
     }
 
     /// The field's value as it is displayed, with one line for each choice.
@@ -145,7 +132,7 @@ impl Interpreter<'_> {
             Some(Resolved::Indirect(_, object)) if object.as_stream().is_ok() => {
                 let mut text = Vec::new();
                 value.iter().try_for_each(|stream| self.document.decode(stream, &mut text, self.allowance))?;
-                return self.text_of(&Object::string_literal(text));
+                return self.decode_text(&text);
             }
             Some(single) if single.as_array().is_err() => std::slice::from_ref(&**single),
             _ => items(&value),
@@ -170,4 +157,11 @@ impl Interpreter<'_> {
         }
         Ok(lines)
     }
+}
+
+/// Whether `shown` is `value` with at most its spacing, currency sign, separators and trailing zeros changed.
+fn is_formatting_of(shown: &str, value: &str) -> bool {
+    let digits = shown.replace('(', "-").replace(|character| !matches!(character, '0'..='9' | '.' | '-'), "");
+    shown.split_whitespace().flat_map(str::chars).eq(value.split_whitespace().flat_map(str::chars))
+        || value.trim().parse::<f64>().is_ok_and(|number| digits.parse() == Ok(number))
 }

@@ -18,7 +18,7 @@ use super::{Findings, PageReader};
 use crate::budget::Allowance;
 use crate::geometry::Matrix;
 use crate::pdf::lexer::{Lexer, Token};
-use crate::pdf::{Document, PageObject};
+use crate::pdf::{Document, PageObject, lookup};
 use crate::{ErrorCode, Result, limits};
 
 /// How many operators run between two looks at the clock and the limit.
@@ -33,12 +33,6 @@ pub(super) struct Workspace {
     pub path: Path,
     /// The value of the string that is being shown.
     pub string: Vec<u8>,
-}
-
-impl Workspace {
-    pub fn capacity_bytes(&self) -> usize {
-        self.saved_states.bytes() + self.path.capacity_bytes() + self.string.bytes()
-    }
 }
 
 /// Runs the content of one page. An error from any of its methods ends the page.
@@ -103,9 +97,9 @@ impl<'p> Interpreter<'p> {
         if let Some(contents) = self.findings.tolerate(contents)?.flatten() {
             match &*contents {
                 Object::Array(parts) => self.decode_parts(parts, content)?,
-                _ => self.decode_parts(dict.get(b"Contents").map(slice::from_ref).unwrap_or_default(), content)?,
+                _ => self.decode_parts(lookup(dict, b"Contents").map_or(&[], slice::from_ref), content)?,
             }
-        } else if let Ok(Object::Reference(_)) = dict.get(b"Contents") {
+        } else if let Some(Object::Reference(_)) = lookup(dict, b"Contents") {
             self.damaged("the page's content is missing");
         }
         let initial = self.state;

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use lopdf::Object;
-
 use super::actual_text;
 use super::canvas::Checkpoint;
 use super::interpreter::Interpreter;
@@ -11,6 +9,7 @@ use super::lookup::has_name;
 use super::marks::Origin;
 use super::operands::Operands;
 use super::resources::Resources;
+use crate::font::clean;
 use crate::pdf::Resolved;
 use crate::pdf::lexer::{Lexer, Token};
 use crate::{Result, limits};
@@ -20,7 +19,7 @@ use crate::{Result, limits};
 pub(super) struct Properties {
     is_off: bool,
     is_watermark: bool,
-    actual_text: Option<Rc<Object>>,
+    actual_text: Option<Rc<[u8]>>,
 }
 
 /// The marked-content sequences that are open in one stream. Only the outermost of each kind matters, and is
@@ -30,7 +29,7 @@ pub(super) struct Sequences {
     depth: usize,
     off: Option<usize>,
     watermark: Option<(usize, Origin)>,
-    actual_text: Option<(usize, Rc<Object>, Checkpoint)>,
+    actual_text: Option<(usize, Rc<[u8]>, Checkpoint)>,
 }
 
 impl Properties {
@@ -54,8 +53,7 @@ impl Properties {
                     break;
                 }
                 Some(value) if key == b"ActualText" => {
-                    properties.actual_text =
-                        value.string(&mut Vec::new()).map(|text| Object::string_literal(text).into());
+                    properties.actual_text = value.string(&mut Vec::new()).map(Rc::from);
                     key = b"";
                 }
                 Some(_) => {}
@@ -71,11 +69,12 @@ impl Resources<'_> {
         let (reader, document) = (self.reader, self.reader.document);
         let Some(dict) = list.dict() else { return Ok(Properties::default()) };
         let actual_text = document.get(dict, b"ActualText")?;
-        self.allowance.take(actual_text.as_ref().and_then(|text| text.as_str().ok()).map_or(0, <[u8]>::len))?;
+        let actual_text = actual_text.as_ref().and_then(|text| text.as_str().ok());
+        self.allowance.take(actual_text.map_or(0, <[u8]>::len))?;
         Ok(Properties {
             is_off: reader.hides(list)?,
             is_watermark: has_name(document, dict, b"Subtype", b"Watermark")?,
-            actual_text: actual_text.filter(|text| text.as_str().is_ok()).map(|text| Rc::new((*text).clone())),
+            actual_text: actual_text.map(Rc::from),
         })
     }
 }
@@ -110,8 +109,9 @@ impl Interpreter<'_> {
         let depth = open.depth;
         open.depth = depth.saturating_sub(1);
         if let Some((_, text, start)) = open.actual_text.take_if(|(opened, ..)| *opened == depth) {
-            let text = self.characters_of(&text)?;
-            actual_text::substitute(self.canvas, start, &text, self.origin, self.allowance)?;
+            let mut characters = Vec::new();
+            clean(&self.decode_text(&text)?, &mut characters);
+            actual_text::substitute(self.canvas, start, &characters, self.origin, self.allowance)?;
         }
         if self.sequences.off.take_if(|opened| *opened == depth).is_some() {
             self.is_off = false;

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::buffer::Buffer;
 use crate::geometry::{Direction, Rect};
 
 /// The text and graphics of one page, in flat buffers that a thread reuses. Every coordinate is finite.
@@ -42,11 +41,6 @@ impl Marks {
         self.fills.clear();
         self.images.clear();
         self.drawings.clear();
-    }
-
-    pub(super) fn capacity_bytes(&self) -> usize {
-        let text = self.glyphs.bytes() + self.runs.bytes() + self.hidden_runs.bytes();
-        text + self.rules.bytes() + self.fills.bytes() + self.images.bytes() + self.drawings.bytes()
     }
 }
 

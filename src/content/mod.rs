@@ -62,17 +62,6 @@ pub struct Scratch {
     index: visibility::Index,
 }
 
-impl Scratch {
-    /// The memory that the buffers hold. To shrink them after an outsized page, replace them with the default.
-    pub fn capacity_bytes(&self) -> usize {
-        self.content.capacity()
-            + self.marks.capacity_bytes()
-            + self.canvas.capacity_bytes()
-            + self.workspace.capacity_bytes()
-            + self.index.capacity_bytes()
-    }
-}
-
 /// What a caller should know about a page besides its marks.
 #[derive(Debug, Default)]
 pub struct Findings {

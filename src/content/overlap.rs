@@ -49,10 +49,6 @@ impl Overlaps {
         Ok(())
     }
 
-    pub fn capacity_bytes(&self) -> usize {
-        self.nodes.bytes()
-    }
-
     /// The last of the boxes `among` that meets `rect` and that `accept` takes.
     pub fn last(
         &self,

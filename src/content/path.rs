@@ -58,10 +58,6 @@ impl Path {
         (self.is_open, self.clips) = (false, false);
     }
 
-    pub fn capacity_bytes(&self) -> usize {
-        self.subpaths.bytes() + self.sides.bytes()
-    }
-
     #[inline]
     pub fn move_to(&mut self, point: Point) {
         (self.start, self.pen, self.is_open) = (point, point, false);

@@ -1,6 +1,6 @@
 //! Lays out text that the file leaves to the viewer to draw, such as a field's value with no appearance.
 
-use lopdf::{Object, decode_text_string};
+use lopdf::Object;
 
 use super::actual_text::{is_wide, write};
 use super::canvas::{FARTHEST, Presence};
@@ -8,6 +8,7 @@ use super::interpreter::Interpreter;
 use crate::font::clean;
 use crate::geometry::{Direction, Rect};
 use crate::pdf::lexer::{Lexer, Token};
+use crate::pdf::text_string;
 use crate::{Result, limits};
 
 /// The size of text that has none of its own, if its box has room.
@@ -57,25 +58,18 @@ impl Interpreter<'_> {
     /// The value of a text string, a name or a number.
     pub fn text_of(&mut self, object: &Object) -> Result<String> {
         Ok(match object {
-            Object::String(bytes, _) | Object::Name(bytes) => {
-                limits::GLYPHS.check(bytes.len() / char::MAX.len_utf8())?;
-                self.count_operators(bytes.len())?;
-                match object {
-                    Object::Name(_) => String::from_utf8_lossy(bytes).into_owned(),
-                    _ => decode_text_string(object).unwrap_or_else(|_| char::REPLACEMENT_CHARACTER.into()),
-                }
-            }
+            Object::String(bytes, _) => self.decode_text(bytes)?,
+            Object::Name(name) => String::from_utf8_lossy(name).into_owned(),
             Object::Integer(number) => number.to_string(),
             Object::Real(number) => number.to_string(),
             _ => String::new(),
         })
     }
 
-    /// The characters of a text string, ready for output.
-    pub fn characters_of(&mut self, object: &Object) -> Result<Vec<char>> {
-        let mut characters = Vec::new();
-        clean(&self.text_of(object)?, &mut characters);
-        Ok(characters)
+    pub fn decode_text(&mut self, bytes: &[u8]) -> Result<String> {
+        limits::GLYPHS.check(bytes.len() / char::MAX.len_utf8())?;
+        self.count_operators(bytes.len())?;
+        Ok(text_string(bytes))
     }
 
     /// Writes all of `text` within `text_box`, squeezed if need be, so that it cannot run into its neighbours.

@@ -36,12 +36,6 @@ pub(super) struct Index {
     rules: Overlaps,
 }
 
-impl Index {
-    pub fn capacity_bytes(&self) -> usize {
-        self.areas.capacity_bytes() + self.text.capacity_bytes() + self.rules.capacity_bytes()
-    }
-}
-
 /// Fills `marks`, but for its glyphs, with what shows on `canvas`.
 pub(super) fn sort_out(
     canvas: &mut Canvas,

@@ -1,1 +1,0 @@
-//! Operators, visibility and annotations.
