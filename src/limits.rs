@@ -34,6 +34,7 @@ pub const PAGE_TREE_DEPTH: Limit = Limit { name: "levels in the page tree", max:
 pub const XREF_SECTIONS: Limit = Limit { name: "cross-reference sections in a file", max: 10_000 };
 pub const FILTERS: Limit = Limit { name: "filters on a stream", max: 16 };
 pub const STREAM_BYTES: Limit = Limit { name: "decoded bytes in a stream", max: 64 << 20 };
+pub const READ_BYTES: Limit = Limit { name: "bytes parsed and decoded for a page", max: 256 << 20 };
 
 // Fonts
 
@@ -52,3 +53,8 @@ pub const RULES: Limit = Limit { name: "rules and fills on a page", max: 200_000
 // Tables
 
 pub const CELLS: Limit = Limit { name: "table cells on a page", max: 100_000 };
+pub const RULE_PAIRS: Limit = Limit { name: "pairs of rules compared on a page", max: 20_000_000 };
+
+// Service
+
+pub const REQUEST_BYTES: Limit = Limit { name: "bytes in a request", max: 64 << 10 };

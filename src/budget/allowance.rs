@@ -11,7 +11,7 @@ use bytesize::ByteSize;
 
 use super::lock;
 use crate::deadline::Deadline;
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, ErrorCode, Result, limits};
 
 /// What the work on one page, or on opening one document, may still spend: memory and time. Clones share it.
 #[derive(Debug, Clone)]
@@ -25,6 +25,8 @@ struct Account {
     provisional: AtomicBool,
     outgrown: AtomicBool,
     deadline: Deadline,
+    /// How many more bytes may be parsed or decoded.
+    unread: AtomicUsize,
     kept: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
     /// The part of `used` that is spent on `kept`.
     kept_bytes: AtomicUsize,
@@ -35,7 +37,7 @@ thread_local! {
 }
 
 impl Default for Allowance {
-    /// An allowance without bounds.
+    /// An allowance with no bound on memory, and no deadline.
     fn default() -> Self {
         Self::new(usize::MAX, &Deadline::after(Duration::MAX))
     }
@@ -50,6 +52,7 @@ impl Allowance {
             provisional: AtomicBool::new(false),
             outgrown: AtomicBool::new(false),
             deadline: deadline.clone(),
+            unread: AtomicUsize::new(limits::READ_BYTES.max),
             kept: Mutex::default(),
             kept_bytes: AtomicUsize::new(0),
         }))
@@ -81,6 +84,17 @@ impl Allowance {
     /// Fails once the document's deadline has passed. Call it now and then in any loop that a file can make long.
     pub fn check_deadline(&self) -> Result<()> {
         self.0.deadline.check()
+    }
+
+    /// Accounts for the time that parsing or decoding `bytes` takes: a small file can name one large stream many times.
+    pub(crate) fn count_read(&self, bytes: usize) -> Result<()> {
+        let before = self.0.unread.update(Relaxed, Relaxed, |unread| unread.saturating_sub(bytes));
+        if before > bytes { Ok(()) } else { Err(limits::READ_BYTES.exceeded()) }
+    }
+
+    /// Lets the work read `bytes` more than one page may.
+    pub(crate) fn allow_reading(&self, bytes: usize) {
+        self.0.unread.update(Relaxed, Relaxed, |unread| unread.saturating_add(bytes));
     }
 
     pub(crate) fn limit(&self) -> usize {

@@ -133,6 +133,7 @@ impl File {
             let length = (window.len() * 4).max(2048).min((self.size - start) as usize);
             drop(window);
             allowance.check_deadline()?;
+            allowance.count_read(length)?;
             allowance.take(length - taken)?;
             taken = length;
             window = self.read(start, length)?;

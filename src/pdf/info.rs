@@ -25,7 +25,10 @@ pub fn text_string(bytes: &[u8]) -> String {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
         _ => {
-            return bytes.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()).map(doc_encoded).collect();
+            return bytes
+                .chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace())
+                .map(doc_encoded)
+                .collect();
         }
     };
     // A language code stands between two escape characters.
@@ -61,15 +64,11 @@ impl Document {
 
     /// Whether the pages only stand in for an XFA form, which a viewer lays out itself.
     pub(crate) fn is_dynamic_xfa(&self) -> Result<bool> {
-        let form = optional(self.get(self.catalog(), b"AcroForm"))?;
-        let Some(form) = form.as_ref().and_then(Resolved::dict).filter(|form| form.has(b"XFA")) else {
+        if optional(self.get(self.catalog(), b"NeedsRendering"))?.as_deref() != Some(&Object::Boolean(true)) {
             return Ok(false);
-        };
-        let needs_rendering = optional(self.get(self.catalog(), b"NeedsRendering"))?;
-        // A static form repeats its fields as ordinary ones.
-        let fields = optional(self.get(form, b"Fields"))?;
-        let has_fields = matches!(fields.as_deref(), Some(Object::Array(fields)) if !fields.is_empty());
-        Ok(needs_rendering.as_deref() == Some(&Object::Boolean(true)) || !has_fields)
+        }
+        let form = optional(self.get(self.catalog(), b"AcroForm"))?;
+        Ok(form.as_ref().and_then(Resolved::dict).is_some_and(|form| form.has(b"XFA")))
     }
 }
 

@@ -25,7 +25,8 @@ mod xref;
 pub use document::Document;
 pub(crate) use info::Info;
 pub use info::text_string;
-pub use object::{Resolved, as_number, lookup};
+pub use object::{Resolved, as_number, has_name, lookup, one_or_many};
+
 pub use page::PageObject;
 pub use page_tree::Pages;
 
@@ -37,7 +38,7 @@ fn corrupt(message: impl Into<String>) -> Error {
 }
 
 /// Turns damage into `None`, for what a document can do without. Any other error still ends it.
-fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
+pub(crate) fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
         Ok(value) => Ok(Some(value)),
         Err(error) if error.code() == ErrorCode::CorruptPdf => Ok(None),

@@ -72,7 +72,7 @@ pub(super) fn as_count(object: &Object) -> Option<u64> {
 }
 
 /// The elements of an array, or else the object alone.
-pub(super) fn one_or_many(object: &Object) -> &[Object] {
+pub fn one_or_many(object: &Object) -> &[Object] {
     match object {
         Object::Array(items) => items,
         Object::Null => &[],
@@ -81,6 +81,6 @@ pub(super) fn one_or_many(object: &Object) -> &[Object] {
 }
 
 /// Whether `key` is written as the name `name`.
-pub(super) fn has_name(dict: &Dictionary, key: &[u8], name: &[u8]) -> bool {
+pub fn has_name(dict: &Dictionary, key: &[u8], name: &[u8]) -> bool {
     matches!(lookup(dict, key), Some(Object::Name(found)) if found == name)
 }

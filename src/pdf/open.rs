@@ -29,6 +29,8 @@ impl Document {
         wanted: Range<usize>,
         allowance: &Allowance,
     ) -> Result<(Self, Pages)> {
+        // Repair reads a file a few times over, and object streams expand.
+        allowance.allow_reading((source.size() as usize).saturating_mul(32));
         let eighth = allowance.limit() / 8;
         let file = File::new(source, 2 * eighth);
         // What a distant file spends on fetched ranges, any other can spend on what is made from them.
@@ -170,7 +172,7 @@ impl Document {
             match self.allowance.lend(|| self.load(number, &self.allowance)).map(|parsed| parsed.object) {
                 Ok(Object::Dictionary(dict)) if test(&dict) => found.push(number),
                 Err(error) if !error.is_local_to_page() => return Err(error),
-                _ => {}
+                _ => self.allowance.count_read(0)?,
             }
         }
         self.allowance.give_back(borrowed);

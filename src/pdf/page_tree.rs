@@ -251,6 +251,10 @@ impl<'d> Walk<'d> {
             Node::Unread(number, _) if self.branches.contains(&number) => return Ok(Node::Branch(None, Vec::new())),
             Node::Unread(number, inherited) => match document.load(number, &document.allowance) {
                 Ok(Parsed { object: Object::Dictionary(dict), bytes }) => (Some(number), dict, bytes, inherited),
+                // The error is met again, and reported, when the page's turn comes.
+                Err(error) if error == limits::NESTING.exceeded() && self.nodes > 0 => {
+                    return Ok(Node::Page(number, inherited));
+                }
                 Err(error) if error.code() != ErrorCode::CorruptPdf => return Err(error),
                 _ => return Ok(Node::Lost(number)),
             },

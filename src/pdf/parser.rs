@@ -41,15 +41,19 @@ impl<'a> Parser<'a> {
 
     /// Parses one object, from bytes that hold all of it.
     pub fn object(mut self) -> Result<Parsed> {
-        let object = self.next_value()?;
-        self.finish(object)
+        self.allowance.count_read(0)?;
+        let object = self.next_value();
+        self.allowance.count_read(self.lexer.position())?;
+        self.finish(object?)
     }
 
     /// Parses one object and the `stream` keyword after it, from bytes that begin at `offset` in the file. It is
     /// `None` if the answer could change with more bytes, and `is_last` says that there are none.
     pub fn object_in_file(mut self, offset: u64, is_last: bool) -> Result<Option<Parsed>> {
+        self.allowance.count_read(0)?;
         let object = self.next_value();
         let follower = self.lexer.next();
+        self.allowance.count_read(self.lexer.position())?;
         // Two more bytes settle how the line after `stream` ends, and a digit may be part of a reference.
         let is_open = self.lexer.rest().len() < 2 || matches!(follower, Some(Token::Integer(_)) if self.is_near_end());
         if is_open && !is_last {

@@ -51,6 +51,7 @@ impl Scan {
         let mut chunks = Chunks { file, allowance, start: 0, bytes: Bytes::new() };
         let mut offset = 0;
         while offset < file.size() {
+            allowance.count_read(0)?;
             let bytes = chunks.from(offset)?;
             let header = next_header(&bytes);
             scan.note_trailers(&bytes[..header.map_or(bytes.len(), |(start, ..)| start)], allowance);
@@ -109,6 +110,11 @@ fn stream_head(bytes: &[u8], offset: u64, allowance: &Allowance) -> Option<(Dict
     Some((stream.dict, stream.start_position? as u64))
 }
 
+/// A PDF inside a stream has stream ends of its own.
+fn find_end_of_attachment(bytes: &[u8]) -> Option<usize> {
+    memmem::find_iter(bytes, b"%%EOF").find(|found| begins_with_end(&bytes[found + b"%%EOF".len()..]))
+}
+
 /// Reads a file forwards, in large pieces.
 struct Chunks<'a> {
     file: &'a File,
@@ -148,8 +154,9 @@ impl Chunks<'_> {
                 return Ok(end);
             }
         }
+        let find = if self.from(offset)?.starts_with(b"%PDF-") { find_end_of_attachment } else { find_end };
         while offset < self.file.size() {
-            if let Some(found) = find_end(&self.from(offset)?) {
+            if let Some(found) = find(&self.from(offset)?) {
                 return Ok(offset + found as u64);
             }
             offset = self.next_start();

@@ -52,9 +52,11 @@ impl Document {
         out: &mut Vec<u8>,
         allowance: &Allowance,
     ) -> Result<()> {
+        allowance.count_read(0)?;
         let filters = self.filters(reach, &stream.dict)?;
         let (mut data, mut outcome) = self.raw_data(reach, stream, allowance)?;
         let mut borrowed = data.len();
+        allowance.count_read(data.len())?;
         if let Some(crypt) = self.crypt.as_ref().filter(|_| !filters.contains(&Filter::NotEncrypted)) {
             allowance.take(2 * data.len())?;
             borrowed += 2 * data.len();

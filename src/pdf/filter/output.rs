@@ -30,6 +30,7 @@ impl<'a> Output<'a> {
     #[inline]
     pub fn extend(&mut self, bytes: &[u8]) -> Result<()> {
         limits::STREAM_BYTES.check(self.buffer.len() - self.start + bytes.len())?;
+        self.allowance.count_read(bytes.len())?;
         if self.buffer.capacity() - self.buffer.len() < bytes.len() {
             self.grow(bytes.len())?;
         }
