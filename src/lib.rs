@@ -11,11 +11,13 @@ pub mod cli;
 pub mod content;
 pub mod extract;
 pub mod font;
+pub mod layout;
 pub mod output;
 pub mod page;
 pub mod pdf;
 pub mod server;
 pub mod skill;
 pub mod source;
+pub mod table;
 
 pub use error::{Error, ErrorCode, Result};

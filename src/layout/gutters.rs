@@ -1,0 +1,162 @@
+//! Finds the gutters between page columns, and tells them from the gaps between the columns of a table.
+//!
+//! Both are tall strips of white. A gutter has prose on both sides, or text on its two sides that has nothing to
+//! do with each other: painted apart, and either prose or on different baselines.
+
+use std::ops::Range;
+
+use super::script::is_cjk;
+use super::{Phrase, Sheet, across};
+
+const NARROWEST_GUTTER_POINTS: f32 = 6.0;
+/// Strips narrower than this share of the text's width are ignored, which bounds their number.
+const NARROWEST_GUTTER_SHARE: f32 = 0.005;
+const FEWEST_LINES: usize = 3;
+/// A line of prose has this many words and ems at least.
+const PROSE_WORDS: usize = 4;
+const PROSE_WIDTH: f32 = 9.0;
+
+/// A page column, named by the numbers of the gutters on its two sides. Where there is no gutter, that is 0.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Zone {
+    left: u16,
+    right: u16,
+}
+
+impl Zone {
+    pub fn is_column(self) -> bool {
+        self != Self::default()
+    }
+}
+
+/// A strip that no text or rule crosses in some consecutive rows.
+#[derive(Clone)]
+struct Channel {
+    x0: f32,
+    x1: f32,
+    rows: Range<usize>,
+}
+
+/// Sets [`Phrase::zone`].
+pub fn assign_zones(sheet: &mut Sheet) {
+    let mut gutters: Vec<Channel> = channels(sheet).into_iter().filter(|channel| is_gutter(sheet, channel)).collect();
+    gutters.sort_by(|a, b| a.x0.total_cmp(&b.x0));
+    for (gutter, number) in gutters.iter().zip(1..=u16::MAX) {
+        for row in &sheet.rows[gutter.rows.clone()] {
+            for phrase in &mut sheet.phrases[row.phrases.clone()] {
+                if phrase.place.x0 >= gutter.x1 {
+                    phrase.zone.left = number;
+                } else if phrase.zone.right == 0 {
+                    phrase.zone.right = number;
+                }
+            }
+        }
+    }
+}
+
+fn channels(sheet: &Sheet) -> Vec<Channel> {
+    let extent =
+        sheet.phrases.iter().fold((f32::MAX, f32::MIN), |(x0, x1), p| (x0.min(p.place.x0), x1.max(p.place.x1)));
+    let narrowest = NARROWEST_GUTTER_POINTS.max((extent.1 - extent.0) * NARROWEST_GUTTER_SHARE);
+    let (mut open, mut next, mut closed) = (Vec::<Channel>::new(), Vec::new(), Vec::new());
+    let mut close = |channel: &Channel| {
+        if channel.rows.len() >= FEWEST_LINES && channel.x0 > extent.0 && channel.x1 < extent.1 {
+            closed.push(channel.clone());
+        }
+    };
+    let mut blocked: Vec<(f32, f32)> = Vec::new();
+    for (index, row) in sheet.rows.iter().enumerate() {
+        blocked.clear();
+        blocked.extend(sheet.phrases[row.phrases.clone()].iter().map(|phrase| (phrase.place.x0, phrase.place.x1)));
+        let above = index.checked_sub(1).map_or(row.baseline, |above| sheet.rows[above].baseline);
+        let rules = across(&sheet.rulings.horizontal, above..row.baseline);
+        if !rules.is_empty() {
+            blocked.extend(rules.iter().map(|rule| (rule.from, rule.to)));
+            blocked.sort_by(|a, b| a.0.total_cmp(&b.0));
+        }
+        blocked.push((extent.1, extent.1));
+
+        // Each free stretch of the row narrows the channels that run into it, or starts one.
+        let (mut left, mut first) = (extent.0, 0);
+        for &(right, end) in &blocked {
+            if right - left >= narrowest {
+                let before = next.len();
+                first += open[first..].iter().take_while(|channel| channel.x1 <= left).count();
+                for channel in open[first..].iter_mut().take_while(|channel| channel.x0 < right) {
+                    let (x0, x1) = (channel.x0.max(left), channel.x1.min(right));
+                    if x1 - x0 >= narrowest {
+                        next.push(Channel { x0, x1, rows: channel.rows.start..index + 1 });
+                        channel.rows.end = index + 1;
+                    }
+                }
+                if next.len() == before {
+                    next.push(Channel { x0: left, x1: right, rows: index..index + 1 });
+                }
+            }
+            left = left.max(end);
+        }
+        open.iter().filter(|channel| channel.rows.end == index).for_each(&mut close);
+        std::mem::swap(&mut open, &mut next);
+        next.clear();
+    }
+    open.iter().for_each(close);
+    closed
+}
+
+/// What stands along one side of a channel.
+#[derive(Default)]
+struct Side {
+    lines: usize,
+    prose: usize,
+}
+
+impl Side {
+    fn add(&mut self, sheet: &Sheet, phrase: &Phrase, distance: f32) {
+        self.lines += 1;
+        self.prose += usize::from(distance < 0.25 * phrase.place.width() && is_prose(sheet, phrase));
+    }
+
+    fn has_prose(&self, share: f32) -> bool {
+        self.prose >= FEWEST_LINES && self.prose as f32 >= share * self.lines as f32
+    }
+}
+
+fn is_gutter(sheet: &Sheet, channel: &Channel) -> bool {
+    let (mut left, mut right, mut aligned) = (Side::default(), Side::default(), 0);
+    let mut painted: Vec<(u32, bool)> = Vec::with_capacity(2 * channel.rows.len());
+    for row in &sheet.rows[channel.rows.clone()] {
+        let phrases = &sheet.phrases[row.phrases.clone()];
+        let (before, after) = phrases.split_at(phrases.partition_point(|phrase| phrase.place.x0 < channel.x1));
+        if let Some(phrase) = before.last() {
+            left.add(sheet, phrase, channel.x0 - phrase.place.x1);
+            painted.push((phrase.painted.start, false));
+        }
+        if let Some(phrase) = after.first() {
+            right.add(sheet, phrase, phrase.place.x0 - channel.x1);
+            painted.push((phrase.painted.start, true));
+        }
+        let pair = before.last().zip(after.first());
+        aligned +=
+            usize::from(pair.is_some_and(|(a, b)| (a.place.baseline - b.place.baseline).abs() < 0.1 * a.place.size));
+    }
+    let fewer = left.lines.min(right.lines);
+    if fewer < FEWEST_LINES {
+        return false;
+    }
+    if left.has_prose(0.65) && right.has_prose(0.65) && fewer > FEWEST_LINES {
+        return true;
+    }
+    painted.sort_unstable();
+    let crossings = painted.windows(2).filter(|pair| pair[0].1 != pair[1].1).count();
+    let painted_apart = crossings <= 1 + fewer / 6;
+    let rows_run_across = aligned * 10 >= fewer * 8;
+    let share = if rows_run_across { 0.6 } else { 0.1 };
+    painted_apart && (left.has_prose(share) || right.has_prose(share) || aligned * 2 < fewer)
+}
+
+/// Whether `phrase` is long enough to be a line of running text.
+pub fn is_prose(sheet: &Sheet, phrase: &Phrase) -> bool {
+    phrase.place.width() >= PROSE_WIDTH * phrase.place.size
+        && (phrase.words.len() >= PROSE_WORDS || sheet.text_of(&sheet.words[phrase.words.start]).starts_with(is_cjk))
+        && !sheet.words[phrase.words.start].leader
+}

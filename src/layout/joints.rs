@@ -1,0 +1,148 @@
+//! Decides what stands between neighbouring words, and so where phrases end.
+
+use super::amounts::{is_amount, is_currency, is_nil};
+use super::script::is_cjk;
+use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
+
+/// No wider gap than this is a space, unless the line is stretched or monospaced.
+const WIDEST_SPACE: f32 = 0.52;
+/// The same between two numbers, which a narrow gutter may part.
+const WIDEST_SPACE_IN_NUMBER: f32 = 0.36;
+/// How wide a space may be when the spaces around it are as wide.
+const WIDEST_STRETCHED_SPACE: f32 = 1.0;
+/// Typesetters put up to this much between CJK and Latin characters, and mean no space by it.
+const CJK_PADDING: f32 = 0.4;
+/// How far a currency sign may stand from its amount.
+const CURRENCY_REACH: f32 = 12.0;
+
+/// Sets the joints of the row that starts at `first`, the last in the sheet, and appends its phrases.
+pub fn make_phrases(sheet: &mut Sheet, first: usize) {
+    let (row, text) = (&mut sheet.words[first..], sheet.text.as_str());
+    let mut has_signs = false;
+    for index in 0..row.len() {
+        has_signs |= row[index].text.1 - row[index].text.0 <= 3 && is_detached_sign(row[index].text(text));
+        row[index].joint = if index == 0 { Joint::Break } else { joint(row, index, text) };
+    }
+    if has_signs {
+        attach_signs(row, text);
+    }
+    break_at_walls(row, &sheet.rulings.vertical);
+
+    let mut start = first;
+    for words in row.chunk_by(|_, next| next.joint != Joint::Break) {
+        let (mut place, mut painted, mut widest) = (words[0].place, words[0].glyphs.0..words[0].glyphs.1, 0.0);
+        for word in words {
+            if word.place.width() > widest {
+                (place.baseline, place.size, widest) = (word.place.baseline, word.place.size, word.place.width());
+            }
+            place.x1 = place.x1.max(word.place.x1);
+            painted = painted.start.min(word.glyphs.0)..painted.end.max(word.glyphs.1);
+        }
+        sheet.phrases.push(Phrase {
+            place,
+            words: start..start + words.len(),
+            painted,
+            zone: Zone::default(),
+            taken: false,
+        });
+        start += words.len();
+    }
+}
+
+/// The gap before `row[index]`.
+fn gap(row: &[Word], index: usize) -> f32 {
+    let (left, right) = (row[index - 1].place, row[index].place);
+    (right.x0 - left.x1 - row[index].tracking * 2.0) / left.size.max(right.size)
+}
+
+#[inline]
+fn joint(row: &[Word], index: usize, text: &str) -> Joint {
+    let (left, right, width) = (&row[index - 1], &row[index], gap(row, index));
+    if left.leader != right.leader || width > WIDEST_STRETCHED_SPACE || width < -0.6 {
+        return if left.leader && right.leader { Joint::Space } else { Joint::Break };
+    }
+    let bytes = text.as_bytes();
+    let is_ascii = bytes[left.text.1 as usize - 1].is_ascii() && bytes[right.text.0 as usize].is_ascii();
+    if is_ascii && width <= WIDEST_SPACE_IN_NUMBER {
+        return Joint::Space;
+    }
+    let (before, after) = (left.text(text), right.text(text));
+    match (before.ends_with(is_cjk), after.starts_with(is_cjk)) {
+        (true, true) => {
+            let spread = before.chars().count() == 1 || after.chars().count() == 1;
+            if spread || (width < WIDEST_SPACE && !right.spaced) {
+                return Joint::Tight;
+            }
+        }
+        (true, false) | (false, true) if width < CJK_PADDING && !right.spaced => return Joint::Tight,
+        _ => {}
+    }
+    let is_figure = |word| is_amount(word) || is_nil(word);
+    let between_figures = is_figure(before) && is_figure(after) && !before.ends_with(',');
+    if width <= if between_figures { WIDEST_SPACE_IN_NUMBER } else { WIDEST_SPACE } || left.leader {
+        return Joint::Space;
+    }
+    // A justified or monospaced line has wide spaces throughout; after a full stop they may be wider still.
+    let typed_once = right.spaced && right.glyphs.0 == left.glyphs.1 + 1;
+    let allowance = if before.ends_with(['.', ':', '?', '!']) { 2.1 } else { 1.15 };
+    let like_a_neighbour =
+        [index - 1, index + 1].into_iter().filter(|&other| (1..row.len()).contains(&other)).any(|other| {
+            let is_wordy =
+                |word: &Word| word.text(text).ends_with(|c: char| c.is_lowercase() || matches!(c, '.' | ','));
+            let other_width = gap(row, other);
+            width <= other_width * allowance
+                && other_width <= width * 1.15
+                && is_wordy(&row[other - 1])
+                && is_wordy(left)
+        });
+    if (typed_once && width < 0.65 || like_a_neighbour) && !(between_figures && !typed_once) {
+        Joint::Space
+    } else {
+        Joint::Break
+    }
+}
+
+fn is_detached_sign(word: &str) -> bool {
+    word.chars().all(|c| is_currency(c) || matches!(c, '(' | ')' | '%'))
+}
+
+/// Joins the currency signs, brackets and per cent signs that a statement aligns apart from their amounts.
+fn attach_signs(row: &mut [Word], text: &str) {
+    let is_figure = |word: &Word| is_amount(word.text(text)) || is_nil(word.text(text));
+    let is_sign = |word: &Word| word.text(text).chars().all(is_currency);
+    // In "7 € 9 €" each sign belongs to the amount before it, as the last one shows.
+    let signs_trail = row.iter().rposition(is_sign).is_some_and(|last| {
+        last > 0
+            && is_figure(&row[last - 1])
+            && !row.get(last + 1).is_some_and(|next| is_figure(next) || next.text(text) == "(")
+    });
+    for index in (1..row.len()).rev() {
+        let (left, right, width) = (&row[index - 1], &row[index], gap(row, index));
+        let opens = matches!(left.text(text), "(" | "$(") || (is_sign(left) && !signs_trail);
+        let leads_figure = is_figure(right) || (right.text(text) == "(" && row.get(index + 1).is_some_and(is_figure));
+        let closes = matches!(right.text(text), ")" | ")%" | "%)") || (right.text(text) == "%" && !right.spaced);
+        if (opens && leads_figure && width < CURRENCY_REACH) || (closes && is_figure(left) && width < 1.0) {
+            row[index].joint = Joint::Tight;
+        } else if is_figure(left) && (signs_trail && is_sign(right) || right.text(text) == "%") && width < 1.0 {
+            row[index].joint = Joint::Space;
+        } else if is_figure(left) && is_sign(right) && row.get(index + 1).is_some_and(|next| next.joint == Joint::Tight)
+        {
+            row[index].joint = Joint::Break;
+        }
+    }
+}
+
+/// Ends a phrase wherever a vertical rule passes between two words.
+fn break_at_walls(row: &mut [Word], walls: &[Ruling]) {
+    if walls.is_empty() {
+        return;
+    }
+    for index in 1..row.len() {
+        let (left, right) = (row[index - 1].place, row[index].place);
+        if row[index].joint != Joint::Break
+            && across(walls, left.x1 - 0.5..right.x0 + 0.5).iter().any(|wall| wall.covers(right.middle()))
+        {
+            row[index].joint = Joint::Break;
+        }
+    }
+}

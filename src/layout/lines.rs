@@ -1,0 +1,90 @@
+//! Joins the phrases that no table has taken into lines.
+
+use std::ops::Range;
+
+use super::amounts::is_amount;
+use super::script::is_list_marker;
+use super::{Phrase, Place, Sheet, Zone};
+
+/// Phrases this close are one line, however they were painted.
+const NEAR: f32 = 1.2;
+
+/// Phrases of one row that are read one after the other.
+#[derive(Debug, Clone)]
+pub struct Line {
+    pub place: Place,
+    pub words: Range<usize>,
+    /// When it was painted, as a glyph's index.
+    pub painted: u32,
+    pub zone: Zone,
+}
+
+/// The lines of `sheet`, row by row.
+pub fn lines(sheet: &Sheet) -> Vec<Line> {
+    let mut lines = Vec::with_capacity(sheet.rows.len());
+    let stacked = stacked_phrases(sheet);
+    for row in &sheet.rows {
+        let mut previous: Option<usize> = None;
+        for index in row.phrases.clone() {
+            let phrase = &sheet.phrases[index];
+            if phrase.taken {
+                previous = None;
+                continue;
+            }
+            let joins = |left: usize| reads_on(sheet, &sheet.phrases[left], phrase, stacked[left] || stacked[index]);
+            match lines.last_mut().filter(|_| previous.is_some_and(joins)) {
+                Some(Line { place, words, painted, .. }) => {
+                    *place = place.joined(phrase.place);
+                    words.end = phrase.words.end;
+                    *painted = phrase.painted.start.min(*painted);
+                }
+                None => lines.push(Line {
+                    place: phrase.place,
+                    words: phrase.words.clone(),
+                    painted: phrase.painted.start,
+                    zone: phrase.zone,
+                }),
+            }
+            previous = Some(index);
+        }
+    }
+    lines
+}
+
+/// For each phrase, whether it was painted next to one just above or below it, as the lines of a block are.
+fn stacked_phrases(sheet: &Sheet) -> Vec<bool> {
+    let mut stacked = vec![false; sheet.phrases.len()];
+    if sheet.phrases.len() == sheet.rows.len() {
+        return stacked;
+    }
+    let mut painted: Vec<usize> = (0..sheet.phrases.len()).filter(|&index| !sheet.phrases[index].taken).collect();
+    painted.sort_by_key(|&index| sheet.phrases[index].painted.start);
+    for pair in painted.windows(2) {
+        let (upper, lower) = (sheet.phrases[pair[0]].place, sheet.phrases[pair[1]].place);
+        if upper.overlap(lower) > 0.0 && (0.5..2.0).contains(&((lower.baseline - upper.baseline) / upper.size)) {
+            (stacked[pair[0]], stacked[pair[1]]) = (true, true);
+        }
+    }
+    stacked
+}
+
+fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_a_block: bool) -> bool {
+    /// Spaces have indices too, so neighbours in painting order are a little apart.
+    const SPACES: u32 = 3;
+    if left.zone != right.zone {
+        return false;
+    }
+    let (last, first) = (&sheet.words[left.words.end - 1], &sheet.words[right.words.start]);
+    let size = left.place.size.max(right.place.size);
+    let gap = (right.place.x0 - left.place.x1) / size;
+    let painted_next =
+        right.painted.start.wrapping_sub(left.painted.end) <= SPACES + (gap.max(0.0) * 4.0).min(40.0) as u32;
+    if painted_next || gap < NEAR || first.annotation || last.annotation {
+        return true;
+    }
+    // A template and the values that fill it are often painted apart.
+    let is_label =
+        sheet.text_of(last).ends_with([':', '：']) || (left.words.len() == 1 && is_list_marker(sheet.text_of(last)));
+    let is_value = right.words.len() <= 2 && is_amount(sheet.text_of(first));
+    (left.place.baseline - right.place.baseline).abs() < 0.25 * size && (is_label || is_value || !in_a_block)
+}

@@ -1,0 +1,229 @@
+//! Glyphs to words, phrases, lines and reading order. This sees geometry and text, never PDF objects.
+//!
+//! The text of one [`Direction`] is a [`Sheet`], laid out in that direction's frame as if it were upright.
+//! Glyphs become [`Word`]s, words that stand close become [`Phrase`]s, and phrases on one baseline make a
+//! [`Row`] across the whole page. Tables take their phrases from the sheet; the rest become [`Line`]s.
+//!
+//! Distances are in ems of the text at hand unless a name says otherwise.
+
+mod amounts;
+mod gutters;
+mod joints;
+mod lines;
+mod order;
+mod overprint;
+mod rows;
+mod rulings;
+mod script;
+mod watermark;
+mod words;
+mod writing;
+
+use std::ops::Range;
+
+pub use amounts::{is_amount, is_currency, is_nil, is_one_number, is_year};
+pub use gutters::{Zone, is_prose};
+pub use lines::{Line, lines};
+pub use order::{Item, reading_order};
+pub use rulings::{Ruling, Rulings, across};
+pub use script::{is_cjk, is_list_marker};
+pub use watermark::find_watermarks;
+pub use writing::Pen;
+
+use crate::content::{Marks, Run, Style};
+use crate::geometry::{Direction, Rect};
+
+/// How far a typical glyph reaches above and below its baseline.
+const ASCENT: f32 = 0.8;
+const DESCENT: f32 = 0.2;
+
+/// Where some text stands on its baseline.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Place {
+    pub x0: f32,
+    pub x1: f32,
+    pub baseline: f32,
+    pub size: f32,
+}
+
+impl Place {
+    pub fn width(self) -> f32 {
+        self.x1 - self.x0
+    }
+
+    pub fn center(self) -> f32 {
+        (self.x0 + self.x1) * 0.5
+    }
+
+    /// The y that is half way up a letter.
+    pub fn middle(self) -> f32 {
+        self.baseline - (ASCENT - DESCENT) * 0.5 * self.size
+    }
+
+    pub fn bbox(self) -> Rect {
+        Rect::new(self.x0, self.baseline - ASCENT * self.size, self.x1, self.baseline + DESCENT * self.size)
+    }
+
+    /// How much of the x axis the two share; when they share none, the gap between them, negated.
+    pub fn overlap(self, other: Self) -> f32 {
+        self.x1.min(other.x1) - self.x0.max(other.x0)
+    }
+
+    /// The place of both, on the baseline and in the size of the wider.
+    pub fn joined(self, other: Self) -> Self {
+        let wider = if other.width() > self.width() { other } else { self };
+        Self { x0: self.x0.min(other.x0), x1: self.x1.max(other.x1), ..wider }
+    }
+}
+
+/// What stands between a word and the one to its left.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Joint {
+    /// Nothing is written, as between CJK characters or a currency sign and its amount.
+    Tight,
+    Space,
+    /// More than a space: the word starts a phrase.
+    Break,
+}
+
+/// Glyphs with no gap between them.
+#[derive(Debug, Clone, Copy)]
+pub struct Word {
+    pub place: Place,
+    pub joint: Joint,
+    pub style: Style,
+    /// Dots that lead the eye along a row.
+    pub leader: bool,
+    pub struck: bool,
+    annotation: bool,
+    /// Whether the file has a space glyph before it.
+    spaced: bool,
+    /// The letter spacing that it was set with, in points.
+    tracking: f32,
+    /// Its bytes in [`Sheet::text`].
+    text: (u32, u32),
+    /// Its first glyph and the one past its last, which also tell when it was painted.
+    glyphs: (u32, u32),
+}
+
+/// Words that are no more than a space apart: a line of prose, or a line of a cell.
+#[derive(Debug, Clone)]
+pub struct Phrase {
+    pub place: Place,
+    pub words: Range<usize>,
+    /// When it was painted: the indices of its first glyph and of the one past its last.
+    pub painted: Range<u32>,
+    /// The page column that it stands in. Phrases of one row differ in this only across a gutter.
+    pub zone: Zone,
+    /// Whether a table has it.
+    pub taken: bool,
+}
+
+/// The phrases that stand level with each other, from left to right.
+#[derive(Debug, Clone)]
+pub struct Row {
+    pub baseline: f32,
+    pub phrases: Range<usize>,
+}
+
+/// The text and rules of a page that run in one direction, in that direction's frame.
+#[derive(Debug, Default)]
+pub struct Sheet {
+    pub direction: Direction,
+    pub words: Vec<Word>,
+    pub phrases: Vec<Phrase>,
+    /// From top to bottom.
+    pub rows: Vec<Row>,
+    pub rulings: Rulings,
+    /// Whether most of it is read from right to left.
+    pub reads_leftwards: bool,
+    has_right_to_left: bool,
+    /// The characters of all words, in no particular order.
+    text: String,
+    /// The words in painting order, before they are sorted into rows.
+    unsorted: Vec<Word>,
+}
+
+impl Sheet {
+    /// Replaces this sheet with the layout of `runs`, which share a direction and are in painting order.
+    pub fn lay_out(&mut self, marks: &Marks, runs: &[&Run], with_rules: bool) {
+        self.direction = runs.first().map_or(Direction::RIGHT, |run| run.direction);
+        self.text.clear();
+        self.unsorted.clear();
+        self.words.clear();
+        self.phrases.clear();
+        self.rows.clear();
+        self.rulings.clear();
+        if with_rules {
+            self.rulings.gather(marks, self.direction);
+        }
+        rows::arrange(self, marks, runs);
+        self.has_right_to_left = !self.text.is_ascii() && self.text.contains(script::is_right_to_left);
+        self.reads_leftwards = self.has_right_to_left && writing::reads_leftwards(&self.text);
+        rulings::resolve_decorations(self);
+        gutters::assign_zones(self);
+    }
+
+    pub fn text_of(&self, word: &Word) -> &str {
+        word.text(&self.text)
+    }
+
+    pub fn words_of(&self, phrase: &Phrase) -> &[Word] {
+        &self.words[phrase.words.clone()]
+    }
+
+    /// The text of `phrase`.
+    pub fn spell(&self, phrase: &Phrase) -> String {
+        let mut text = String::new();
+        Pen::new(&mut text, &mut Vec::new()).words(self, self.words_of(phrase));
+        text
+    }
+
+    /// Whether `phrase` is a leader, or a line typed as dashes: no text for a cell.
+    pub fn is_filler(&self, phrase: &Phrase) -> bool {
+        let first = &self.words[phrase.words.start];
+        let is_typed_rule =
+            |word: &Word| self.text_of(word).len() > 4 && self.text_of(word).bytes().all(|byte| b"-=_".contains(&byte));
+        first.leader || self.words_of(phrase).iter().all(is_typed_rule)
+    }
+
+    /// The size of most of the text: the median by width.
+    pub fn body_size(&self) -> f32 {
+        const STEPS_PER_POINT: f32 = 4.0;
+        let mut widths = [0.0; 256];
+        for phrase in &self.phrases {
+            widths[((phrase.place.size * STEPS_PER_POINT).round() as usize).clamp(1, 255)] +=
+                phrase.place.width() / phrase.place.size;
+        }
+        let mut rest = widths.iter().sum::<f32>() * 0.5;
+        let median = widths.iter().position(|width| {
+            rest -= width;
+            rest < 0.0
+        });
+        median.unwrap_or(1) as f32 / STEPS_PER_POINT
+    }
+
+    /// The indices of the phrases whose middles lie inside `area`.
+    pub fn phrases_in(&self, area: Rect) -> impl Iterator<Item = usize> {
+        let first = self.rows.partition_point(|row| row.baseline < area.y0 - rows::TALLEST_ROW_POINTS);
+        let rows = self.rows[first..].iter().take_while(move |row| row.baseline < area.y1 + rows::TALLEST_ROW_POINTS);
+        rows.flat_map(|row| row.phrases.clone())
+            .filter(move |&index| area.contains(self.phrases[index].place.bbox().center()))
+    }
+
+    /// Copies a phrase of another direction into this sheet as one word that stands in `bbox`, outside every row.
+    pub fn adopt(&mut self, other: &Sheet, phrase: &Phrase, bbox: Rect) -> Phrase {
+        let start = self.text.len() as u32;
+        self.text.push_str(&other.spell(phrase));
+        let size = phrase.place.size;
+        let place = Place { x0: bbox.x0, x1: bbox.x1, baseline: bbox.center().y + 0.3 * size, size };
+        self.words.push(Word { place, text: (start, self.text.len() as u32), ..other.words[phrase.words.start] });
+        Phrase { place, words: self.words.len() - 1..self.words.len(), ..phrase.clone() }
+    }
+}
+
+impl Word {
+    fn text<'a>(&self, all: &'a str) -> &'a str {
+        &all[self.text.0 as usize..self.text.1 as usize]
+    }
+}

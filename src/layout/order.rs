@@ -1,0 +1,123 @@
+//! Reading order: the order of painting, corrected where geometry contradicts it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use super::Zone;
+use crate::geometry::Rect;
+
+/// A line or a table.
+#[derive(Debug, Clone, Copy)]
+pub struct Item {
+    pub bbox: Rect,
+    /// When it was painted.
+    pub painted: u32,
+    pub zone: Zone,
+}
+
+/// Items that were painted one below the other, and so are read without a break.
+struct Chain {
+    /// Positions in the painting order.
+    items: Range<usize>,
+    bbox: Rect,
+}
+
+/// The indices of `items` in the order in which they are read.
+pub fn reading_order(items: &[Item], right_to_left: bool) -> Vec<usize> {
+    let painted = painting_order(items, right_to_left);
+    let chains = chains(items, &painted);
+    if chains.len() <= 1 {
+        return painted;
+    }
+    let edges = above_and_below(&chains);
+
+    // A chain waits for all that stand above it. A small one that was painted late moves up to take its turn,
+    // so that a label cannot hold back the column below it.
+    let mut turns: Vec<usize> = (0..chains.len()).collect();
+    let mut waits_for = vec![0_u32; chains.len()];
+    let mut pulls = edges.clone();
+    pulls.sort_by(|a, b| chains[b.0].bbox.y0.total_cmp(&chains[a.0].bbox.y0));
+    for (upper, lower) in pulls {
+        waits_for[lower] += 1;
+        if chains[upper].bbox.area() < chains[lower].bbox.area() {
+            turns[upper] = turns[upper].min(turns[lower]);
+        }
+    }
+    let mut ready: BinaryHeap<_> =
+        (0..chains.len()).filter(|&chain| waits_for[chain] == 0).map(|chain| Reverse((turns[chain], chain))).collect();
+    let mut order = Vec::with_capacity(items.len());
+    while let Some(Reverse((_, chain))) = ready.pop() {
+        order.extend_from_slice(&painted[chains[chain].items.clone()]);
+        let first = edges.partition_point(|edge| edge.0 < chain);
+        for &(_, lower) in edges[first..].iter().take_while(|edge| edge.0 == chain) {
+            waits_for[lower] -= 1;
+            if waits_for[lower] == 0 {
+                ready.push(Reverse((turns[lower], lower)));
+            }
+        }
+    }
+    order
+}
+
+/// The order of painting, except that page columns which were painted row by row come one after the other.
+fn painting_order(items: &[Item], right_to_left: bool) -> Vec<usize> {
+    let mut painted: Vec<usize> = (0..items.len()).collect();
+    painted.sort_by_key(|&index| items[index].painted);
+    for columns in painted.chunk_by_mut(|&a, &b| items[a].zone.is_column() && items[b].zone.is_column()) {
+        let crossings = columns.windows(2).filter(|pair| items[pair[0]].zone != items[pair[1]].zone).count();
+        if crossings < 4 || crossings * 3 < columns.len() {
+            continue;
+        }
+        columns.sort_by_key(|&index| items[index].zone);
+        let mut zones: Vec<(Rect, Vec<usize>)> = columns
+            .chunk_by(|&a, &b| items[a].zone == items[b].zone)
+            .map(|zone| (Rect::enclosing(zone.iter().map(|&index| items[index].bbox)), zone.to_vec()))
+            .collect();
+        let start = |bbox: &Rect| if right_to_left { -bbox.x1 } else { bbox.x0 };
+        zones.sort_by(|a, b| start(&a.0).total_cmp(&start(&b.0)));
+        columns.iter_mut().zip(zones.into_iter().flat_map(|zone| zone.1)).for_each(|(slot, index)| *slot = index);
+    }
+    painted
+}
+
+fn chains(items: &[Item], painted: &[usize]) -> Vec<Chain> {
+    let follows = |&upper: &usize, &lower: &usize| {
+        let (upper, lower) = (items[upper].bbox, items[lower].bbox);
+        let height = upper.height().min(lower.height()).min(14.0);
+        upper.intersection(lower).width() > 0.0 && (-0.5 * height..0.9 * height).contains(&(lower.y0 - upper.y1))
+    };
+    let mut start = 0;
+    let chain = |members: &[usize]| {
+        start += members.len();
+        Chain {
+            items: start - members.len()..start,
+            bbox: Rect::enclosing(members.iter().map(|&index| items[index].bbox)),
+        }
+    };
+    painted.chunk_by(follows).map(chain).collect()
+}
+
+/// Each chain with those that stand directly below it, sorted.
+fn above_and_below(chains: &[Chain]) -> Vec<(usize, usize)> {
+    /// The page is swept in this many vertical strips, each of which remembers the lowest chain so far.
+    const STRIPS: usize = 96;
+    let page = Rect::enclosing(chains.iter().map(|chain| chain.bbox));
+    let strip = |x: f32| (((x - page.x0) / page.width() * STRIPS as f32) as usize).min(STRIPS - 1);
+    let mut downwards: Vec<usize> = (0..chains.len()).collect();
+    downwards.sort_by(|&a, &b| chains[a].bbox.y0.total_cmp(&chains[b].bbox.y0));
+    let mut lowest = [usize::MAX; STRIPS];
+    let mut edges = Vec::new();
+    for lower in downwards {
+        let bbox = chains[lower].bbox;
+        for slot in lowest.iter_mut().take(strip(bbox.x1) + 1).skip(strip(bbox.x0)) {
+            let upper = std::mem::replace(slot, lower);
+            let is_above = |upper: &Chain| upper.bbox.intersection(bbox).width() > 0.0 && upper.bbox.y0 < bbox.y0 - 2.0;
+            if edges.last() != Some(&(upper, lower)) && chains.get(upper).is_some_and(is_above) {
+                edges.push((upper, lower));
+            }
+        }
+    }
+    edges.sort_unstable();
+    edges
+}

@@ -1,0 +1,106 @@
+//! Untangles a row whose words overlap: overprinted copies, painted accents, and texts on top of each other.
+
+use unicode_normalization::char::compose;
+
+use super::script::combining_accent;
+use super::{Place, Word};
+use crate::content::Glyph;
+
+/// A copy lies less than this share of its own width from the original. Real double letters lie a whole width apart.
+const COPY_OFFSET: f32 = 0.4;
+/// How many glyphs back an original is looked for, which bounds the work on a pile of glyphs.
+const LOOK_BACK: usize = 8;
+
+/// Whether `next`, which starts no further left, lies on `word` by more than kerning explains.
+#[inline]
+pub fn collides(word: &Word, next: &Word) -> bool {
+    word.place.x1 - next.place.x0 > (0.5 * next.place.width().min(word.place.width())).min(0.2 * next.place.size)
+}
+
+/// Rewrites `row`, which is sorted by x, as single glyphs in reading order, each counted once.
+pub fn untangle(row: &mut Vec<Word>, glyphs: &[Glyph], text: &mut String) {
+    let mut singles = split_into_glyphs(row, glyphs, text);
+    singles.sort_by(|a, b| a.place.x0.total_cmp(&b.place.x0));
+    row.clear();
+    for single in singles {
+        match row.iter_mut().rev().take(LOOK_BACK).find(|kept| is_copy(kept, &single, text)) {
+            Some(original) => {
+                if single.glyphs.0 < original.glyphs.0 {
+                    *original = single;
+                }
+                original.style.bold = true;
+            }
+            None => row.push(single),
+        }
+    }
+    row.dedup_by(|next, kept| compose_accent(kept, next, text));
+    if row.windows(2).any(|pair| collides(&pair[0], &pair[1])) {
+        keep_texts_apart(row, text);
+    }
+}
+
+fn split_into_glyphs(row: &[Word], glyphs: &[Glyph], text: &str) -> Vec<Word> {
+    let mut singles: Vec<Word> = Vec::with_capacity(row.len() * 4);
+    for word in row {
+        if word.leader {
+            singles.push(*word);
+            continue;
+        }
+        for ((offset, c), index) in word.text(text).char_indices().zip(word.glyphs.0..) {
+            let (glyph, start) = (glyphs[index as usize], word.text.0 + offset as u32);
+            let end = start + c.len_utf8() as u32;
+            match singles.last_mut() {
+                // A mark with no width stays with its letter.
+                Some(letter) if offset > 0 && glyph.right - glyph.left < 0.01 => letter.text.1 = end,
+                _ => singles.push(Word {
+                    place: Place { x0: glyph.left, x1: glyph.right, ..word.place },
+                    spaced: word.spaced && offset == 0,
+                    text: (start, end),
+                    glyphs: (index, index + 1),
+                    ..*word
+                }),
+            }
+        }
+    }
+    singles
+}
+
+fn is_copy(original: &Word, copy: &Word, text: &str) -> bool {
+    let (a, b) = (original.place, copy.place);
+    (b.x0 - a.x0).abs() <= COPY_OFFSET * a.width().min(a.size)
+        && (b.baseline - a.baseline).abs() < 0.2 * a.size
+        && (b.size - a.size).abs() < 0.2 * a.size
+        && original.text(text) == copy.text(text)
+}
+
+/// Makes `kept` the accented letter, if the two are a letter and an accent on top of it.
+fn compose_accent(kept: &mut Word, next: &Word, text: &mut String) -> bool {
+    let only = |word: &Word| word.text(text).parse::<char>().ok();
+    let Some((first, second)) = only(kept).zip(only(next)).filter(|_| collides(kept, next)) else { return false };
+    let (letter, base, accent) = match (combining_accent(first), combining_accent(second)) {
+        (Some(accent), None) => (*next, second, accent),
+        (None, Some(accent)) => (*kept, first, accent),
+        _ => return false,
+    };
+    let start = text.len() as u32;
+    match compose(if base == 'ı' { 'i' } else { base }, accent) {
+        Some(accented) => text.push(accented),
+        None => text.extend([base, accent]),
+    }
+    *kept = Word { text: (start, text.len() as u32), spaced: kept.spaced || next.spaced, ..letter };
+    true
+}
+
+/// Shuffling two texts together would change their numbers, so each stays as it was painted, and the one that
+/// starts further left comes first. A blank to be filled in yields to whatever is written on it.
+fn keep_texts_apart(row: &mut Vec<Word>, text: &str) {
+    row.sort_by_key(|word| word.glyphs.0);
+    let is_blank = |word: &Word| word.leader || word.text(text) == "_";
+    let mut texts: Vec<&[Word]> = row
+        .chunk_by(|a, b| {
+            b.place.x0 >= a.place.x0 && b.place.x0 - a.place.x1 < 0.7 * a.place.size && is_blank(a) == is_blank(b)
+        })
+        .collect();
+    texts.sort_by(|a, b| a[0].place.x0.total_cmp(&b[0].place.x0));
+    *row = texts.concat();
+}

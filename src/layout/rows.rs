@@ -1,0 +1,168 @@
+//! Sorts words into rows, and mends the words that were painted in parts.
+
+use std::ops::Range;
+
+use super::script::{is_leader_dot, subscript, superscript};
+use super::words::{LEADER_DOTS, WORD_GAP, WordCutter};
+use super::{Place, Row, Sheet, Word, joints, overprint};
+use crate::content::{Marks, Run};
+
+/// How far apart two baselines of one row may be.
+const LEVEL: f32 = 0.45;
+/// No phrase stands further than this from its row's baseline, unless it is set as large as a poster.
+pub const TALLEST_ROW_POINTS: f32 = 30.0;
+
+/// Runs that were painted one after the other along a line, raised and lowered ones included.
+struct Stretch {
+    words: Range<usize>,
+    baseline: f32,
+    size: f32,
+}
+
+/// Fills the words, phrases and rows of `sheet`.
+pub fn arrange(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) {
+    let mut stretches = cut_into_stretches(sheet, marks, runs);
+    stretches.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
+    let mut row = Vec::new();
+    let mut rest = &stretches[..];
+    while let Some(first) = rest.first() {
+        let level = 1 + rest.windows(2).take_while(|pair| is_level(first, &pair[0], &pair[1])).count();
+        row.clear();
+        rest[..level].iter().for_each(|stretch| row.extend_from_slice(&sheet.unsorted[stretch.words.clone()]));
+        rest = &rest[level..];
+
+        if !row.is_sorted_by(|a, b| !overprint::collides(a, b)) {
+            row.sort_by(|a, b| a.place.x0.total_cmp(&b.place.x0));
+            if !row.is_sorted_by(|a, b| !overprint::collides(a, b)) {
+                overprint::untangle(&mut row, &marks.glyphs, &mut sheet.text);
+            }
+        }
+        let (first_word, first_phrase) = (sheet.words.len(), sheet.phrases.len());
+        mend_words(&mut row, sheet);
+        mark_spaced_leaders(&mut sheet.words[first_word..], &sheet.text);
+        joints::make_phrases(sheet, first_word);
+        sheet.rows.push(Row { baseline: first.baseline, phrases: first_phrase..sheet.phrases.len() });
+    }
+}
+
+fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<Stretch> {
+    let mut stretches: Vec<Stretch> = Vec::with_capacity(runs.len());
+    let mut cutter = WordCutter { words: &mut sheet.unsorted, text: &mut sheet.text, after_space: false };
+    for run in runs {
+        let start = cutter.words.len();
+        cutter.cut(run, marks.glyphs_of(run));
+        let Some(first) = cutter.words.get(start) else { continue };
+        match stretches.last_mut() {
+            Some(stretch) if continues(stretch, cutter.words[start - 1].place, first.place) => {
+                stretch.words.end = cutter.words.len();
+                if run.size > stretch.size * 1.1 {
+                    (stretch.baseline, stretch.size) = (run.baseline, run.size);
+                }
+            }
+            _ => stretches.push(Stretch { words: start..cutter.words.len(), baseline: run.baseline, size: run.size }),
+        }
+    }
+    stretches
+}
+
+fn continues(stretch: &Stretch, last: Place, next: Place) -> bool {
+    let (small, large) = (stretch.size.min(next.size), stretch.size.max(next.size));
+    let shift = (next.baseline - stretch.baseline).abs();
+    let is_script = small < 0.9 * large && small > 0.4 * large && shift < 0.65 * large;
+    let gap = next.x0 - last.x1;
+    gap > -large
+        && gap < if is_script { 0.5 * large } else { large }
+        && (is_script || shift < 0.4 * small || (next.baseline - last.baseline).abs() < 0.1 * small)
+}
+
+fn is_level(first: &Stretch, previous: &Stretch, next: &Stretch) -> bool {
+    let (small, large) = (first.size.min(next.size), first.size.max(next.size));
+    let drop = next.baseline - first.baseline;
+    drop <= LEVEL * large.min(1.4 * small) || (next.baseline - previous.baseline < 0.05 * small && drop < 0.7 * small)
+}
+
+/// Appends the words of `row` to the sheet, with parts that touch made one.
+fn mend_words(row: &mut [Word], sheet: &mut Sheet) {
+    let first = sheet.words.len();
+    for index in 0..row.len() {
+        let before = sheet.words[first..].last();
+        if before.is_some_and(|before| before.place.baseline != row[index].place.baseline)
+            || row.get(index + 1).is_some_and(|after| after.place.baseline != row[index].place.baseline)
+        {
+            let after = row.get(index + 1).map(|after| after.place);
+            lift_script(&mut row[index], before, after, &mut sheet.text);
+        }
+        let word = row[index];
+        match sheet.words[first..].last_mut() {
+            Some(last) if touches(last, &word) => append(last, &word, &mut sheet.text),
+            _ => sheet.words.push(word),
+        }
+    }
+}
+
+#[inline]
+fn touches(word: &Word, next: &Word) -> bool {
+    let (gap, size) = (next.place.x0 - word.place.x1, word.place.size.max(next.place.size));
+    // Some producers paint a space and then step back over it, to kern.
+    let widest = if next.spaced { 0.02 * size } else { word.tracking.max(next.tracking) + WORD_GAP * size };
+    let narrowest = if next.spaced { -0.05 * size } else { -0.6 * size };
+    gap <= widest && gap > narrowest && word.leader == next.leader && word.annotation == next.annotation
+}
+
+fn append(word: &mut Word, next: &Word, text: &mut String) {
+    if word.text.1 == next.text.0 {
+        word.text.1 = next.text.1;
+    } else {
+        if word.text.1 as usize != text.len() {
+            let start = text.len() as u32;
+            text.extend_from_within(word.text.0 as usize..word.text.1 as usize);
+            word.text.0 = start;
+        }
+        text.extend_from_within(next.text.0 as usize..next.text.1 as usize);
+        word.text.1 = text.len() as u32;
+    }
+    word.place = word.place.joined(next.place);
+    word.glyphs = (word.glyphs.0.min(next.glyphs.0), word.glyphs.1.max(next.glyphs.1));
+}
+
+/// If `word` is raised or lowered beside a neighbour, moves it to the neighbour's baseline and writes its digits so
+/// that they cannot be read as part of the neighbour's number.
+fn lift_script(word: &mut Word, before: Option<&Word>, after: Option<Place>, text: &mut String) {
+    let own = word.place;
+    let is_host = |host: &Place| {
+        let (rise, gap) = ((host.baseline - own.baseline) / host.size, -host.overlap(own) / host.size);
+        let smaller = own.size < 0.9 * host.size && own.size > 0.3 * host.size;
+        let raised_at_full_size = host.x0 < own.x0 && rise > 0.25 && gap < WORD_GAP && own.width() < 1.5 * host.size;
+        (smaller && gap < 0.5 && !(-0.08..0.15).contains(&rise)) || raised_at_full_size
+    };
+    let Some(host) = before.map(|before| before.place).filter(is_host).or(after.filter(is_host)) else { return };
+    let written = word.text(text);
+    let after_digit = before.is_some_and(|before| before.text(text).ends_with(|c: char| c.is_numeric() || c == '/'));
+    let convert: Option<fn(char) -> Option<char>> = if own.baseline > host.baseline {
+        after_digit.then_some(subscript)
+    } else {
+        let is_note = written.chars().all(|c| superscript(c).is_some() || c == ',');
+        (is_note && written.contains(|c: char| c.is_ascii_digit())
+            || is_note && after_digit
+            || written.starts_with(|c: char| c.is_ascii_digit()) && after_digit)
+            .then_some(superscript)
+    };
+    if let Some(convert) = convert {
+        let converted: String = written.chars().map(|c| convert(c).unwrap_or(c)).collect();
+        word.text = (text.len() as u32, (text.len() + converted.len()) as u32);
+        text.push_str(&converted);
+    }
+    (word.place.baseline, word.place.size) = (host.baseline, host.size);
+}
+
+/// Marks the dots of `. . . .`, each of which is a word.
+fn mark_spaced_leaders(words: &mut [Word], text: &str) {
+    let is_dots =
+        |word: &Word| word.leader || (word.text.1 - word.text.0 <= 3 && word.text(text).chars().all(is_leader_dot));
+    let near = |a: &Word, b: &Word| b.place.x0 - a.place.x1 < a.place.size;
+    for dots in words.chunk_by_mut(|a, b| is_dots(a) && is_dots(b) && near(a, b)) {
+        if dots.len() >= LEADER_DOTS - 1 || (dots.len() > 1 && dots.iter().any(|word| word.leader)) {
+            dots.iter_mut().for_each(|word| word.leader = true);
+        }
+    }
+}

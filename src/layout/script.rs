@@ -1,0 +1,93 @@
+//! What layout needs to know about characters.
+
+/// Whether `c` belongs to a script that is written without spaces: Chinese, Japanese and their punctuation.
+#[inline]
+pub fn is_cjk(c: char) -> bool {
+    matches!(c, '\u{2e80}'..='\u{312f}' | '\u{3190}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{fe10}'..='\u{fe4f}'
+        | '\u{ff01}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
+}
+
+/// Whether `c` is in the blocks of Hebrew, Arabic and their neighbours.
+pub fn is_right_to_left(c: char) -> bool {
+    matches!(c, '\u{0590}'..='\u{08ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
+}
+
+pub fn is_leader_dot(c: char) -> bool {
+    matches!(c, '.' | '…' | '·' | '．' | '․' | '⋯')
+}
+
+/// The superscript form of a character of a number.
+pub fn superscript(c: char) -> Option<char> {
+    match c {
+        '0'..='9' => "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(c as usize - '0' as usize),
+        '+' => Some('⁺'),
+        '-' | '−' | '–' => Some('⁻'),
+        '(' => Some('⁽'),
+        ')' => Some('⁾'),
+        _ => None,
+    }
+}
+
+pub fn subscript(c: char) -> Option<char> {
+    c.to_digit(10).and_then(|digit| char::from_u32('₀' as u32 + digit))
+}
+
+/// The combining form of an accent that was painted as a glyph of its own, as TeX does.
+pub fn combining_accent(c: char) -> Option<char> {
+    Some(match c {
+        '`' => '\u{300}',
+        '´' => '\u{301}',
+        'ˆ' => '\u{302}',
+        '˜' => '\u{303}',
+        '¯' | 'ˉ' => '\u{304}',
+        '˘' => '\u{306}',
+        '˙' => '\u{307}',
+        '¨' => '\u{308}',
+        '˚' => '\u{30a}',
+        '˝' => '\u{30b}',
+        'ˇ' => '\u{30c}',
+        '¸' => '\u{327}',
+        '˛' => '\u{328}',
+        _ => return None,
+    })
+}
+
+/// Whether `word` is a bullet, or numbers an item as `2.`, `(b)`, `iv)`, `[7]` and `三、` do.
+pub fn is_list_marker(word: &str) -> bool {
+    let mut chars = word.chars();
+    if let (Some(only), None) = (chars.next(), chars.next()) {
+        return matches!(
+            only,
+            '•' | '·' | '‣' | '⁃' | '∙' | '-' | '–' | '—' | '*' | 'o' | '§' | '→' | '⇒' | '\u{fffd}'
+        ) || matches!(only, '①'..='⒛' | '■'..='➿' | '\u{e000}'..='\u{f8ff}');
+    }
+    let Some(label) = word.strip_suffix(['.', ')', ']', '）', '、', '．']) else { return false };
+    let label = label.trim_start_matches(['(', '[', '（']);
+    let all = |allowed: fn(char) -> bool| label.chars().all(allowed);
+    match label.chars().count() {
+        0 => false,
+        1 => all(|c| c.is_ascii_alphanumeric() || "一二三四五六七八九十".contains(c)),
+        2..=8 => {
+            label.split('.').all(|part| (1..=2).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit()))
+                || all(|c| "ivx".contains(c))
+                || all(|c| "IVX".contains(c))
+                || all(|c| "一二三四五六七八九十".contains(c))
+        }
+        _ => false,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn list_markers() {
+        for marker in ["•", "1.", "12)", "(a)", "(iv)", "2.3.", "[7]", "（三）", "十二、"] {
+            assert!(is_list_marker(marker), "{marker}");
+        }
+        for word in ["1", "A", "end.", "2031.", "(1,260)", "()", "4.25"] {
+            assert!(!is_list_marker(word), "{word}");
+        }
+    }
+}

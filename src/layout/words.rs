@@ -1,0 +1,130 @@
+//! Cuts runs of glyphs into words.
+
+use super::script::{is_cjk, is_leader_dot};
+use super::{Joint, Place, Word};
+use crate::content::{Glyph, Origin, Run};
+
+/// The narrowest gap that parts two words. Kerning stays below it, and a squeezed space above.
+pub const WORD_GAP: f32 = 0.13;
+/// The widest letter spacing that still leaves a word whole.
+const WIDEST_TRACKING: f32 = 0.62;
+/// Digits that are evenly this close are one number, since a space is wider.
+const WIDEST_DIGIT_TRACKING: f32 = 0.2;
+/// Fewer dots than this are an ellipsis.
+pub const LEADER_DOTS: usize = 4;
+
+/// Collects the words of runs, and their text.
+pub struct WordCutter<'a> {
+    pub words: &'a mut Vec<Word>,
+    pub text: &'a mut String,
+    /// Whether the last glyph was a space.
+    pub after_space: bool,
+}
+
+impl WordCutter<'_> {
+    /// Adds the words of `run`.
+    pub fn cut(&mut self, run: &Run, glyphs: &[Glyph]) {
+        let (word_count, text_length, after_space) = (self.words.len(), self.text.len(), self.after_space);
+        self.cut_with(run, glyphs, 0.0);
+        let pieces = &self.words[word_count..];
+        // Letter-spaced text falls apart into single letters. Measure its spacing and cut it again.
+        if pieces.len() >= 3
+            && pieces.len() * 2 > glyphs.len()
+            && let Some(tracking) = tracking(glyphs, run.size)
+        {
+            self.words.truncate(word_count);
+            self.text.truncate(text_length);
+            self.after_space = after_space;
+            self.cut_with(run, glyphs, tracking);
+        }
+    }
+
+    fn cut_with(&mut self, run: &Run, glyphs: &[Glyph], tracking: f32) {
+        let widest_gap = tracking + WORD_GAP * run.size;
+        let mut start = 0;
+        while let Some(first) = glyphs.get(start) {
+            if first.character == ' ' {
+                self.after_space = true;
+                start += 1;
+                continue;
+            }
+            let rest = &glyphs[start..];
+            let dots = leader_length(rest, run.size);
+            let (length, right) = if dots > 0 { (dots, rest[dots - 1].right) } else { word_extent(rest, widest_gap) };
+            let text_start = self.text.len() as u32;
+            rest[..length].iter().for_each(|glyph| self.text.push(glyph.character));
+            let first_glyph = run.glyphs.start + start as u32;
+            self.words.push(Word {
+                place: Place { x0: first.left, x1: right, baseline: run.baseline, size: run.size },
+                joint: Joint::Break,
+                style: run.style,
+                leader: dots > 0,
+                struck: false,
+                annotation: run.origin == Origin::Annotation,
+                spaced: std::mem::take(&mut self.after_space),
+                tracking,
+                text: (text_start, self.text.len() as u32),
+                glyphs: (first_glyph, first_glyph + length as u32),
+            });
+            start += length;
+        }
+    }
+}
+
+/// The number of glyphs in the word that `glyphs` starts with, and its right edge.
+#[inline]
+fn word_extent(glyphs: &[Glyph], widest_gap: f32) -> (usize, f32) {
+    let mut last = glyphs[0];
+    for (index, glyph) in glyphs.iter().enumerate().skip(1) {
+        if glyph.character == ' ' || glyph.left - last.right > widest_gap {
+            return (index, last.right);
+        }
+        if glyph.left < last.left + 0.4 * (last.right - last.left) {
+            // A mark with no width of its own belongs to the letter that it steps back onto.
+            if glyph.right - glyph.left < 0.01 && last.left - glyph.left < widest_gap {
+                continue;
+            }
+            return (index, last.right);
+        }
+        if glyph.character == '.' && starts_with_dots(&glyphs[index..]) || glyph.character == '…' {
+            return (index, last.right);
+        }
+        last = *glyph;
+    }
+    (glyphs.len(), last.right)
+}
+
+fn starts_with_dots(glyphs: &[Glyph]) -> bool {
+    glyphs.get(..LEADER_DOTS).is_some_and(|dots| dots.iter().all(|dot| dot.character == '.'))
+}
+
+/// The number of glyphs in the unbroken leader that `glyphs` starts with, if it does.
+#[inline]
+fn leader_length(glyphs: &[Glyph], size: f32) -> usize {
+    if !is_leader_dot(glyphs[0].character) {
+        return 0;
+    }
+    let follows = |pair: &&[Glyph]| {
+        let step = pair[1].left - pair[0].right;
+        is_leader_dot(pair[1].character) && (-0.1 * size..WORD_GAP * size).contains(&step)
+    };
+    let length = 1 + glyphs.windows(2).take_while(follows).count();
+    let dots = if glyphs[0].character == '…' { length * 3 } else { length };
+    if dots >= LEADER_DOTS && !(glyphs[0].character == '…' && length == 2) { length } else { 0 }
+}
+
+/// The letter spacing of `glyphs` in points, if they are evenly tracked out.
+fn tracking(glyphs: &[Glyph], size: f32) -> Option<f32> {
+    let neighbours = glyphs.windows(2).filter(|pair| pair.iter().all(|g| g.character != ' ' && !is_cjk(g.character)));
+    let mut gaps: Vec<f32> = neighbours.map(|pair| (pair[1].left - pair[0].right) / size).collect();
+    if gaps.len() < 2 {
+        return None;
+    }
+    let middle = (gaps.len() - 1) / 2;
+    let median = *gaps.select_nth_unstable_by(middle, f32::total_cmp).1;
+    let even = gaps.iter().filter(|&&gap| (gap - median).abs() < 0.1).count();
+    let letters = glyphs.iter().filter(|glyph| glyph.character.is_alphabetic()).count();
+    let is_text = letters >= 4 && letters * 2 > gaps.len();
+    let widest = if is_text { WIDEST_TRACKING } else { WIDEST_DIGIT_TRACKING };
+    (median > 0.5 * WORD_GAP && median < widest && even * 3 >= gaps.len() * 2).then_some(median * size)
+}

@@ -1,0 +1,146 @@
+//! Finds the tables that run on from one page to the next.
+
+use super::{Block, BlockKind, Cell, Page, Table};
+
+/// With no repeated header to go by, a table goes on only if it reaches this far down its page.
+const PAGE_FOOT: f32 = 0.66;
+/// Text below this share of the page's height is a footer of some kind.
+const FOOTER_ZONE: f32 = 0.86;
+
+/// Remembers how the last page ended.
+#[derive(Default)]
+pub struct TableJoiner {
+    open: Option<OpenTable>,
+}
+
+/// The last table of a page, and what stood around it.
+struct OpenTable {
+    /// The header of its first part.
+    headers: Vec<String>,
+    /// The left and right of each column.
+    columns: Vec<(f32, f32)>,
+    reaches_foot: bool,
+    /// The text above it on its page, some of which the next page may repeat as a letterhead.
+    before: Vec<String>,
+    /// The text below it that is not plainly a footer.
+    after: Vec<String>,
+}
+
+impl TableJoiner {
+    /// Sets [`Table::continues`] on the first table of `page`. Give it every page, in order.
+    pub fn link(&mut self, page: &mut Page) {
+        let open = self.open.take();
+        let is_table = |block: &Block| matches!(block.kind, BlockKind::Table(_));
+        let Some((first, last)) = page.blocks.iter().position(is_table).zip(page.blocks.iter().rposition(is_table))
+        else {
+            return;
+        };
+        let continued = open.filter(|open| open.nothing_intervenes(page, first) && open.adopt(&mut page.tables[0]));
+        let table = &page.tables[page.tables.len() - 1];
+        let after = page.blocks[last + 1..]
+            .iter()
+            .filter(|block| !is_furniture(page, block) && block.bbox.y0 < FOOTER_ZONE * page.height);
+        self.open = Some(OpenTable {
+            headers: continued.filter(|_| first == last).map_or_else(|| table.headers(), |open| open.headers),
+            columns: column_extents(table),
+            reaches_foot: table.bbox.y1 > PAGE_FOOT * page.height,
+            before: page.blocks[..first].iter().map(|block| page.text_of(block).to_owned()).collect(),
+            after: after.map(|block| page.text_of(block).to_owned()).collect(),
+        });
+    }
+}
+
+impl OpenTable {
+    /// Whether all that stands between this table and the block `first` of the next page is page furniture.
+    fn nothing_intervenes(&self, page: &Page, first: usize) -> bool {
+        const MOST_BLOCKS: usize = 24;
+        let is_letterhead =
+            |block: &Block| self.reaches_foot && self.before.iter().any(|text| text == page.text_of(block));
+        first <= MOST_BLOCKS
+            && self.after.len() <= 3
+            && self
+                .after
+                .iter()
+                .all(|text| self.reaches_foot && page.blocks[first..].iter().any(|block| page.text_of(block) == text))
+            && page.blocks[..first].iter().all(|block| is_furniture(page, block) || is_letterhead(block))
+    }
+
+    /// Makes `table` this table's continuation, if its header and columns allow.
+    fn adopt(&self, table: &mut Table) -> bool {
+        let headers = table.headers();
+        let bare = |text: &String| text.replace(' ', "");
+        if !headers.is_empty() && headers.iter().map(bare).eq(self.headers.iter().map(bare)) {
+            table.continues = true;
+        } else if self.reaches_foot
+            && !table.header_is_distinct
+            && let Some(positions) = self.positions_of(table)
+        {
+            spread(table, &positions, &self.columns);
+            (table.continues, table.header_rows) = (true, 0);
+        }
+        table.continues
+    }
+
+    /// The column of this table that each column of `table` stands under. A column may be empty on a whole page.
+    fn positions_of(&self, table: &Table) -> Option<Vec<usize>> {
+        let shared = |a: &(f32, f32), b: &(f32, f32)| a.1.min(b.1) - a.0.max(b.0);
+        let own = column_extents(table);
+        let widths_match = own.iter().zip(&self.columns).all(|(a, b)| ((a.1 - a.0) - (b.1 - b.0)).abs() < 3.0);
+        if own.len() == self.columns.len() && widths_match {
+            return Some((0..own.len()).collect());
+        }
+        let position = |column: &(f32, f32)| {
+            let near = self.columns.partition_point(|other| other.1 < column.0);
+            let candidates = self.columns.iter().enumerate().skip(near).take_while(|(_, other)| other.0 < column.1);
+            let (index, best) = candidates.max_by(|a, b| shared(a.1, column).total_cmp(&shared(b.1, column)))?;
+            (shared(best, column) > 0.6 * (column.1 - column.0).min(best.1 - best.0)).then_some(index)
+        };
+        let positions: Vec<usize> = own.iter().map(position).collect::<Option<_>>()?;
+        (positions.is_sorted_by(|a, b| a < b) && positions.len() + 1 >= self.columns.len()).then_some(positions)
+    }
+}
+
+/// Whether `block` is a running header or footer, a watermark, a page number or a note that something continues.
+fn is_furniture(page: &Page, block: &Block) -> bool {
+    let text = page.text_of(block);
+    matches!(block.kind, BlockKind::Header | BlockKind::Footer | BlockKind::Watermark)
+        || text.len() < 120 && {
+            let text = text.to_lowercase();
+            let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+            words.clone().all(|word| matches!(word, "page" | "of" | "第" | "页" | "共" | "页共"))
+                || words.clone().any(|word| matches!(word, "continued" | "cont" | "续" | "续表" | "续上表" | "接上页"))
+        }
+}
+
+fn column_extents(table: &Table) -> Vec<(f32, f32)> {
+    let mut extents = vec![(f32::MIN, f32::MAX); table.column_count];
+    for cell in &table.cells {
+        for extent in &mut extents[cell.column..cell.column + cell.column_span] {
+            *extent = (extent.0.max(cell.bbox.x0), extent.1.min(cell.bbox.x1));
+        }
+    }
+    extents
+}
+
+/// Moves the columns of `table` to `positions` among `columns`, with empty cells between them.
+fn spread(table: &mut Table, positions: &[usize], columns: &[(f32, f32)]) {
+    let Some(missing) = (0..columns.len()).find(|column| positions.binary_search(column).is_err()) else { return };
+    let mut covered = vec![false; table.row_count];
+    let mut extents = vec![(f32::MIN, f32::MAX); table.row_count];
+    for cell in &mut table.cells {
+        let end = positions[cell.column + cell.column_span - 1] + 1;
+        cell.column = positions[cell.column];
+        cell.column_span = end - cell.column;
+        for row in cell.row..cell.row + cell.row_span {
+            covered[row] |= (cell.column..end).contains(&missing);
+            extents[row] = (extents[row].0.max(cell.bbox.y0), extents[row].1.min(cell.bbox.y1));
+        }
+    }
+    let (x0, x1) = columns[missing];
+    table.cells.extend((0..table.row_count).filter(|&row| !covered[row]).map(|row| {
+        let bbox = crate::geometry::Rect::new(x0, extents[row].0, x1, extents[row].1);
+        Cell { row, column: missing, row_span: 1, column_span: 1, text: 0..0, bbox }
+    }));
+    table.cells.sort_by_key(|cell| (cell.row, cell.column));
+    table.column_count = columns.len();
+}

@@ -1,0 +1,294 @@
+//! Proposes the regions where the phrases of consecutive lines stand in columns.
+
+use std::ops::Range;
+
+use super::Region;
+use super::tracks::Tracks;
+use super::wording::{Kind, is_note, is_table_title, is_unit_line};
+use crate::geometry::Rect;
+use crate::layout::{Place, Ruling, Sheet, Zone, across, is_list_marker};
+
+/// White space of this height between two lines is a pause: what follows must prove to be of the same table.
+const PAUSE: f32 = 1.1;
+/// No table has more white space than this between two lines.
+const WIDEST_ROW_GAP: f32 = 4.2;
+/// How many lines that are not in columns may follow each other inside a table.
+const MOST_LOOSE_LINES: usize = 12;
+/// Text this much larger than a table's is a heading.
+const HEADING_SCALE: f32 = 1.25;
+
+/// The free phrases of one row within one page column.
+struct Strip {
+    phrases: Range<usize>,
+    /// The places of those that are not leaders, as indices into [`Scan::places`].
+    cells: Range<usize>,
+    place: Place,
+    zone: Zone,
+}
+
+struct Scan<'s> {
+    sheet: &'s Sheet,
+    strips: Vec<Strip>,
+    places: Vec<Place>,
+}
+
+/// How a line falls on the columns so far.
+#[derive(Default)]
+struct Fit {
+    /// Gaps between columns that its phrases bridge.
+    bridged: usize,
+    /// Phrases that are in no column, or share one.
+    strangers: usize,
+}
+
+/// What lies between two lines.
+struct Between {
+    /// The tallest stretch of white.
+    white: f32,
+    /// The first and the last rule that runs along most of the table.
+    rules: Option<(Ruling, Ruling)>,
+}
+
+pub(super) fn regions(sheet: &Sheet) -> Vec<Region> {
+    if sheet.phrases.len() < sheet.rows.len() + 2 && sheet.rows.len() > 3 {
+        return Vec::new();
+    }
+    let scan = Scan::new(sheet);
+    let (mut regions, mut floor, mut seed) = (Vec::new(), 0, 0);
+    while seed < scan.strips.len() {
+        match scan.is_seed(seed).then(|| scan.grow_down(seed)).flatten() {
+            Some((end, tracks)) => {
+                regions.push(scan.region(scan.grow_up(seed, floor, &tracks)..end, &tracks));
+                (floor, seed) = (end, end);
+            }
+            None => seed += 1,
+        }
+    }
+    regions
+}
+
+impl<'s> Scan<'s> {
+    fn new(sheet: &'s Sheet) -> Self {
+        let (mut strips, mut places) = (Vec::with_capacity(sheet.rows.len()), Vec::with_capacity(sheet.phrases.len()));
+        for row in &sheet.rows {
+            let mut start = row.phrases.start;
+            for phrases in sheet.phrases[row.phrases.clone()].chunk_by(|a, b| a.zone == b.zone && a.taken == b.taken) {
+                let first = places.len();
+                let cells = phrases.iter().filter(|phrase| !phrase.taken && !sheet.is_filler(phrase));
+                places.extend(cells.map(|phrase| phrase.place));
+                if let Some(place) = places[first..].iter().copied().reduce(Place::joined) {
+                    let (cells, zone) = (first..places.len(), phrases[0].zone);
+                    strips.push(Strip { phrases: start..start + phrases.len(), cells, place, zone });
+                }
+                start += phrases.len();
+            }
+        }
+        strips.sort_by_key(|strip| strip.zone);
+        Self { sheet, strips, places }
+    }
+
+    fn cells(&self, index: usize) -> &[Place] {
+        &self.places[self.strips[index].cells.clone()]
+    }
+
+    fn first_phrase(&self, index: usize) -> String {
+        self.sheet.spell(&self.sheet.phrases[self.strips[index].phrases.start])
+    }
+
+    /// Whether the line has amounts, as a table's body does and its header does not.
+    fn has_amounts(&self, index: usize) -> bool {
+        let phrases = &self.sheet.phrases[self.strips[index].phrases.clone()];
+        phrases
+            .iter()
+            .skip(1)
+            .any(|phrase| matches!(Kind::of(self.sheet, self.sheet.words_of(phrase)), Kind::Amount | Kind::Nil))
+    }
+
+    fn is_list_item(&self, index: usize) -> bool {
+        let first = &self.sheet.phrases[self.strips[index].phrases.start];
+        self.cells(index).len() == 2
+            && matches!(self.sheet.words_of(first), [word] if is_list_marker(self.sheet.text_of(word)))
+            && !self.has_amounts(index)
+    }
+
+    fn is_seed(&self, index: usize) -> bool {
+        self.cells(index).len() >= 2 && !self.is_list_item(index) && !self.is_title(index)
+    }
+
+    fn is_title(&self, index: usize) -> bool {
+        self.cells(index).len() <= 2 && is_table_title(&self.first_phrase(index)) && !self.has_amounts(index)
+    }
+
+    /// Follows the columns of the line `seed` downwards, and returns the end of the table and its columns.
+    fn grow_down(&self, seed: usize) -> Option<(usize, Tracks)> {
+        let mut tracks = Tracks::default();
+        tracks.add_line(self.cells(seed));
+        let mut size = self.strips[seed].place.size;
+        let (mut last, mut solid_lines, mut has_body) = (seed, 1, self.has_amounts(seed));
+        let (mut usual_white, mut paused, mut bridging_lines) = (0.0_f32, false, 0);
+        for index in
+            (seed + 1..self.strips.len()).take_while(|&index| self.strips[index].zone == self.strips[seed].zone)
+        {
+            let (place, between, fit) =
+                (self.strips[index].place, self.between(index, &tracks), self.fit(index, &tracks));
+            if between.white > WIDEST_ROW_GAP * size || index - last > MOST_LOOSE_LINES || self.is_title(index) {
+                break;
+            }
+            let two_rules = between.rules.is_some_and(|(first, last)| last.at - first.at > 0.7 * size);
+            paused |= two_rules || between.white > (PAUSE * size).max(1.3 * usual_white);
+            if self.cells(index).len() < 2 || fit.bridged * 2 >= tracks.len() || self.is_list_item(index) {
+                let runs_across = fit.bridged > 0 && self.runs_across(place, &tracks);
+                bridging_lines += usize::from(runs_across);
+                if bridging_lines > 1
+                    || place.size > HEADING_SCALE * size
+                    || (runs_across && paused && !self.is_ruled_in(index, &tracks))
+                {
+                    break;
+                }
+                paused |= runs_across && !self.is_ruled_in(index, &tracks);
+                continue;
+            }
+            let has_amounts = self.has_amounts(index);
+            let aligned = fit.bridged == 0 && fit.strangers <= usize::from(solid_lines < 3) + tracks.len() / 5;
+            let starts_anew = has_body && (!has_amounts || two_rules && self.is_header(index, &tracks));
+            if paused && (!aligned || starts_anew || two_rules && !has_amounts) {
+                break;
+            }
+            if index == last + 1 && !two_rules {
+                usual_white = usual_white.max(between.white.min(2.0 * size));
+            }
+            tracks.add_line(self.cells(index));
+            (last, solid_lines, has_body) = (index, solid_lines + 1, has_body || has_amounts);
+            (size, paused, bridging_lines) = (place.size, false, 0);
+        }
+        (solid_lines >= 2).then(|| (self.end_of_last_row(last, &tracks), tracks))
+    }
+
+    fn fit(&self, index: usize, tracks: &Tracks) -> Fit {
+        let (mut fit, mut previous) = (Fit::default(), 0..0);
+        for under in self.cells(index).iter().map(|&place| tracks.under(place)) {
+            fit.bridged += under.len().saturating_sub(1);
+            fit.strangers += usize::from(under.is_empty() || under == previous);
+            previous = under;
+        }
+        fit
+    }
+
+    /// Whether `place` is as wide as prose would be, where a long label would stop short of the last column.
+    fn runs_across(&self, place: Place, tracks: &Tracks) -> bool {
+        let (left, right) = extent(tracks);
+        place.width() > 0.6 * (right - left) && tracks.under(place).end == tracks.len()
+    }
+
+    /// Whether a rule lies close above the line, as it does above a heading inside a table.
+    fn is_ruled_in(&self, index: usize, tracks: &Tracks) -> bool {
+        let place = self.strips[index].place;
+        let close = |rule: Ruling| (rule.at - place.middle()).abs() < 1.3 * place.size;
+        self.between(index, tracks).rules.is_some_and(|(_, rule)| close(rule))
+            && self.rule_below(index, tracks).is_some_and(close)
+    }
+
+    /// Whether the line stands between two rules, as the header of a new table does.
+    fn is_header(&self, index: usize, tracks: &Tracks) -> bool {
+        self.is_ruled_in(index, tracks) && (index + 1 == self.strips.len() || !self.is_ruled_in(index + 1, tracks))
+    }
+
+    /// What lies between the line `index` and the one above it.
+    fn between(&self, index: usize, tracks: &Tracks) -> Between {
+        let (upper, lower) = (self.strips[index - 1].place, self.strips[index].place);
+        let (mut white, mut y, mut rules) = (0.0_f32, upper.bbox().y1, None);
+        for rule in self.long_rules(upper.middle()..lower.middle(), tracks) {
+            (white, y) = (white.max(rule.at - y), rule.at);
+            rules = Some((rules.map_or(rule, |(first, _)| first), rule));
+        }
+        Between { white: white.max(lower.bbox().y0 - y), rules }
+    }
+
+    fn long_rules(&self, ys: Range<f32>, tracks: &Tracks) -> impl DoubleEndedIterator<Item = Ruling> {
+        let (left, right) = extent(tracks);
+        let is_long = move |rule: &Ruling| rule.overlap(left, right) > 0.85 * (right - left);
+        across(&self.sheet.rulings.horizontal, ys).iter().copied().filter(is_long)
+    }
+
+    /// The long rule that is the next thing below the line, if it is near.
+    fn rule_below(&self, index: usize, tracks: &Tracks) -> Option<Ruling> {
+        let place = self.strips[index].place;
+        let next = self.strips.get(index + 1).map(|next| next.place.middle()).filter(|&y| y > place.middle());
+        self.long_rules(place.middle()..next.unwrap_or(f32::MAX).min(place.middle() + 2.0 * place.size), tracks).next()
+    }
+
+    /// The long rule that is the next thing above the line, if it is near.
+    fn rule_above(&self, index: usize, tracks: &Tracks) -> Option<Ruling> {
+        let place = self.strips[index].place;
+        let above = index.checked_sub(1).map(|above| self.strips[above].place.middle()).filter(|&y| y < place.middle());
+        self.long_rules(above.unwrap_or(f32::MIN).max(place.middle() - 2.0 * place.size)..place.middle(), tracks)
+            .next_back()
+    }
+
+    /// The end of the table whose last line in columns is `last`: its wrapped cells may go on below.
+    fn end_of_last_row(&self, last: usize, tracks: &Tracks) -> usize {
+        let (mut end, mut wrapping) = (last + 1, true);
+        for index in (last + 1..self.strips.len()).take(MOST_LOOSE_LINES) {
+            let (place, between) = (self.strips[index].place, self.between(index, tracks));
+            let in_zone = self.strips[index].zone == self.strips[last].zone;
+            if !in_zone
+                || between.white > PAUSE * place.size
+                || is_note(&self.first_phrase(index))
+                || self.is_title(index)
+            {
+                break;
+            }
+            let under = tracks.under(place);
+            if between.rules.is_some() {
+                // A last row of its own, such as a total with a long label.
+                let is_row = self.cells(index).len() > 1 && self.is_ruled_in(index, tracks);
+                return if is_row { index + 1 } else { end };
+            }
+            let goes_on = under.start > 0 || self.first_phrase(index).starts_with(char::is_lowercase);
+            wrapping &= under.len() == 1 && goes_on && between.white < 0.6 * place.size;
+            if wrapping || (self.rule_below(index, tracks).is_some() && !self.runs_across(place, tracks)) {
+                end = index + 1;
+            }
+        }
+        end
+    }
+
+    /// The start of the table whose first line in columns is `seed`: headings over several columns may stand above.
+    fn grow_up(&self, seed: usize, floor: usize, tracks: &Tracks) -> usize {
+        let (mut start, mut over_values) = (seed, true);
+        for index in (floor..seed).rev().take(5).take_while(|&index| self.strips[index].zone == self.strips[seed].zone)
+        {
+            let (place, between) = (self.strips[index].place, self.between(index + 1, tracks));
+            let text = self.first_phrase(index);
+            if between.white > PAUSE * place.size || is_table_title(&text) || self.runs_across(place, tracks) {
+                break;
+            }
+            let under = tracks.under(place);
+            let is_small = place.size <= HEADING_SCALE * self.strips[seed].place.size;
+            over_values &= under.start > 0 && under.start < tracks.len() && is_small && !is_unit_line(&text);
+            let below_top_rule = self.rule_above(index, tracks).is_some() && is_small;
+            if between.rules.is_some()
+                && !(over_values && (below_top_rule || place.x0 > tracks.0[1.min(tracks.len() - 1)].0 - place.size))
+            {
+                break;
+            }
+            if over_values || below_top_rule {
+                start = index;
+            }
+        }
+        start
+    }
+
+    fn region(&self, strips: Range<usize>, tracks: &Tracks) -> Region {
+        let own = &self.strips[strips.clone()];
+        let mut bounds =
+            Rect::enclosing(own.iter().flat_map(|strip| &self.places[strip.cells.clone()]).map(|p| p.bbox()));
+        bounds.y0 = self.rule_above(strips.start, tracks).map_or(bounds.y0, |rule| rule.at.min(bounds.y0));
+        bounds.y1 = self.rule_below(strips.end - 1, tracks).map_or(bounds.y1, |rule| rule.at.max(bounds.y1));
+        Region { bounds, phrases: own.iter().flat_map(|strip| strip.phrases.clone()).collect(), boxed: false }
+    }
+}
+
+fn extent(tracks: &Tracks) -> (f32, f32) {
+    (tracks.0[0].0, tracks.0[tracks.len() - 1].1)
+}

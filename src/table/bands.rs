@@ -1,0 +1,57 @@
+//! Finds what divides a draft's lines: rules, and the edges of shading.
+//!
+//! The lines between two dividers are a *band*. A band may be one row with wrapped cells, or many rows.
+
+use super::draft::{Draft, Line, passing};
+use crate::layout::{across, is_one_number};
+
+/// Fills [`Line::dividers`] and [`Draft::rows_are_divided`].
+pub fn assign(draft: &mut Draft) {
+    let bounds = draft.bounds;
+    let mut edges = passing(&draft.sheet.rulings.shade_edges, bounds.y0..bounds.y1, bounds.x0..bounds.x1);
+    // A highlight behind a few words divides nothing, and neither does shading where rules do the work.
+    let well_ruled = draft.boxed && draft.rules.len() > 4;
+    edges.retain(|edge| !well_ruled && edge.overlap(bounds.x0, bounds.x1) > 0.5 * bounds.width());
+    for index in 1..draft.lines.len() {
+        let between = draft.lines[index - 1].middle()..draft.lines[index].middle();
+        draft.lines[index].dividers = [across(&draft.rules, between.clone()), across(&edges, between)].concat();
+    }
+
+    let (mut single, mut multiple, mut tallest) = (0, 0, 0);
+    for band in bands(&draft.lines) {
+        *if holds_several_rows(draft, band) { &mut multiple } else { &mut single } += 1;
+        tallest = tallest.max(band.iter().filter(|line| line.label().is_some() && line.fragments.len() > 1).count());
+    }
+    // With a rule under the header and no other, the body is not one row.
+    let one_body = single + multiple <= 3 && tallest >= 4 - usize::from(!draft.boxed) * 2;
+    draft.rows_are_divided = !one_body && single >= if draft.boxed { 2 } else { 3 }.max(3 * multiple);
+}
+
+pub fn bands(lines: &[Line]) -> impl Iterator<Item = &[Line]> {
+    lines.chunk_by(|_, next| next.dividers.is_empty())
+}
+
+/// Whether `band` has lines that cannot be the same row, since each has figures of its own.
+pub fn holds_several_rows(draft: &Draft, band: &[Line]) -> bool {
+    let mut records = band.iter().filter(|line| draft.has_values(line));
+    let Some(mut above) = records.next() else { return false };
+    let (mut labelled, mut unlabelled) = (0, 0);
+    for line in records {
+        let stacked = line.fragments.iter().filter(|fragment| draft.is_value(fragment)).filter(|fragment| {
+            let over = above.fragments.partition_point(|over| over.columns.start < fragment.columns.start);
+            above.fragments.get(over).is_some_and(|over| {
+                over.columns == fragment.columns
+                    && over.kind.is_figure()
+                    && !is_one_number(draft.last_word(over), draft.first_word(fragment))
+                    && (!draft.first_word(fragment).starts_with(['(', '[', '（'])
+                        || line.label().is_some() && above.label().is_some())
+            })
+        });
+        let stacked = stacked.count();
+        let both_labelled = !draft.is_value(&line.fragments[0]) && !draft.is_value(&above.fragments[0]);
+        labelled += usize::from(stacked > 0 && both_labelled);
+        unlabelled += usize::from(stacked > 1 || (stacked > 0 && !draft.boxed));
+        above = line;
+    }
+    labelled > 0 || unlabelled > usize::from(draft.boxed)
+}

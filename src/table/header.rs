@@ -1,0 +1,146 @@
+//! Finds where a draft's header ends.
+
+use super::draft::{Draft, Line};
+use super::wording::Kind;
+
+/// No header has more lines than this.
+const MOST_LINES: usize = 12;
+
+/// Fills [`Draft::header_lines`] and [`Draft::header_is_distinct`].
+pub fn measure(draft: &mut Draft) {
+    let lines = &draft.lines[..draft.lines.len().min(MOST_LINES + 1)];
+    let first_data = lines.iter().position(|line| is_data(draft, line));
+    let count = match (ruled_off(draft, lines), first_data) {
+        (Some(ruled), Some(data)) if data < ruled => {
+            if figures_head_columns(draft, ruled) {
+                ruled
+            } else {
+                before_data(draft, data)
+            }
+        }
+        (Some(ruled), _) => with_lower_levels(draft, ruled, first_data),
+        (None, Some(data)) => before_data(draft, data),
+        (None, None) => first_row(draft),
+    };
+    draft.header_lines = if is_form(draft, count) { 0 } else { count };
+    let (header, body) = draft.lines.split_at(draft.header_lines);
+    draft.header_is_distinct = !header.is_empty()
+        && (body.iter().any(|line| draft.has_values(line))
+            && header
+                .iter()
+                .flat_map(|line| &line.fragments)
+                .any(|f| draft.columns[f.columns.start].numeric && !f.kind.is_figure())
+            || is_set_apart(draft, draft.header_lines));
+}
+
+/// Whether `line` has amounts, or years down a column of years.
+fn is_data(draft: &Draft, line: &Line) -> bool {
+    let values = || line.fragments.iter().filter(|fragment| draft.is_value(fragment));
+    let amounts = values().filter(|fragment| fragment.kind != Kind::Year).count();
+    let words_over_figures = line
+        .fragments
+        .iter()
+        .filter(|f| !f.kind.is_figure() && f.columns.start > 0 && draft.columns[f.columns.start].numeric);
+    amounts > 0 && amounts + 1 > words_over_figures.count() && amounts * 2 >= values().count()
+}
+
+/// Whether a divider runs above `line` in all columns, the first aside.
+fn is_ruled_off(draft: &Draft, line: &Line) -> bool {
+    let divided = |index: usize| line.is_divided_at(draft.columns[index].center());
+    !line.dividers.is_empty()
+        && (1..draft.columns.len()).all(divided)
+        && (divided(0) || !draft.boxed && line.label().is_some() && line.is_only_a_label())
+}
+
+/// The number of lines above the first divider that crosses the table, if that could be the end of a header.
+fn ruled_off(draft: &Draft, lines: &[Line]) -> Option<usize> {
+    let count = lines.iter().position(|line| is_ruled_off(draft, line))?;
+    let full = lines[..count].iter().filter(|line| line.label().is_some() && line.fragments.len() > 1).count();
+    (draft.rows_are_divided || full <= 3 && count * 3 <= draft.lines.len() * 2).then_some(count)
+}
+
+/// Whether the figures above the first rule are headings, such as sizes or percentiles.
+fn figures_head_columns(draft: &Draft, ruled: usize) -> bool {
+    let with_figures = draft.lines[..ruled].iter().filter(|line| is_data(draft, line)).count();
+    let last = &draft.lines[ruled - 1];
+    let under_own_header = ruled > 1
+        && last.label().is_some()
+        && draft.lines[..ruled - 1]
+            .iter()
+            .any(|line| line.fragments.len() >= last.fragments.len() && line.label().is_some());
+    with_figures == 1
+        && ruled <= 4
+        && (is_set_apart(draft, ruled)
+            || last.label().is_none()
+            || !draft.rows_are_divided && !under_own_header && draft.lines.len() > ruled + 1)
+}
+
+/// A header whose last line spans columns goes on below its rule.
+fn with_lower_levels(draft: &Draft, mut count: usize, first_data: Option<usize>) -> usize {
+    let limit = first_data.unwrap_or(MOST_LINES).min(draft.lines.len() - 1);
+    while let Some(next) = (count + 1..=limit).find(|&index| is_ruled_off(draft, &draft.lines[index])) {
+        let filled = |lines: &[Line]| {
+            let mut columns: Vec<usize> =
+                lines.iter().flat_map(|line| &line.fragments).map(|f| f.columns.start).collect();
+            columns.sort_unstable();
+            columns.dedup();
+            columns.len()
+        };
+        let (above, below) = (filled(&draft.lines[..count]), filled(&draft.lines[count..next]));
+        let spans = draft.lines[..count].iter().flat_map(|line| &line.fragments).any(|f| f.columns.len() > 1);
+        let is_finer = below > above + usize::from(!spans)
+            || (first_data.is_some() && below > 1 && below >= above && draft.lines[count].label().is_none());
+        if !is_finer || (first_data.is_none() && !draft.lines[count].is_bold() && above > 1) {
+            break;
+        }
+        count = next;
+    }
+    count
+}
+
+/// The lines above the first with data, less the section headings and wrapped labels just above it.
+fn before_data(draft: &Draft, data: usize) -> usize {
+    let lines = &draft.lines[..data];
+    let over_figures = |line: &Line| {
+        line.fragments
+            .iter()
+            .any(|f| f.columns.end > 1 && draft.columns[f.columns.end - 1].numeric && f.columns.start > 0)
+    };
+    let count = lines.iter().rposition(over_figures).map_or(0, |last| last + 1);
+    let labelled = lines[..count].iter().filter(|line| line.label().is_some() && line.fragments.len() > 1).count();
+    if labelled > 2 && !is_set_apart(draft, count) { first_row(draft) } else { count }
+}
+
+/// The header of a table of words with no rule to go by: its bold lines, or else its first.
+fn first_row(draft: &Draft) -> usize {
+    let bold = draft.lines.iter().take_while(|line| line.is_bold()).count();
+    if (1..=4).contains(&bold) && bold < draft.lines.len() {
+        bold
+    } else {
+        usize::from(draft.lines[0].fragments.len() > 1 && draft.lines.len() > 1)
+    }
+}
+
+/// Whether the first `count` lines are bold or shaded, and the body mostly is not.
+fn is_set_apart(draft: &Draft, count: usize) -> bool {
+    let stands_out = |line: &Line, test: &dyn Fn(&Line) -> bool| {
+        let body = &draft.lines[count..draft.lines.len().min(count + 8)];
+        test(line) && body.iter().filter(|line| test(line)).count() * 3 <= body.len()
+    };
+    let is_shaded = |line: &Line| {
+        let spot = line.fragments[line.fragments.len() - 1].place.bbox().center();
+        draft.sheet.rulings.shades.iter().any(|shade| shade.contains(spot))
+    };
+    let fullest = draft.lines[..count].iter().max_by_key(|line| line.fragments.len());
+    fullest.is_some_and(|line| stands_out(line, &Line::is_bold) || stands_out(line, &is_shaded))
+}
+
+/// Whether the table pairs names with values, so that its first row is like any other.
+fn is_form(draft: &Draft, count: usize) -> bool {
+    let Some(label) = draft.lines[0].label().filter(|_| count > 0) else { return false };
+    let names_a_value = draft.last_word(label).ends_with([':', '：']) && draft.lines[0].fragments.len() > 1;
+    let plain_pairs = draft.columns.len() == 2
+        && !draft.columns[1].numeric
+        && (draft.rows_are_divided || draft.lines[count].dividers.is_empty());
+    (names_a_value && !draft.columns.iter().any(|column| column.numeric) || plain_pairs) && !is_set_apart(draft, count)
+}

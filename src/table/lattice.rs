@@ -1,0 +1,103 @@
+//! Proposes the regions where horizontal and vertical rules cross.
+
+use super::Region;
+use super::wording::{is_note, is_table_title, is_unit_line};
+use crate::Result;
+use crate::geometry::Rect;
+use crate::layout::{Ruling, Sheet, across};
+use crate::limits::RULE_PAIRS;
+
+/// Rules that come this close, in points, meet.
+const REACH_POINTS: f32 = 3.2;
+/// A vertical rule this far from both sides of its lattice, in points, is between two columns.
+const INSIDE_POINTS: f32 = 7.0;
+
+/// The lattices of `sheet`, the smallest first: a table inside a frame is read before the frame.
+pub(super) fn regions(sheet: &Sheet) -> Result<Vec<Region>> {
+    let (rules, walls) = (&sheet.rulings.horizontal, &sheet.rulings.vertical);
+    if rules.is_empty() || walls.is_empty() || sheet.phrases.len() < 3 {
+        return Ok(Vec::new());
+    }
+    let mut groups = Groups((0..rules.len() + walls.len()).collect());
+    let mut pairs = 0;
+    for (index, wall) in walls.iter().enumerate() {
+        let first = rules.partition_point(|rule| rule.at < wall.from - REACH_POINTS);
+        let near = across(rules, wall.from - REACH_POINTS..wall.to + REACH_POINTS);
+        pairs += near.len();
+        RULE_PAIRS.check(pairs)?;
+        for (offset, _) in near.iter().enumerate().filter(|(_, rule)| rule.overlap(wall.at, wall.at) > -REACH_POINTS) {
+            groups.unite(first + offset, rules.len() + index);
+        }
+        // The parts of a wall that is interrupted at each row.
+        if index > 0 && walls[index - 1].at == wall.at && wall.from - walls[index - 1].to < 2.0 * REACH_POINTS {
+            groups.unite(rules.len() + index - 1, rules.len() + index);
+        }
+    }
+    let mut members: Vec<(usize, usize)> = (0..groups.0.len()).map(|index| (groups.root(index), index)).collect();
+    members.sort_unstable();
+    let mut regions = Vec::new();
+    for group in members.chunk_by(|a, b| a.0 == b.0) {
+        let (own_rules, own_walls) = group.split_at(group.partition_point(|member| member.1 < rules.len()));
+        if !own_rules.is_empty() && !own_walls.is_empty() {
+            let own_rules: Vec<Ruling> = own_rules.iter().map(|member| rules[member.1]).collect();
+            let own_walls: Vec<Ruling> = own_walls.iter().map(|member| walls[member.1 - rules.len()]).collect();
+            regions.extend(enclosed(sheet, &own_rules, own_walls));
+        }
+    }
+    regions.sort_by(|a, b| a.bounds.area().total_cmp(&b.bounds.area()));
+    Ok(regions)
+}
+
+/// The regions of one lattice: usually one, but a frame may hold titles, notes and several tables.
+fn enclosed(sheet: &Sheet, rules: &[Ruling], mut walls: Vec<Ruling>) -> Vec<Region> {
+    let boxes = rules.iter().map(|rule| Rect::new(rule.from, rule.at, rule.to, rule.at));
+    let frame = Rect::enclosing(boxes.chain(walls.iter().map(|wall| Rect::new(wall.at, wall.from, wall.at, wall.to))));
+    walls.retain(|wall| wall.at > frame.x0 + INSIDE_POINTS && wall.at < frame.x1 - INSIDE_POINTS);
+    walls.sort_by(|a, b| a.from.total_cmp(&b.from));
+    let Some(first) = walls.first() else { return Vec::new() };
+
+    // Where no wall stands, there is either a row that spans the table or something that is not of it.
+    let band = |y0: f32, y1: f32| Rect { y0, y1, ..frame };
+    let mut top = if is_apart(sheet, band(frame.y0, first.from), 2) { first.from } else { frame.y0 };
+    let mut bottom = first.to;
+    let mut areas = Vec::new();
+    for wall in &walls {
+        if wall.from > bottom + INSIDE_POINTS && is_apart(sheet, band(bottom, wall.from), usize::MAX) {
+            areas.push(band(top, bottom));
+            top = wall.from;
+        }
+        bottom = bottom.max(wall.to);
+    }
+    areas.push(band(top, if is_apart(sheet, band(bottom, frame.y1), 3) { bottom } else { frame.y1 }));
+    let region = |bounds: Rect| Region { bounds, phrases: sheet.phrases_in(bounds).collect(), boxed: true };
+    areas.into_iter().map(region).collect()
+}
+
+/// Whether the text in `band` is a title, a note or at least `lines` lines with one phrase each.
+fn is_apart(sheet: &Sheet, band: Rect, lines: usize) -> bool {
+    let phrases: Vec<_> = sheet.phrases_in(band).map(|index| &sheet.phrases[index]).collect();
+    let Some(first) = phrases.first() else { return false };
+    let text = sheet.spell(first);
+    let side_by_side = phrases.windows(2).filter(|pair| pair[0].place.overlap(pair[1].place) < 0.0).count();
+    is_table_title(&text)
+        || (lines < usize::MAX && side_by_side == 0 && (is_note(&text) || is_unit_line(&text)))
+        || (phrases.len() >= lines && side_by_side * 3 < phrases.len())
+}
+
+/// Disjoint sets of rulings.
+struct Groups(Vec<usize>);
+
+impl Groups {
+    fn root(&mut self, mut index: usize) -> usize {
+        while self.0[index] != index {
+            self.0[index] = self.0[self.0[index]];
+            index = self.0[index];
+        }
+        index
+    }
+
+    fn unite(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+}

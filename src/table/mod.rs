@@ -1,0 +1,110 @@
+//! Rules and words to cells.
+//!
+//! Two searches propose regions: [`lattice`] where rules cross, and [`alignment`] where phrases line up. Each
+//! region then takes the same path, on which rules, shading, white space and wording are all evidence for one
+//! grid: a [`Draft`] of its text gets [`columns`], a [`header`], [`rows`] and [`spans`]. It is kept if it is
+//! [`plausible`] as a table, and its [`cells`] are written.
+//!
+//! Distances are in ems of the text at hand unless a name says otherwise.
+
+mod alignment;
+mod bands;
+mod cells;
+mod columns;
+mod draft;
+mod grid;
+mod header;
+mod lattice;
+mod model;
+mod plausible;
+mod rows;
+mod spans;
+mod tracks;
+mod wording;
+
+use draft::Draft;
+pub use model::{Cell, Table};
+pub use wording::{is_table_title, is_unit_line};
+
+use crate::Result;
+use crate::geometry::Rect;
+use crate::layout::{Item, Phrase, Sheet};
+use crate::limits::CELLS;
+
+/// A table, and where it stands among the lines of its sheet.
+pub struct Found {
+    pub table: Table,
+    pub item: Item,
+}
+
+/// Part of a sheet that may be a table.
+struct Region {
+    bounds: Rect,
+    /// Indices into [`Sheet::phrases`].
+    phrases: Vec<usize>,
+    /// Whether crossing rules mark it out.
+    boxed: bool,
+}
+
+/// Appends the tables of `sheet` to `found`, and marks their phrases as taken. Cells may hold turned text, which
+/// is taken from the `others`.
+pub fn find(sheet: &mut Sheet, others: &mut [Sheet], found: &mut Vec<Found>) -> Result<()> {
+    for region in lattice::regions(sheet)? {
+        read(sheet, others, region, found)?;
+    }
+    for region in alignment::regions(sheet) {
+        read(sheet, others, region, found)?;
+    }
+    Ok(())
+}
+
+fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut Vec<Found>) -> Result<()> {
+    region.phrases.retain(|&index| !sheet.phrases[index].taken);
+    let turned = turned_phrases(sheet, others, region.bounds);
+    if region.phrases.len() < 3.max(turned.len()) {
+        return Ok(());
+    }
+    let adopted: Vec<Phrase> = turned
+        .iter()
+        .map(|&(other, index, bbox)| sheet.adopt(&others[other], &others[other].phrases[index], bbox))
+        .collect();
+    let own = || region.phrases.iter().map(|&index| &sheet.phrases[index]);
+
+    let mut draft = Draft::new(sheet, own().chain(&adopted), &region);
+    columns::assign(&mut draft);
+    if draft.columns.len() < 2 {
+        return Ok(());
+    }
+    CELLS.check(draft.lines.len() * draft.columns.len())?;
+    bands::assign(&mut draft);
+    header::measure(&mut draft);
+    rows::assign(&mut draft);
+    if !plausible::is_table(&draft) {
+        return Ok(());
+    }
+    let grid = spans::merge(&mut draft);
+    let Some(table) = cells::write(&draft, &grid) else { return Ok(()) };
+
+    let first = &sheet.phrases[region.phrases[0]];
+    let painted = own().map(|phrase| phrase.painted.start).min().unwrap_or(0);
+    found.push(Found { table, item: Item { bbox: region.bounds, painted, zone: first.zone } });
+    region.phrases.iter().for_each(|&index| sheet.phrases[index].taken = true);
+    turned.iter().for_each(|&(other, index, _)| others[other].phrases[index].taken = true);
+    Ok(())
+}
+
+/// The phrases of other sheets that stand in `bounds`: the sheet, the phrase, and its box in the frame of `sheet`.
+fn turned_phrases(sheet: &Sheet, others: &[Sheet], bounds: Rect) -> Vec<(usize, usize, Rect)> {
+    let mut turned = Vec::new();
+    for (number, other) in others.iter().enumerate() {
+        let inwards = other.direction.frame_to_page().then(sheet.direction.page_to_frame());
+        let outwards = sheet.direction.frame_to_page().then(other.direction.page_to_frame());
+        for index in other.phrases_in(outwards.bounds(bounds)) {
+            let bbox = inwards.bounds(other.phrases[index].place.bbox());
+            if !other.phrases[index].taken && bounds.contains(bbox.center()) {
+                turned.push((number, index, bbox));
+            }
+        }
+    }
+    turned
+}

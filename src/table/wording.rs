@@ -1,0 +1,108 @@
+//! What the words in and around a table give away.
+
+use crate::layout::{Sheet, Word, is_amount, is_currency, is_nil, is_year};
+
+/// What the text of a cell looks like.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Text,
+    Amount,
+    Year,
+    Nil,
+}
+
+impl Kind {
+    pub fn of(sheet: &Sheet, words: &[Word]) -> Self {
+        let texts = || words.iter().map(|word| sheet.text_of(word));
+        let is_sign = |text: &str| text.chars().all(|c| is_currency(c) || "()%±×/*+~<>≤≥".contains(c));
+        let (mut amounts, mut years, mut nils) = (0, 0, 0);
+        for text in texts() {
+            if is_amount(text) {
+                amounts += 1;
+                years += usize::from(is_year(text));
+            } else if is_nil(text) {
+                nils += 1;
+            } else if !is_sign(text) && !(amounts > 0 && words.len() <= 3 && is_unit(text)) {
+                return Self::Text;
+            }
+        }
+        match (amounts, nils) {
+            (0, 0) => Self::Text,
+            (0, _) => Self::Nil,
+            _ if years > 0 && is_year(sheet.text_of(&words[0])) => Self::Year,
+            _ => Self::Amount,
+        }
+    }
+
+    pub fn is_figure(self) -> bool {
+        self != Self::Text
+    }
+}
+
+/// Whether `word`, after a number, leaves it an amount.
+fn is_unit(word: &str) -> bool {
+    matches!(word, "CR" | "DR" | "Cr" | "Dr" | "EUR" | "USD" | "GBP" | "CHF" | "CNY" | "RMB" | "元" | "bps" | "pts")
+}
+
+/// Whether `line` begins as a numbered title does: "Table 3", "Exhibit A-1", "表 2".
+pub fn is_table_title(line: &str) -> bool {
+    const LABELS: [&str; 10] =
+        ["table", "tab.", "exhibit", "figure", "schedule", "tabelle", "tableau", "表", "图表", "附表"];
+    LABELS.iter().any(|label| {
+        line.split_at_checked(label.len()).is_some_and(|(start, rest)| {
+            let number = rest.trim_start().split([' ', ':', '：']).next().unwrap_or("");
+            let is_roman = !number.is_empty() && number.chars().all(|c| "IVX.一二三四五六七八九十".contains(c));
+            start.eq_ignore_ascii_case(label) && (is_roman || number.chars().take(5).any(|c| c.is_ascii_digit()))
+        })
+    })
+}
+
+/// Whether `line` says what a table's amounts are in.
+pub fn is_unit_line(line: &str) -> bool {
+    const SIGNS: [&str; 10] = [
+        "in million",
+        "in thousand",
+        "in billion",
+        "amounts in",
+        "figures in",
+        "in percent",
+        "单位：",
+        "单位:",
+        "單位：",
+        "币种",
+    ];
+    line.len() < 120 && {
+        let line = line.to_lowercase();
+        SIGNS.iter().any(|sign| line.find(sign).is_some_and(|offset| offset < 40))
+    }
+}
+
+/// Whether `line` begins a note under a table.
+pub fn is_note(line: &str) -> bool {
+    let line = line.trim_start_matches(['(', '（']);
+    ["Source", "SOURCE", "Note", "NOTE", "*", "注", "资料来源", "数据来源"].iter().any(|start| line.starts_with(start))
+}
+
+/// Whether a line that ends in `word` has to go on.
+pub fn is_unfinished(word: &str) -> bool {
+    const CONNECTORS: [&str; 19] = [
+        "a", "an", "and", "as", "at", "by", "for", "from", "in", "of", "on", "or", "per", "the", "to", "under", "with",
+        "&", "before",
+    ];
+    (word.len() > 1 && word.ends_with([',', '-', '/', '，', '、'])) || CONNECTORS.contains(&word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn titles_have_a_label_and_a_number() {
+        for title in ["Table 3: Output", "TABLE IV", "Exhibit A-1. Fees", "表2 资产"] {
+            assert!(is_table_title(title), "{title}");
+        }
+        for other in ["Table of contents", "Tables", "表决结果", "Table"] {
+            assert!(!is_table_title(other), "{other}");
+        }
+    }
+}
