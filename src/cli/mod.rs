@@ -1,8 +1,10 @@
 //! The command line.
 
+mod batch;
 mod document;
 mod extract;
 mod inspect;
+mod progress;
 pub mod resources;
 pub mod service;
 mod stdout;
@@ -27,6 +29,8 @@ struct Cli {
 enum Command {
     /// Print the text and tables of one PDF
     Extract(extract::ExtractArgs),
+    /// Extract every PDF in folders, prefixes or a manifest. Running it again finishes what is left
+    Batch(batch::BatchArgs),
     /// Draw what was found on each page as HTML: words, rules, blocks and table cells
     Inspect(inspect::InspectArgs),
     #[command(flatten)]
@@ -39,6 +43,7 @@ enum Command {
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Extract(args) => args.run(),
+        Command::Batch(args) => Ok(args.run()),
         Command::Inspect(args) => args.run(),
         Command::Service(command) => command.run(),
         Command::Completions { shell } => print_completions(shell),
@@ -55,15 +60,19 @@ fn print_completions(shell: clap_complete::Shell) -> Result<ExitCode> {
     stdout::to_stdout(|out| out.write_all(&script).map_err(|error| crate::source::io_error("stdout", &error)))
 }
 
-/// Writes one line to stderr. Control characters in a file's name can neither add a line nor steer the terminal.
+/// Writes one line to stderr.
 fn tell(message: impl Display) {
+    // With stderr closed there is nobody left to tell.
+    let _ = io::stderr().write_all((one_line(message) + "\n").as_bytes());
+}
+
+/// Escapes control characters, so that a file's name can neither add a line nor steer the terminal.
+fn one_line(text: impl Display) -> String {
     let mut line = String::new();
-    for c in message.to_string().chars() {
+    for c in text.to_string().chars() {
         if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }
     }
-    line.push('\n');
-    // With stderr closed there is nobody left to tell.
-    let _ = io::stderr().write_all(line.as_bytes());
+    line
 }
 
 #[cfg(test)]

@@ -21,6 +21,9 @@ const TAIL: u64 = 64 << 10;
 
 /// The error for a failure of the file system at `place`.
 pub(crate) fn io_error(place: impl Display, error: &io::Error) -> Error {
+    if let Some(error) = error.get_ref().and_then(|cause| cause.downcast_ref::<Error>()) {
+        return error.clone();
+    }
     let code = match error.kind() {
         ErrorKind::NotFound | ErrorKind::NotADirectory => ErrorCode::NotFound,
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => ErrorCode::PermissionDenied,
@@ -30,6 +33,11 @@ pub(crate) fn io_error(place: impl Display, error: &io::Error) -> Error {
         _ => ErrorCode::StorageUnavailable,
     };
     code.because(format!("{place}: {error}"))
+}
+
+pub(crate) fn temporary_file_error(error: io::Error) -> Error {
+    let folder = std::env::temp_dir();
+    ErrorCode::StorageUnavailable.because(format!("a temporary file in {} (set TMPDIR): {error}", folder.display()))
 }
 
 pub(super) fn open(path: &Path, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
@@ -60,15 +68,14 @@ pub(super) fn open_stream(
         return Ok(Box::new(InMemory::new(chunk.into(), 0, reservation)));
     }
 
-    let failed = |error| io_error(format_args!("the copy of {name} in {}", std::env::temp_dir().display()), &error);
-    let mut file = tempfile::tempfile().map_err(failed)?;
+    let mut file = tempfile::tempfile().map_err(temporary_file_error)?;
     while !chunk.is_empty() {
         deadline.check()?;
-        file.write_all(&chunk).map_err(failed)?;
+        file.write_all(&chunk).map_err(temporary_file_error)?;
         refill(&mut chunk)?;
     }
     drop((chunk, reservation));
-    let opened = file.metadata().map_err(failed)?;
+    let opened = file.metadata().map_err(temporary_file_error)?;
     PinnedFile { file, name: name.into(), opened }.with_tail(budget, deadline)
 }
 

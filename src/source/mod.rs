@@ -6,17 +6,20 @@
 mod file;
 pub(crate) mod gcs;
 mod memory;
+mod sequential;
 
 use std::ffi::OsStr;
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use bytes::Bytes;
 
-pub(crate) use self::file::io_error;
+pub(crate) use self::file::{io_error, temporary_file_error};
 use self::gcs::Gcs;
 use self::memory::InMemory;
+pub(crate) use self::sequential::in_order;
 use crate::budget::Budget;
 use crate::deadline::Deadline;
 use crate::{ErrorCode, Result};
@@ -118,6 +121,10 @@ impl Storage {
             Source::Memory(bytes) => Ok(Box::new(InMemory::borrowed(bytes.clone()))),
             Source::Stdin => file::open_stream(std::io::stdin().lock(), "standard input", budget, deadline),
         }
+    }
+
+    pub(crate) fn bucket(&self, name: &str) -> Result<Arc<gcs::Bucket>> {
+        self.gcs.bucket(name)
     }
 
     /// The bytes of objects that have been downloaded so far.

@@ -7,10 +7,11 @@ use std::time::Duration;
 use bytes::Bytes;
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
-use object_store::GetResult;
 use object_store::gcp::GoogleCloudStorage;
 use object_store::path::Path;
+use object_store::{Attribute, GetOptions, GetRange, GetResult, ObjectStore};
 
+use super::transport::NoRanges;
 use super::{Network, errors};
 use crate::deadline::Deadline;
 use crate::{Error, ErrorCode, Result};
@@ -18,7 +19,7 @@ use crate::{Error, ErrorCode, Result};
 /// How soon a waiting request notices that it was cancelled.
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 
-pub(super) type Body = BoxStream<'static, object_store::Result<Bytes>>;
+type Body = BoxStream<'static, object_store::Result<Bytes>>;
 
 pub(crate) struct Bucket {
     pub(super) name: String,
@@ -37,6 +38,16 @@ impl Bucket {
         self.network.handle.block_on(until(deadline, request))
     }
 
+    /// Blocks this thread on a request of the client's about `name`.
+    pub(super) fn ask<T>(
+        &self,
+        name: &str,
+        deadline: &Deadline,
+        request: impl Future<Output = object_store::Result<T>>,
+    ) -> Result<T> {
+        self.wait(deadline, async { request.await.map_err(|error| self.error(name, &error)) })
+    }
+
     /// The client's form of `name`. It would quietly drop a slash at either end, and so name another object.
     pub(super) fn path(&self, name: &str) -> Result<Path> {
         let problem = match Path::parse(name) {
@@ -49,6 +60,16 @@ impl Bucket {
 
     pub(super) fn error(&self, name: &str, error: &object_store::Error) -> Error {
         errors::from_request(&self.url(name), error)
+    }
+
+    /// Asks for the last `length` bytes. `None` is an object that has no ranges: it is empty or gzip-encoded.
+    pub(super) async fn get_tail(&self, name: &str, length: u64) -> Result<Option<GetResult>> {
+        let options = GetOptions { range: Some(GetRange::Suffix(length)), ..GetOptions::default() };
+        match self.store.get_opts(&self.path(name)?, options).await {
+            Ok(response) => Ok(Some(response).filter(|response| !is_gzip(response))),
+            Err(error) if errors::causes(&error).any(|cause| cause.is::<NoRanges>()) => Ok(None),
+            Err(error) => Err(self.error(name, &error)),
+        }
     }
 
     pub(super) async fn next_chunk(&self, name: &str, body: &mut Body) -> Result<Option<Bytes>> {
@@ -73,6 +94,10 @@ impl Bucket {
         }
         Ok(bytes.into())
     }
+}
+
+pub(super) fn is_gzip(response: &GetResult) -> bool {
+    response.attributes.get(&Attribute::ContentEncoding).is_some_and(|encoding| encoding.eq_ignore_ascii_case("gzip"))
 }
 
 /// Runs `request`, retries included, until `deadline` passes or is cancelled.

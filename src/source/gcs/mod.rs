@@ -2,20 +2,24 @@
 
 mod bucket;
 mod errors;
+mod listing;
 mod object;
+mod transfer;
 mod transport;
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use object_store::gcp::{GoogleCloudStorage, GoogleCloudStorageBuilder};
 use object_store::{BackoffConfig, ClientOptions, RetryConfig};
 use tokio::runtime::{Builder, Runtime};
 
-pub(crate) use self::bucket::Bucket;
+pub(crate) use self::bucket::{Bucket, until};
+pub(crate) use self::listing::{Finder, Listing, Stat};
 pub(super) use self::object::open;
+use crate::budget::lock;
 use crate::{ErrorCode, Result};
 
 /// A connection that is silent for this long is given up, and its request is sent again.
@@ -88,7 +92,7 @@ impl Gcs {
     }
 
     pub fn bucket(&self, name: &str) -> Result<Arc<Bucket>> {
-        let mut clients = self.clients.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut clients = lock(&self.clients);
         if let Some(bucket) = clients.buckets.get(name) {
             return Ok(bucket.clone());
         }

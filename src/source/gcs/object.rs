@@ -1,20 +1,20 @@
 //! Reads one generation of an object by range.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytes::{Buf, Bytes};
+use bytes::Bytes;
 use flate2::read::MultiGzDecoder;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use object_store::{Attribute, GetOptions, GetRange, GetResult, ObjectMeta, ObjectStore};
+use object_store::{GetOptions, ObjectMeta, ObjectStore};
 
-use super::bucket::{Body, Bucket};
+use super::bucket::{Bucket, is_gzip};
 use super::errors;
-use super::transport::NoRanges;
 use crate::budget::Budget;
 use crate::deadline::Deadline;
 use crate::source::memory::InMemory;
+use crate::source::sequential::Chunks;
 use crate::source::{ByteSource, SMALL_DOCUMENT};
 use crate::{Error, ErrorCode, Result};
 
@@ -28,18 +28,10 @@ pub(in crate::source) fn open(
     budget: &Budget,
     deadline: &Deadline,
 ) -> Result<Box<dyn ByteSource>> {
-    let path = bucket.path(name)?;
     let reservation = budget.reserve(SMALL_DOCUMENT, deadline)?;
     let ranged = bucket.wait(deadline, async {
-        let options = GetOptions { range: Some(GetRange::Suffix(SMALL_DOCUMENT as u64)), ..GetOptions::default() };
-        match bucket.store.get_opts(&path, options).await {
-            Ok(response) if is_gzip(&response) => Ok(None),
-            Ok(response) => {
-                Ok(Some((response.meta.clone(), response.range.start, bucket.collect(name, response).await?)))
-            }
-            Err(error) if errors::causes(&error).any(|cause| cause.is::<NoRanges>()) => Ok(None),
-            Err(error) => Err(bucket.error(name, &error)),
-        }
+        let Some(tail) = bucket.get_tail(name, SMALL_DOCUMENT as u64).await? else { return Ok(None) };
+        Ok(Some((tail.meta.clone(), tail.range.start, bucket.collect(name, tail).await?)))
     })?;
     let Some((opened, start, tail)) = ranged else {
         drop(reservation);
@@ -47,10 +39,6 @@ pub(in crate::source) fn open(
     };
     let tail = InMemory::new(tail, start, reservation);
     Ok(if start == 0 { Box::new(tail) } else { Box::new(Object { bucket, opened, tail, deadline: deadline.clone() }) })
-}
-
-pub(super) fn is_gzip(response: &GetResult) -> bool {
-    response.attributes.get(&Attribute::ContentEncoding).is_some_and(|encoding| encoding.eq_ignore_ascii_case("gzip"))
 }
 
 struct Object {
@@ -117,16 +105,15 @@ fn download(bucket: &Bucket, name: &str, budget: &Budget, deadline: &Deadline) -
     let mut room = SMALL_DOCUMENT;
     loop {
         let reservation = budget.reserve(room, deadline)?;
-        let response = bucket.wait(deadline, async {
-            bucket.store.get_opts(&path, GetOptions::default()).await.map_err(|error| bucket.error(name, &error))
-        })?;
+        let response = bucket.ask(name, deadline, bucket.store.get_opts(&path, GetOptions::default()))?;
         let stored = response.meta.size as usize;
         if stored > room {
             room = stored.saturating_add(stored / 4);
             continue;
         }
         let compressed = is_gzip(&response);
-        let body = BodyReader { bucket, name, deadline, body: response.into_stream(), chunk: Bytes::new() };
+        let mut body = response.into_stream();
+        let body = Chunks::new(|| bucket.wait(deadline, bucket.next_chunk(name, &mut body)));
         let body: Box<dyn Read> = if compressed { Box::new(MultiGzDecoder::new(body)) } else { Box::new(body) };
         let mut bytes = Vec::with_capacity(room + 1);
         body.take(room as u64 + 1).read_to_end(&mut bytes).map_err(|error| {
@@ -140,27 +127,5 @@ fn download(bucket: &Bucket, name: &str, budget: &Budget, deadline: &Deadline) -
             return Ok(InMemory::new(bytes.into(), 0, reservation));
         }
         room = room.saturating_mul(2);
-    }
-}
-
-/// A response body as a blocking reader, so that it is inflated on the caller's thread.
-struct BodyReader<'a> {
-    bucket: &'a Bucket,
-    name: &'a str,
-    deadline: &'a Deadline,
-    body: Body,
-    chunk: Bytes,
-}
-
-impl Read for BodyReader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while self.chunk.is_empty() {
-            let next = self.bucket.wait(self.deadline, self.bucket.next_chunk(self.name, &mut self.body));
-            match next.map_err(io::Error::other)? {
-                Some(chunk) => self.chunk = chunk,
-                None => return Ok(0),
-            }
-        }
-        (&mut self.chunk).reader().read(buffer)
     }
 }

@@ -32,6 +32,7 @@ impl HttpService for Transport {
     {
         Box::pin(async move {
             let ranged = request.headers().contains_key(header::RANGE);
+            let is_listing = request.uri().query().is_some_and(|query| query.starts_with("list-type="));
             let mut response = self.0.execute(request).await?;
             if ranged && matches!(response.status(), StatusCode::OK | StatusCode::RANGE_NOT_SATISFIABLE) {
                 return Err(HttpError::new(HttpErrorKind::Unknown, NoRanges));
@@ -41,6 +42,12 @@ impl HttpService for Transport {
             let unreadable = headers.iter().filter(|(_, value)| value.to_str().is_err());
             for name in unreadable.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
                 headers.remove(name);
+            }
+            if is_listing {
+                // The client would not ask again for a page that broke off, once it had the head.
+                let (head, body) = response.into_parts();
+                let page = body.bytes().await.map_err(|error| HttpError::new(HttpErrorKind::Interrupted, error))?;
+                response = HttpResponse::from_parts(head, page.into());
             }
             Ok(response)
         })

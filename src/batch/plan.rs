@@ -1,0 +1,129 @@
+//! Decides what to do with each document, by comparing it with the ledger.
+
+use std::collections::HashMap;
+
+use super::Batch;
+use super::destination::{Destination, Sizes};
+use super::document::{Document, stat_file};
+use super::ledger::{Entry, History, Outcome};
+use super::sorter::Sorted;
+use crate::deadline::Deadline;
+use crate::source::gcs::{Finder, Stat};
+use crate::source::{Source, Storage};
+use crate::{Error, ErrorCode, Result};
+
+pub(super) enum Step {
+    /// Its result is up to date. The entry is there if it must be written again, to cancel a later failure.
+    Skip(Option<Entry>),
+    Extract(Document),
+    Refuse(Document, Error),
+}
+
+/// What is known of the name that is being planned.
+#[derive(Default)]
+struct Claim {
+    name: String,
+    /// The source that its result belongs to.
+    owner: Option<String>,
+    /// The entry of the result that is in the destination.
+    result: Option<Entry>,
+    has_failures: bool,
+    last_source: String,
+}
+
+pub(super) struct Plan<'a> {
+    batch: &'a Batch,
+    documents: Sorted<Document>,
+    history: History,
+    result_sizes: Sizes<'a>,
+    storage: &'a Storage,
+    /// For the objects that manifests name, by bucket.
+    finders: HashMap<String, Finder>,
+    stop: Deadline,
+    claim: Option<Claim>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(
+        batch: &'a Batch,
+        documents: Sorted<Document>,
+        history: History,
+        destination: &'a Destination,
+        storage: &'a Storage,
+        stop: &Deadline,
+    ) -> Self {
+        let (result_sizes, finders) = (destination.sizes(stop), HashMap::new());
+        Self { batch, documents, history, result_sizes, storage, finders, stop: stop.clone(), claim: None }
+    }
+
+    /// `None` for a document that was given twice.
+    fn decide(&mut self, document: Document) -> Result<Option<Step>> {
+        let mut claim = match self.claim.take() {
+            Some(claim) if claim.name == document.name => claim,
+            _ => self.look_up(&document)?,
+        };
+        let step = (claim.last_source != document.source).then(|| {
+            claim.last_source.clone_from(&document.source);
+            self.step(&mut claim, document)
+        });
+        self.claim = Some(claim);
+        Ok(step)
+    }
+
+    fn look_up(&mut self, document: &Document) -> Result<Claim> {
+        let standing = self.history.advance_to(&document.name)?;
+        let mut claim =
+            Claim { name: document.name.clone(), has_failures: !standing.failures.is_empty(), ..Claim::default() };
+        if let Some(entry) = standing.done.filter(|_| !self.batch.overwrite)
+            && let Outcome::Done(done) = &entry.outcome
+            && (self.result_sizes)(&document.result(self.batch.options.format))? == Some(done.size)
+        {
+            claim.owner = Some(entry.source.clone());
+            claim.result = Some(entry);
+        }
+        Ok(claim)
+    }
+
+    fn step(&mut self, claim: &mut Claim, mut document: Document) -> Step {
+        if let Err(error) = document.check() {
+            return Step::Refuse(document, error);
+        }
+        let owner = claim.owner.get_or_insert_with(|| document.source.clone());
+        if *owner != document.source {
+            let result = document.result(self.batch.options.format);
+            let problem = format!("its result, {result}, is that of {owner}; give each its own --out");
+            return Step::Refuse(document, ErrorCode::ValidationError.because(problem));
+        }
+        if let Some(entry @ Entry { outcome: Outcome::Done(done), .. }) = &claim.result {
+            document.stat = document.stat.take().or_else(|| self.stat(&document.source));
+            if document.stat.as_ref().is_some_and(|stat| stat.version == done.version) {
+                return Step::Skip(claim.has_failures.then(|| entry.clone()));
+            }
+        }
+        Step::Extract(document)
+    }
+
+    /// Any trouble gives `None`, and is met again and reported when the document is read.
+    fn stat(&mut self, source: &str) -> Option<Stat> {
+        let Source::Object { bucket: bucket_name, name } = Source::parse(source).ok()? else {
+            return stat_file(source.as_ref()).ok();
+        };
+        let bucket = self.storage.bucket(&bucket_name).ok()?;
+        let finder = self.finders.entry(bucket_name).or_insert_with(|| Finder::new(bucket.clone(), "", &self.stop));
+        // An account may be allowed to read objects and not to list them.
+        finder.find(&name).unwrap_or_else(|_| bucket.wait(&self.stop, bucket.stat(&name)).ok())
+    }
+}
+
+impl Iterator for Plan<'_> {
+    type Item = Result<Step>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let document = self.documents.next()?;
+            if let Some(step) = document.and_then(|document| self.decide(document)).transpose() {
+                return Some(step);
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Shows how a backfill is going, and turns signals into a clean stop.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
+use super::batch::TRY_AGAIN;
+use super::tell;
+use crate::batch::{Ending, Observer, Totals};
+use crate::{Error, ErrorCode, Result};
+
+const BETWEEN_FRAMES: Duration = Duration::from_millis(100);
+const BETWEEN_LOG_LINES: Duration = Duration::from_secs(10);
+const WHILE_COUNTING: &str = "{spinner} {human_pos} documents, {msg}";
+const ONCE_COUNTED: &str = "{wide_bar} {human_pos}/{human_len} documents, {msg}, {eta} left";
+
+pub(super) struct Progress {
+    /// Present on a terminal.
+    bar: Option<ProgressBar>,
+    started: Instant,
+    shown: Instant,
+    signalled: Arc<AtomicBool>,
+    /// Set while there is nothing to save, and after a first signal, so that the next one ends the process.
+    exit_on_signal: Arc<AtomicBool>,
+}
+
+impl Progress {
+    pub fn start() -> Result<Self> {
+        let (signalled, exit_on_signal) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(true)));
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_shutdown(signal, TRY_AGAIN.into(), exit_on_signal.clone())
+                .and_then(|_| flag::register(signal, signalled.clone()))
+                .map_err(|error| ErrorCode::Internal.because(format!("signals cannot be handled: {error}")))?;
+        }
+        let bar = || ProgressBar::no_length().with_style(style(WHILE_COUNTING)).with_finish(ProgressFinish::AndClear);
+        let now = Instant::now();
+        Ok(Self { bar: io::stderr().is_terminal().then(bar), started: now, shown: now, signalled, exit_on_signal })
+    }
+
+    pub fn finish(self, ending: &Ending) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+        let word = if ending.stopped_by.is_some() { "stopped" } else { "finished" };
+        tell(format_args!("{word}: {}", self.describe(&ending.totals)));
+        if let Some(report) = &ending.report {
+            tell(format_args!("failed and degraded documents are listed in {report}"));
+        }
+        if ending.totals.retryable > 0 {
+            tell(format_args!("{} of the failures may pass on another run", ending.totals.retryable));
+        }
+    }
+
+    fn pages_a_second(&self, totals: &Totals) -> f64 {
+        totals.pages as f64 / self.started.elapsed().as_secs_f64().max(0.001)
+    }
+
+    fn describe(&self, totals: &Totals) -> String {
+        let Totals { extracted, degraded, skipped, failed, pages, .. } = totals;
+        let (seconds, rate) = (self.started.elapsed().as_secs_f64(), self.pages_a_second(totals));
+        format!(
+            "{extracted} extracted ({degraded} degraded), {skipped} up to date, {failed} failed; \
+             {pages} pages in {seconds:.1} s, {rate:.0} a second"
+        )
+    }
+
+    fn draw(&self, bar: &ProgressBar, totals: &Totals) {
+        if let (None, Some(expected)) = (bar.length(), totals.expected) {
+            bar.set_length(expected);
+            bar.set_style(style(ONCE_COUNTED));
+        }
+        bar.set_position(totals.extracted + totals.skipped + totals.failed);
+        if totals.extracted == 0 {
+            // Skipping is so quick that it would spoil the estimate.
+            bar.reset_eta();
+        }
+        bar.set_message(format!("{} failed, {:.0} pages/s", totals.failed, self.pages_a_second(totals)));
+        bar.tick();
+    }
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is valid")
+}
+
+impl Observer for Progress {
+    fn wants_total(&self) -> bool {
+        self.bar.is_some()
+    }
+
+    fn progress(&mut self, totals: &Totals) -> bool {
+        if self.shown.elapsed() >= if self.bar.is_some() { BETWEEN_FRAMES } else { BETWEEN_LOG_LINES } {
+            self.shown = Instant::now();
+            match &self.bar {
+                Some(bar) => self.draw(bar, totals),
+                None => tell(format_args!("progress: {}", self.describe(totals))),
+            }
+        }
+        let signalled = self.signalled.load(Ordering::Relaxed);
+        self.exit_on_signal.store(signalled, Ordering::Relaxed);
+        !signalled
+    }
+
+    fn failed(&mut self, source: &str, error: &Error) {
+        let line = || tell(format_args!("failed: {source}: {error}"));
+        self.bar.as_ref().map_or_else(line, |bar| bar.suspend(line));
+    }
+}

@@ -1,1 +1,0 @@
-//! Backfills through the real binary.

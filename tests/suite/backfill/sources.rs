@@ -1,0 +1,145 @@
+//! Which documents are found, and where their results go.
+
+use std::os::unix::fs::symlink;
+
+use super::*;
+use crate::support::fake_gcs::Object;
+
+#[test]
+fn results_are_what_extract_prints_on_every_route_and_in_every_format() {
+    for ((source, out), (format, extension)) in
+        ROUTES.into_iter().zip([("json", "json"), ("csv", "csv"), ("markdown", "md"), ("text", "txt")])
+    {
+        let world = World::new();
+        let names = ["a.pdf", "deep/er/B.PDF", "年报#1?%20&.pdf"];
+        for name in names {
+            world.put(&format!("{source}/{name}"), include_bytes!("../../../fixtures/cases/table-zebra.pdf"));
+        }
+        world.put(&format!("{source}/notes.txt"), "not a PDF");
+        world.put(&format!("{source}-beside/c.pdf"), saying("Outside"));
+        assert_eq!(world.batch(&format!("{source} --out {out} --format {format}"), 0), [3, 0, 0]);
+        let printed = world.run(&format!("extract {source}/a.pdf --format {format}")).exited(0).stdout;
+        assert_eq!(world.results(out), names.map(|name| (format!("{name}.{extension}"), printed.clone())).into());
+    }
+}
+
+#[test]
+fn large_and_gzip_encoded_objects_and_large_results_go_through() {
+    let world = World::new();
+    let mut large = Pdf::new();
+    large.page(text(72, 700, "Large")).stream("", vec![b' '; 9 << 20]);
+    world.put("gs://in/large.pdf", large.bytes());
+    world.gcs.put("gs://in/transcoded.pdf", Object::transcoded(&saying("Transcoded")));
+    world.gcs.put("gs://in/zipped.pdf", Object::gzipped(&saying("Zipped")));
+    let lines: String = (0..60).map(|line| text(20, 750 - 12 * line, &"lorem ipsum ".repeat(9))).collect();
+    world.put("gs://in/wordy.pdf", pages(vec![lines; 900]));
+
+    assert_eq!(world.batch("gs://in --out gs://out --format text", 0), [4, 0, 0]);
+    assert_eq!(world.gcs.take_log().count("POST", "gs://out/wordy"), 2, "it is uploaded in parts");
+    for (name, result) in world.results("gs://out") {
+        let source = name.strip_suffix(".txt").unwrap();
+        assert!(result == world.run(&format!("extract gs://in/{source} --format text")).stdout, "{name}");
+    }
+    assert_eq!(world.batch("gs://in --out gs://out --format text", 0), [0, 4, 0]);
+}
+
+#[test]
+fn single_documents_keep_their_file_name_and_listed_ones_their_path() {
+    let world = World::new();
+    for place in ["x/a.pdf", "x/b.pdf", "gs://in/y/c.pdf", "gs://in/y/d.pdf", "gs://in/y/no-extension"] {
+        world.put(place, saying(place));
+    }
+    world.put("gs://in/list.txt", "\u{feff} ./x/b.pdf \r\n\r\ngs://in/y/d.pdf\r\nx/b.pdf");
+    let arguments = "x/a.pdf gs://in/y/c.pdf gs://in/y/no-extension --manifest gs://in/list.txt --out out";
+    assert_eq!(world.batch(arguments, 0), [5, 0, 0]);
+    let names = ["a.pdf.json", "c.pdf.json", "no-extension.json", "x/b.pdf.json", "y/d.pdf.json"];
+    assert!(world.results("out").keys().eq(names));
+    assert_eq!(world.batch(arguments, 0), [0, 5, 0]);
+}
+
+#[test]
+fn a_source_that_is_not_there_is_a_failure() {
+    for source in ["typo", "gs://in/typo", "gs://in/typo/"] {
+        let world = World::new();
+        assert_eq!(world.batch(&format!("{source} --out out"), 1), [0, 0, 1]);
+        assert_eq!(world.report("out"), ["failed NOT_FOUND name=typo"]);
+    }
+}
+
+#[test]
+fn links_are_followed_without_looping() {
+    let world = World::with_documents("in", 1);
+    world.put("elsewhere/a.pdf", saying("Linked"));
+    for (target, link) in [("elsewhere", "in/more"), ("in", "in/loop"), ("gone", "in/stray"), ("gone", "in/lost.pdf")] {
+        symlink(world.path(target), world.path(link)).unwrap();
+    }
+    assert_eq!(world.batch("in --out out", 1), [2, 0, 1]);
+    assert_eq!(world.report("out"), ["failed NOT_FOUND name=lost.pdf"]);
+}
+
+#[test]
+fn no_name_writes_outside_the_results_or_hides_the_names_after_it() {
+    let world = World::with_documents("gs://in/p", 5);
+    let names = ["../../up.pdf", ".pdf-parser/run.pdf", "/root.pdf", "002//twice.pdf", "x/../../../up.pdf"];
+    names.iter().for_each(|name| world.put(&format!("gs://in/p/{name}"), saying("Odd")));
+    world.put("gs://in/p/z.pdf", saying("Last"));
+    world.put("gs://in/p/", "");
+    world.put(
+        "list",
+        format!("gs://in/p/z.pdf\tname=../up.pdf\ngs://in/p/z.pdf\tname={}", world.path("up.pdf").display()),
+    );
+
+    assert_eq!(world.batch("gs://in/p --manifest list --out a/b/out", 1), [6, 0, 7]);
+    assert!(world.report("a/b/out").iter().all(|row| row.starts_with("failed VALIDATION_ERROR")));
+    assert!(world.names(".").iter().all(|name| name == "list" || name.starts_with("a/b/out/")));
+    assert_eq!(world.batch("gs://in/p --manifest list --out a/b/out", 1), [0, 6, 7]);
+}
+
+#[test]
+fn two_sources_never_share_a_result() {
+    let world = World::new();
+    world.put("one/a.pdf", saying("One"));
+    world.put("two/a.pdf", saying("Two"));
+    assert_eq!(world.batch("two one one/../one/ --out out --format text", 1), [1, 0, 1]);
+    assert_eq!(world.report("out"), ["failed VALIDATION_ERROR name=a.pdf"]);
+    assert_eq!(world.batch("two --out out --format text", 1), [0, 0, 1]);
+    assert_eq!(world.get("out/a.pdf.txt").unwrap(), "One\n");
+
+    assert_eq!(world.batch("two --out out --format text --overwrite", 0), [1, 0, 0]);
+    assert_eq!((world.get("out/a.pdf.txt").unwrap(), world.report("out")), ("Two\n".into(), vec![]));
+}
+
+#[test]
+fn shards_cover_each_document_once() {
+    let world = World::with_documents("gs://in/p", 60);
+    world.gcs.set_page_size(7);
+    let mut shards = ["--shard 0/3", "--shard 3", "--threads 1"]
+        .map(|flag| world.command(&format!("batch gs://in/p --out gs://out {flag}")));
+    shards[1].env("JOB_COMPLETION_INDEX", "1");
+    shards[2].env("CLOUD_RUN_TASK_INDEX", "2").env("CLOUD_RUN_TASK_COUNT", "3");
+    let extracted =
+        shards.map(|mut shard| shard.spawn().unwrap()).map(|child| counts(&binary::finish(child).exited(0))[0]);
+    assert!(extracted.iter().all(|&count| count >= 10), "{extracted:?}");
+    assert_eq!((world.gcs.take_log().count("GET", "gs://in/"), world.results("gs://out").len()), (60, 60));
+
+    for other_sharding in ["1/2", "0/1", "3/5"] {
+        assert_eq!(world.batch(&format!("gs://in/p --out gs://out --shard {other_sharding}"), 0)[0], 0);
+    }
+}
+
+#[test]
+fn an_indexed_job_must_give_the_shard_count() {
+    let world = World::with_documents("in", 1);
+    let refused = binary::run(world.command("batch in --out out").env("JOB_COMPLETION_INDEX", "0")).exited(2);
+    assert!(refused.stderr.contains("--shard N"));
+}
+
+#[test]
+fn a_dry_run_lists_what_is_left_and_writes_nothing() {
+    let world = World::with_documents("gs://in", 1);
+    assert_eq!(world.run("batch gs://in --out out --dry-run").exited(0).stdout, "gs://in/000.pdf\tout/000.pdf.json\n");
+    assert!(!world.path("out").exists());
+    world.batch("gs://in --out out", 0);
+    world.put("gs://in/new.pdf", saying("New"));
+    assert_eq!(world.run("batch gs://in --out out --dry-run").exited(0).stdout, "gs://in/new.pdf\tout/new.pdf.json\n");
+}
