@@ -15,7 +15,7 @@ pub(super) const OPENING: &[u8] = br#"{"text_content":""#;
 
 /// Appends `text` as the inside of a JSON string. It may be cut anywhere, even within a character.
 pub(crate) fn escape(mut text: &[u8], out: &mut Vec<u8>) {
-    out.reserve(text.len() + text.len() / 8);
+    out.reserve(text.len());
     loop {
         let (plain, rest) = text.split_at(plain_length(text));
         out.extend_from_slice(plain);
@@ -47,7 +47,7 @@ fn plain_length(text: &[u8]) -> usize {
 }
 
 /// The length of `json` once it is itself put inside a JSON string.
-pub(super) fn quoted_length(json: &[u8]) -> usize {
+pub(crate) fn quoted_length(json: &[u8]) -> usize {
     json.len() + json.iter().filter(|&&byte| byte == b'"' || byte == b'\\').count()
 }
 
@@ -158,10 +158,6 @@ impl Lists {
     pub fn new(options: Options) -> Self {
         let [tables, cells_of_open_table, pages] = [(); 3].map(|()| Spool::new(options.size_limit.is_none()));
         Self { options, tables, open_table: None, cells_of_open_table, pages, has_pages: false }
-    }
-
-    pub fn memory(&self) -> usize {
-        self.tables.memory() + self.cells_of_open_table.memory() + self.pages.memory()
     }
 
     pub fn draft(&self, page: &ExtractedPage) -> Draft {

@@ -20,11 +20,6 @@ impl Spool {
         Self { may_overflow, file: None, chunks: Vec::new() }
     }
 
-    /// The memory that it holds, at most.
-    pub fn memory(&self) -> usize {
-        self.chunks.split_last().map_or(0, |(last, full)| full.len() * CHUNK + last.capacity())
-    }
-
     /// Moves everything to `out`.
     pub fn drain_into(&mut self, out: &mut dyn Write) -> io::Result<()> {
         if let Some(mut file) = self.file.take() {

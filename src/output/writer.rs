@@ -132,11 +132,9 @@ impl<W: Write> Writer<W> {
         }
     }
 
-    /// The memory that holds output not yet written.
-    pub fn memory(&self) -> usize {
-        self.buffer.capacity()
-            + self.withheld.as_ref().map_or(0, Spool::memory)
-            + self.lists.as_ref().map_or(0, Lists::memory)
+    /// What counts towards the size limit so far, if there is one.
+    pub fn size(&self) -> usize {
+        self.size
     }
 
     /// Completes the result. Call it only when the run has succeeded.

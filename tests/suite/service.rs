@@ -1,1 +1,0 @@
-//! The skill over every transport.
