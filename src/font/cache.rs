@@ -11,10 +11,9 @@ use crate::budget::Allowance;
 use crate::pdf::{Document, Resolved};
 use crate::{ErrorCode, Result};
 
-/// Past either of these the cache starts afresh. Files with more are merged ones, whose later pages have no use for
-/// the fonts of the earlier.
+/// Past this, or the document's allowance, the cache starts afresh. Files with more fonts are merged ones, whose later
+/// pages have no use for the fonts of the earlier.
 const CACHED_FONTS: usize = 512;
-const CACHED_BYTES: usize = 4 << 20;
 
 /// The fonts of one document, each decoded once and shared by its pages.
 #[derive(Default)]
@@ -26,13 +25,16 @@ impl Fonts {
         if let Some(font) = dict.id().and_then(|id| self.cached().get(&id).cloned()) {
             return Ok(font);
         }
+        allowance.check_deadline()?;
         // No lock is held here: reading a font twice costs less than waiting for another page's storage.
         let entries = dict.dict().ok_or_else(|| ErrorCode::CorruptPdf.because("a font is not a dictionary"))?;
         let font = Arc::new(Font::read(entries, Reader { document, allowance })?);
         allowance.take(font.memo.size())?;
         let Some(id) = dict.id() else { return Ok(font) };
         let mut cached = self.cached();
-        if cached.len() >= CACHED_FONTS || cached.values().map(|font| font.size()).sum::<usize>() > CACHED_BYTES {
+        // Fonts grow as they are used, so their sizes are taken anew.
+        let bytes: usize = cached.values().map(|font| font.size()).sum();
+        if cached.len() >= CACHED_FONTS || bytes > document.cache_allowance() {
             cached.clear();
         }
         Ok(Arc::clone(cached.entry(id).or_insert(font)))

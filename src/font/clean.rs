@@ -30,6 +30,9 @@ pub(super) fn push(character: char, out: &mut Vec<char>) {
         // A soft hyphen that has a glyph is being shown.
         '\u{ad}' => out.push('-'),
         '\u{2e80}'..='\u{2ef3}' => out.extend(from(RADICALS, '\u{2e80}')),
+        // These two decompose to older forms than the simplified Chinese fonts that give them draw.
+        '\u{2f3e}' => out.push('户'),
+        '\u{2fad}' => out.push('青'),
         // Kangxi radicals, ligatures, and the positional forms of Arabic, whose lone marks decompose with a space.
         '\u{2f00}'..='\u{2fd5}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
             out.extend([character].into_iter().nfkc().skip_while(|&part| part == ' '));
@@ -72,6 +75,7 @@ mod tests {
         assert_eq!(cleaned("o\u{fb03}ce\u{a0}co\u{ad}op\u{200b}\u{7}\u{f731}\u{f732}"), "office co-op12");
         assert_eq!(cleaned("\u{fefb}\u{fe91}\u{fe76}"), "\u{644}\u{627}\u{628}\u{64e}");
         assert_eq!(cleaned("\u{2f24}\u{2e9f}\u{2ea0}\u{2ec4}\u{2ed3}\u{2ed8}\u{2ee2}\u{2ef3}"), "大母民西长青马龟");
+        assert_eq!(cleaned("账\u{2f3e}"), "账户");
     }
 
     #[test]

@@ -10,6 +10,7 @@ use crate::Result;
 use crate::budget::Allowance;
 use crate::limits::CMAP_RANGES;
 use crate::pdf::lexer::{Lexer, Token, is_space};
+use crate::pdf::lookup;
 
 /// What the specification allows: 512 bytes of text for a code, and 100 entries in a block.
 const TEXT_UNITS: usize = 256;
@@ -36,13 +37,13 @@ impl CMap {
     /// The CMap under `key`, which is empty if there is none.
     pub fn read(font: &Dictionary, key: &[u8], reader: Reader) -> Result<Self> {
         let mut cmap = Self::default();
-        let Ok(entry) = font.get(key) else { return Ok(cmap) };
+        let Some(entry) = lookup(font, key) else { return Ok(cmap) };
         match &*reader.resolve(entry)? {
             Object::Name(name) => cmap.base.clone_from(name),
             Object::Stream(stream) => {
                 cmap.is_vertical = reader.number(&stream.dict, b"WMode")? == Some(1.0);
                 cmap.base = reader.name(&stream.dict, b"UseCMap")?;
-                if let Ok(parent) = stream.dict.get(b"UseCMap") {
+                if let Some(parent) = lookup(&stream.dict, b"UseCMap") {
                     cmap.parse(&reader.data(parent)?.bytes, reader.allowance)?;
                 }
                 let data = reader.data(entry)?;
@@ -80,8 +81,12 @@ impl CMap {
     }
 
     fn parse(&mut self, bytes: &[u8], allowance: &Allowance) -> Result<()> {
+        // The text of the entries is never longer than their source.
         allowance.take(bytes.len())?;
-        Parser { cmap: self, lexer: Lexer::new(bytes), string: Vec::new(), entries: 0, allowance }.run()
+        let mut parser = Parser { cmap: self, lexer: Lexer::new(bytes), string: Vec::new(), entries: 0, allowance };
+        parser.run()?;
+        allowance.give_back(bytes.len().saturating_sub(size_of_val(&*self.units)));
+        Ok(())
     }
 }
 
@@ -124,12 +129,11 @@ impl<'a> Parser<'a> {
     /// Reads entries of `arity` codes and a target, up to the end of the block.
     fn block(&mut self, block: Block, arity: usize) -> Result<()> {
         let mut codes = [Code { value: 0, length: 1 }; 2];
-        let (mut count, mut began_line) = (0, false);
+        let mut count = 0;
         loop {
             let position = self.lexer.position();
-            let starts_line = self.lexer.rest().iter().take_while(|&&byte| is_space(byte)).any(is_line_end);
             // An entry that lacks a part would shift every later one, and so give each the wrong text.
-            if count > 0 && began_line && starts_line && strings_on_next_line(self.lexer.rest()) == arity + 1 {
+            if count > 0 && strings_on_next_line(self.lexer.rest()) == Some(arity + 1) {
                 count = 0;
             }
             match self.lexer.next() {
@@ -144,7 +148,6 @@ impl<'a> Parser<'a> {
                 }
                 Some(token) => match self.code(token) {
                     Some(code) => {
-                        began_line = if count == 0 { starts_line } else { began_line };
                         codes[count] = code;
                         count += 1;
                     }
@@ -213,8 +216,10 @@ fn is_line_end(byte: &u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 
-fn strings_on_next_line(rest: &[u8]) -> usize {
+/// How many strings the next line has before any array, if this line has ended.
+fn strings_on_next_line(rest: &[u8]) -> Option<usize> {
     const LONGEST_ENTRY: usize = 80;
+    rest.iter().take_while(|&&byte| is_space(byte)).find(|byte| is_line_end(byte))?;
     let line = rest.trim_ascii_start().iter().take(LONGEST_ENTRY).take_while(|byte| !is_line_end(byte));
-    line.take_while(|&&byte| byte != b'[').filter(|&&byte| byte == b'<').count()
+    Some(line.take_while(|&&byte| byte != b'[').filter(|&&byte| byte == b'<').count())
 }

@@ -7,27 +7,24 @@ use lopdf::{Dictionary, Object};
 use super::cmap::CMap;
 use super::codespace::{Code, Codespace};
 use super::descriptor::Descriptor;
-use super::predefined::Predefined;
+use super::encoding::BaseEncoding;
+use super::predefined::{Collection, Predefined};
 use super::ranges::RangeMap;
-use super::reader::{Reader, items, read_once};
-use super::standard::Standard;
+use super::reader::{Reader, float, items, read_once};
 use crate::Result;
 use crate::limits::WIDTH_RANGES;
-use crate::pdf::Resolved;
+use crate::pdf::{Resolved, lookup};
 
 pub(super) struct Composite {
     encoding: CMap,
-    base: Option<Predefined>,
-    /// The character collection that the CIDs belong to, such as `GB1`.
-    ordering: Vec<u8>,
+    base: Option<&'static Predefined>,
+    collection: Option<&'static Collection>,
     /// In thousandths of the font size, along the direction of writing.
     advances: RangeMap<f32>,
     default_advance: f32,
     /// The stream of glyph numbers by CID, unless the two are the same.
     glyph_map: Option<Object>,
     glyph_numbers: OnceLock<Vec<u8>>,
-    /// A standard font whose glyphs this one seems to have, in the usual order of a TrueType font.
-    lookalike: Option<Standard>,
     /// Whether ToUnicode names an identity map, which claims that the codes are Unicode.
     claims_unicode: bool,
 }
@@ -48,32 +45,32 @@ pub(super) fn descendant<'d>(font: &'d Dictionary, reader: Reader) -> Result<Opt
 }
 
 impl Composite {
-    pub fn read(font: &Dictionary, descendant: &Dictionary, descriptor: &Descriptor, reader: Reader) -> Result<Self> {
+    pub fn read(font: &Dictionary, descendant: &Dictionary, reader: Reader) -> Result<Self> {
         let mut encoding = CMap::read(font, b"Encoding", reader)?;
+        if !font.has(b"Encoding") {
+            encoding.base = b"Identity-H".into();
+        }
         encoding.is_vertical |= encoding.base == b"V" || encoding.base.ends_with(b"-V");
-        let base = if encoding.base.starts_with(b"Identity") { None } else { Predefined::named(&encoding.base) };
+        let base = Predefined::named(&encoding.base);
         let (advances, default_advance) = if encoding.is_vertical {
             let default = reader.get(descendant, b"DW2")?;
-            let default = items(default.as_deref()).get(1).and_then(|advance| advance.as_float().ok());
+            let default = items(default.as_deref()).get(1).and_then(float);
             (read_advances(descendant, b"W2", 3, reader)?, default.unwrap_or(1000.0))
         } else {
             (read_advances(descendant, b"W", 1, reader)?, reader.number(descendant, b"DW")?.unwrap_or(1000.0))
         };
         let system = reader.get(descendant, b"CIDSystemInfo")?;
         let ordering = system.as_ref().and_then(Resolved::dict).map(|system| reader.name(system, b"Ordering"));
+        let ordering = ordering.transpose()?.unwrap_or_default();
         Ok(Self {
             encoding,
             base,
-            ordering: ordering.transpose()?.unwrap_or_default(),
+            collection: Collection::named(base.map_or(&ordering, |base| base.ordering)),
             advances,
             default_advance,
-            glyph_map: descendant.get(b"CIDToGIDMap").ok().filter(|map| map.as_reference().is_ok()).cloned(),
+            glyph_map: lookup(descendant, b"CIDToGIDMap").filter(|map| matches!(map, Object::Reference(_))).cloned(),
             glyph_numbers: OnceLock::new(),
-            lookalike: descriptor.standard,
-            claims_unicode: font
-                .get(b"ToUnicode")
-                .and_then(Object::as_name)
-                .is_ok_and(|name| name.starts_with(b"Identity")),
+            claims_unicode: reader.name(font, b"ToUnicode")?.starts_with(b"Identity"),
         })
     }
 
@@ -98,14 +95,14 @@ impl Composite {
             return Ok(Some(text));
         }
         let Some(cid) = self.cid(code) else { return Ok(None) };
-        let collection = self.base.map_or_else(|| Predefined::of_collection(&self.ordering), Predefined::collection);
-        if let Some(text) = collection.and_then(|collection| collection.text(cid)) {
-            return Ok(Some(text));
+        if let Some(text) = self.collection.and_then(|collection| collection.text(cid)) {
+            return Ok(Some(text.into()));
         }
         let glyph = self.glyph(cid, reader)?;
-        let text = descriptor.program(reader)?.text_of_glyph(glyph);
+        let text = descriptor.program(reader)?.text(glyph, descriptor.symbols);
         let claimed = || char::from_u32(code.value).filter(|_| self.claims_unicode);
-        Ok(text.or_else(|| self.by_usual_order(glyph).or_else(claimed).map(String::from)))
+        let usual = || self.by_usual_order(glyph, descriptor).or_else(|| descriptor.symbols?.glyph(glyph));
+        Ok(text.or_else(|| claimed().or_else(usual).map(String::from)))
     }
 
     pub fn size(&self) -> usize {
@@ -113,40 +110,53 @@ impl Composite {
     }
 
     fn cid(&self, code: Code) -> Option<u32> {
-        let is_identity = self.encoding.base.starts_with(b"Identity") || self.encoding.codespace.is_empty();
+        let is_identity = self.encoding.base.starts_with(b"Identity");
         self.encoding.cid(code.value).or_else(|| match self.base {
             Some(base) => base.cid(code),
             None => is_identity.then_some(code.value),
         })
     }
 
-    /// The codes of the `Uni…-UCS2` and `Uni…-UTF16` CMaps are the text itself.
+    /// The codes of the `Uni…-UCS2` and `Uni…-UTF16` CMaps are the text itself, but for those of private use.
     fn as_unicode(&self, code: Code) -> Option<String> {
         let units = [(code.value >> 16) as u16, code.value as u16];
-        let is_unicode = self.encoding.base.starts_with(b"Uni") && self.encoding.cid(code.value).is_none();
+        let is_unicode = self.encoding.base.starts_with(b"Uni")
+            && self.encoding.cid(code.value).is_none()
+            && !(0xe000..0xf900).contains(&code.value);
         is_unicode.then(|| String::from_utf16(&units[usize::from(code.length <= 2)..]).ok())?
     }
 
     fn glyph(&self, cid: u32, reader: Reader) -> Result<u32> {
         let Some(map) = &self.glyph_map else { return Ok(cid) };
-        let numbers = read_once(&self.glyph_numbers, || Ok(reader.data(map)?.bytes))?;
+        let numbers = read_once(&self.glyph_numbers, || Ok(std::mem::take(&mut reader.data(map)?.bytes)))?;
         let listed = numbers.as_chunks().0.get(cid as usize).map(|&number| u16::from_be_bytes(number).into());
         Ok(listed.unwrap_or(if numbers.is_empty() { cid } else { 0 }))
     }
 
-    /// Arial, Times New Roman and their kin keep ASCII in order from glyph 3. A subset may have been renumbered, so
-    /// the order is believed only if every width bears it out, which a monospaced font's cannot.
-    fn by_usual_order(&self, glyph: u32) -> Option<char> {
-        const ASCII: std::ops::RangeInclusive<u32> = 3..=97;
-        let character = |glyph: u32| char::from(glyph as u8 + 29);
-        let standard = self.lookalike.filter(|font| font.is_proportional() && self.glyph_map.is_none())?;
-        let listed = ASCII.filter_map(|glyph| Some((character(glyph), self.advances.get(glyph)?.0)));
+    /// Arial, Times New Roman and their kin share an order of glyphs. An embedded subset may have been renumbered, so
+    /// there the order is believed only if every width bears it out, which a monospaced font's cannot.
+    fn by_usual_order(&self, glyph: u32, descriptor: &Descriptor) -> Option<char> {
+        let standard = descriptor.standard.filter(|font| font.is_latin())?;
+        let listed = (3..=97).filter_map(|glyph| Some((usual_character(glyph)?, self.advances.get(glyph)?.0)));
         let mut listed = listed.filter(|&(_, width)| width > 0.0).peekable();
         let agrees = |(character, width): (char, f32)| {
             standard.width(character).is_some_and(|known| (known - width).abs() < 2.0)
         };
-        (ASCII.contains(&glyph) && listed.peek().is_some() && listed.all(agrees)).then(|| character(glyph))
+        let is_borne_out =
+            standard.is_proportional() && self.glyph_map.is_none() && listed.peek().is_some() && listed.all(agrees);
+        usual_character(glyph).filter(|_| is_borne_out || !descriptor.is_embedded())
     }
+}
+
+/// The order is that of MacRoman from glyph 3, without its delete and its no-break space.
+fn usual_character(glyph: u32) -> Option<char> {
+    let skipped = match glyph {
+        3..=97 => 29,
+        98..=171 => 30,
+        172..=184 => 31,
+        _ => return None,
+    };
+    BaseEncoding::MacRoman.character(glyph as u8 + skipped)
 }
 
 /// Reads a `W` or `W2` array, which has `stride` numbers for each glyph, the advance first.
@@ -164,7 +174,7 @@ fn read_advances(font: &Dictionary, key: &[u8], stride: usize, reader: Reader) -
             }
             rest = after;
         } else {
-            let (Ok(last), Some((numbers, after))) = (second.as_float(), after.split_at_checked(stride)) else { break };
+            let (Some(last), Some((numbers, after))) = (float(&second), after.split_at_checked(stride)) else { break };
             WIDTH_RANGES.check(advances.len() + 1)?;
             advances.push(first as u32, last as u32, reader.float(&numbers[0])?.unwrap_or(0.0));
             rest = after;

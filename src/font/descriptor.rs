@@ -9,7 +9,7 @@ use super::reader::{Reader, read_once};
 use super::standard::Standard;
 use super::symbols::Symbols;
 use crate::Result;
-use crate::pdf::Resolved;
+use crate::pdf::{Resolved, lookup};
 
 const ITALIC_FLAG: u32 = 1 << 6;
 const FORCE_BOLD_FLAG: u32 = 1 << 18;
@@ -46,7 +46,7 @@ impl Descriptor {
             || flags & FORCE_BOLD_FLAG != 0
             || reader.number(dict, b"FontWeight")?.is_some_and(|weight| weight >= 600.0);
         let italic = ITALIC_NAMES.iter().any(|part| name.contains(part)) || flags & ITALIC_FLAG != 0;
-        let file = [&b"FontFile"[..], b"FontFile2", b"FontFile3"].iter().find_map(|key| dict.get(key).ok());
+        let file = [&b"FontFile"[..], b"FontFile2", b"FontFile3"].iter().find_map(|key| lookup(dict, key));
         Ok(Self {
             bold,
             italic,
@@ -64,6 +64,10 @@ impl Descriptor {
             Some(file) => Program::parse(&reader.data(file)?.bytes, reader.allowance),
             None => Ok(Program::default()),
         })
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        self.file.is_some()
     }
 
     pub fn size(&self) -> usize {

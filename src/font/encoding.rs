@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use lopdf::{Dictionary, Object};
 
-use super::reader::{Reader, items};
+use super::glyph_names::NAME_BYTES;
+use super::reader::{Reader, float, items};
 use crate::Result;
 
-/// The longest name that the specification allows.
-const NAME_BYTES: usize = 127;
+/// Twice what it takes to give every code a number and a name.
+const DIFFERENCES: usize = 1024;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum BaseEncoding {
@@ -62,13 +63,13 @@ impl Encoding {
             Some(Object::Dictionary(dict)) => {
                 encoding.base = BaseEncoding::named(&reader.name(dict, b"BaseEncoding")?);
                 let mut code = 0_i64;
-                for item in items(reader.get(dict, b"Differences")?.as_deref()) {
+                for item in items(reader.get(dict, b"Differences")?.as_deref()).iter().take(DIFFERENCES) {
                     match &*reader.resolve(item)? {
                         Object::Name(name) => {
                             encoding.set_name(code, name);
                             code = code.saturating_add(1);
                         }
-                        other => code = other.as_float().map_or(code, |first| first as i64),
+                        other => code = float(other).map_or(code, |first| first as i64),
                     }
                 }
             }

@@ -2,16 +2,21 @@
 
 use read_fonts::ps::agl;
 
-/// TeX's fonts name a symbol's larger forms by these endings.
-const TEX_SIZES: [&str; 9] = ["bigg", "Bigg", "big", "Big", "display", "text", "widest", "wider", "wide"];
+/// The longest name that the specification allows.
+pub(super) const NAME_BYTES: usize = 127;
+
+/// TeX's fonts name the larger forms of a symbol, and the other styles of a letter, by these endings.
+const TEX_FORMS: [&str; 13] =
+    ["bigg", "Bigg", "big", "Big", "display", "text", "widest", "wider", "wide", "bbb", "cal", "frak", "scr"];
 
 pub(super) fn text(name: &[u8]) -> Option<String> {
     // `a65` is a dingbat to the glyph list, but outside that font it is how bitmap fonts number their glyphs.
-    if matches!(name, [b'a', b'0'..=b'9', ..]) {
+    if matches!(name, [b'a', b'0'..=b'9', ..]) || name.len() > NAME_BYTES {
         return None;
     }
     let name = str::from_utf8(name).ok()?;
-    listed(name).or_else(|| listed(TEX_SIZES.iter().find_map(|size| name.strip_suffix(size))?))
+    let unnumbered = name.trim_end_matches(|last: char| last.is_ascii_digit());
+    listed(name).or_else(|| listed(TEX_FORMS.iter().find_map(|form| unnumbered.strip_suffix(form))?))
 }
 
 pub(super) fn dingbat(name: &[u8]) -> Option<String> {
@@ -24,6 +29,8 @@ pub(super) fn code(name: &[u8], place: u8) -> Option<u8> {
     let decimal = name.trim_start_matches(char::is_alphabetic).parse::<u8>().ok();
     let hex = name.get(name.len().saturating_sub(2)..).and_then(|digits| u8::from_str_radix(digits, 16).ok());
     match name.as_bytes() {
+        // This numbers a glyph in some other font, whatever code it has here.
+        [b'g', _, ..] => None,
         _ if decimal == Some(place) || hex == Some(place) => Some(place),
         [b'G', _, _] => hex,
         [b'C', _, _] | [b'C', _, _, _] => decimal,
@@ -35,6 +42,22 @@ pub(super) fn code(name: &[u8], place: u8) -> Option<u8> {
 fn listed(name: &str) -> Option<String> {
     let text: String = agl::name_to_chars(name).collect();
     if text.is_empty() { tex(name).map(String::from) } else { Some(text) }
+}
+
+/// What TeX's text fonts keep below the space: the ligatures of its two usual encodings, and the later one's punctuation.
+pub(super) fn tex_text(code: u8) -> Option<&'static str> {
+    Some(match code {
+        11 | 27 => "ff",
+        12 | 28 => "fi",
+        13 | 29 => "fl",
+        14 | 30 => "ffi",
+        15 | 31 => "ffl",
+        16 => "“",
+        17 => "”",
+        21 => "–",
+        22 => "—",
+        _ => return None,
+    })
 }
 
 /// The common names of TeX's symbol fonts that Adobe's list lacks.
@@ -70,12 +93,18 @@ fn tex(name: &str) -> Option<char> {
         "lessorsimilar" => '≲',
         "hat" => 'ˆ',
         "latticetop" => '⊤',
+        "llbracket" => '⟦',
+        "rrbracket" => '⟧',
         "lscript" => 'ℓ',
         "mapsto" => '↦',
         "negationslash" => '\u{338}',
         "owner" => '∋',
         "planckover2pi" | "planckover2pi1" => 'ℏ',
         "prime" => '′',
+        "rightanglenw" => '⌜',
+        "rightanglene" => '⌝',
+        "rightanglesw" => '⌞',
+        "rightanglese" => '⌟',
         "similarequal" => '≃',
         "square" => '□',
         "squaresolid" => '■',

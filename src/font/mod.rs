@@ -118,7 +118,7 @@ impl Font {
             Some(descendant) => {
                 let descendant = descendant.as_dict().unwrap_or(dict);
                 let descriptor = Descriptor::read(descendant, reader)?;
-                (Kind::Composite(Box::new(Composite::read(dict, descendant, &descriptor, reader)?)), descriptor)
+                (Kind::Composite(Box::new(Composite::read(dict, descendant, reader)?)), descriptor)
             }
             None => {
                 let descriptor = Descriptor::read(dict, reader)?;

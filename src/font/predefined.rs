@@ -1,53 +1,65 @@
-//! Adobe's predefined CMaps for Chinese, Japanese and Korean, each decoded once per process.
-
-use std::sync::{Mutex, PoisonError};
-
-use hayro_cmap::{BfString, CMap, CMapName, load_embedded};
+//! Adobe's predefined CMaps for Chinese, Japanese and Korean, in the tables that `build.rs` makes of them.
 
 use super::codespace::{Code, CodeRange};
 
-#[derive(Clone, Copy)]
-pub(super) struct Predefined(&'static CMap);
+static ENCODINGS: &[Predefined] = include!(concat!(env!("OUT_DIR"), "/encodings.rs"));
+static COLLECTIONS: &[Collection] = include!(concat!(env!("OUT_DIR"), "/collections.rs"));
+
+/// A map from codes to CIDs.
+pub(super) struct Predefined {
+    name: &'static [u8],
+    /// The name of the CMap that this one extends, if any.
+    base: &'static [u8],
+    /// The collection that its CIDs belong to.
+    pub ordering: &'static [u8],
+    /// Each range's length in bytes, lowest code and highest code.
+    codespace: &'static [(u8, u32, u32)],
+    /// Sorted, big-endian: the key of a range's first code in four bytes, how many codes follow in two, its CID in two.
+    ranges: &'static [u8],
+}
 
 impl Predefined {
-    pub fn named(name: &[u8]) -> Option<Self> {
-        static LOADED: Mutex<Vec<(Vec<u8>, Predefined)>> = Mutex::new(Vec::new());
-        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, cmap)) = loaded.iter().find(|(known, _)| known == name) {
-            return Some(*cmap);
-        }
-        let cmap = CMap::parse(load_embedded(CMapName::from_bytes(name))?, load_embedded)?;
-        let cmap = Self(Box::leak(Box::new(cmap)));
-        loaded.push((name.to_vec(), cmap));
-        Some(cmap)
+    pub fn named(name: &[u8]) -> Option<&'static Self> {
+        ENCODINGS.iter().find(|cmap| cmap.name == name)
     }
 
-    /// The map from the CIDs of a character collection, such as `GB1`, to their text.
-    pub fn of_collection(ordering: &[u8]) -> Option<Self> {
-        Self::named(&[b"Adobe-", ordering, b"-UCS2"].concat())
+    pub fn codespace(&self) -> impl Iterator<Item = CodeRange> {
+        let range = |&(length, low, high)| CodeRange::new(Code { value: low, length }, Code { value: high, length });
+        self.codespace.iter().map(range)
     }
 
-    /// The map to text for the CIDs that this CMap gives.
-    pub fn collection(self) -> Option<Self> {
-        Self::named(self.0.metadata().character_collection.as_ref()?.family.ucs2_cmap()?.to_bytes())
+    pub fn cid(&self, code: Code) -> Option<u32> {
+        self.own_cid(code).or_else(|| Self::named(self.base)?.cid(code))
     }
 
-    pub fn codespace(self) -> impl Iterator<Item = CodeRange> {
-        let ranges = std::iter::successors(Some(self.0), |cmap| cmap.base()).flat_map(CMap::codespace_ranges);
-        ranges.map(|range| {
-            let code = |value| Code { value, length: range.byte_len() };
-            CodeRange::new(code(range.low()), code(range.high()))
-        })
+    fn own_cid(&self, code: Code) -> Option<u32> {
+        let ranges = self.ranges.as_chunks().0;
+        let key = |range: &[u8; 8]| (u64::from_be_bytes(*range) >> 32) as u32;
+        let range = ranges[..ranges.partition_point(|range| key(range) <= code.key())].last()?;
+        let offset = code.value - (key(range) >> (32 - 8 * code.length));
+        let field = |at: usize| u32::from(u16::from_be_bytes([range[at], range[at + 1]]));
+        (offset <= field(4)).then(|| field(6) + offset)
+    }
+}
+
+/// A map from the CIDs of a character collection to their text.
+pub(super) struct Collection {
+    ordering: &'static [u8],
+    /// UTF-8.
+    text: &'static [u8],
+    /// Where each CID starts in `text`, in four bytes, big-endian.
+    starts: &'static [u8],
+}
+
+impl Collection {
+    /// The collection with an ordering such as `GB1`.
+    pub fn named(ordering: &[u8]) -> Option<&'static Self> {
+        COLLECTIONS.iter().find(|collection| collection.ordering == ordering)
     }
 
-    pub fn cid(self, code: Code) -> Option<u32> {
-        self.0.lookup_cid_code(code.value, code.length)
-    }
-
-    pub fn text(self, cid: u32) -> Option<String> {
-        Some(match self.0.lookup_bf_string(cid)? {
-            BfString::Char(one) => one.into(),
-            BfString::String(several) => several,
-        })
+    pub fn text(&self, cid: u32) -> Option<&'static str> {
+        let bounds = self.starts.as_chunks().0.get(cid as usize..)?.first_chunk()?;
+        let [start, end] = bounds.map(|bound| u32::from_be_bytes(bound) as usize);
+        str::from_utf8(&self.text[start..end]).ok().filter(|text| !text.is_empty())
     }
 }

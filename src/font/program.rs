@@ -7,12 +7,14 @@ use read_fonts::{FontRef, TableProvider};
 
 use super::encoding::{BaseEncoding, Encoding};
 use super::glyph_names;
+use super::symbols::Symbols;
 use crate::Result;
 use crate::budget::Allowance;
 use crate::pdf::lexer::{Lexer, Token};
 
 /// More pairs than any real `cmap` subtable has. A crafted one can claim billions.
 const CMAP_PAIRS: usize = 1 << 17;
+const CMAP_SUBTABLES: usize = 16;
 
 /// What a program says about its glyphs. The outlines are not kept.
 #[derive(Default)]
@@ -21,6 +23,8 @@ pub(super) struct Program {
     encoding: Encoding,
     /// The built-in encoding of a TrueType font: a glyph number for each code, or nothing.
     glyphs_by_code: Vec<u32>,
+    /// Whether those are the codes of a Windows symbol font, and not of a subset that has numbered them anew.
+    has_symbol_codes: bool,
     /// By glyph number.
     characters: Vec<Option<char>>,
 }
@@ -43,13 +47,20 @@ impl Program {
         Ok(program)
     }
 
-    pub fn text_of_code(&self, code: u8) -> Option<String> {
-        let named = self.encoding.name(code).and_then(glyph_names::text);
-        named.or_else(|| self.text_of_glyph(*self.glyphs_by_code.get(usize::from(code))?))
+    pub fn name_of_code(&self, code: u8) -> Option<&[u8]> {
+        self.encoding.name(code)
     }
 
-    pub fn text_of_glyph(&self, glyph: u32) -> Option<String> {
-        self.characters.get(glyph as usize)?.map(String::from)
+    pub fn glyph_of_code(&self, code: u8) -> Option<u32> {
+        self.glyphs_by_code.get(usize::from(code)).copied()
+    }
+
+    /// The text of a glyph. In a pictorial font, the code that Windows gives the glyph says most.
+    pub fn text(&self, glyph: u32, symbols: Option<Symbols>) -> Option<String> {
+        let pictured = symbols.filter(|_| glyph != 0 && self.has_symbol_codes).and_then(|symbols| {
+            Some(symbols.character((b' '..=u8::MAX).find(|&code| self.glyph_of_code(code) == Some(glyph))?))
+        });
+        pictured.or_else(|| *self.characters.get(glyph as usize)?).map(String::from)
     }
 
     pub fn size(&self) -> usize {
@@ -90,7 +101,7 @@ impl Program {
     fn read_truetype(&mut self, font: &FontRef) {
         let subtable = |wanted: &dyn Fn(PlatformId, u16) -> bool| {
             let cmap = font.cmap().ok()?;
-            let records = cmap.encoding_records().iter().rev();
+            let records = cmap.encoding_records().iter().take(CMAP_SUBTABLES).rev();
             let mut records = records.filter(|record| wanted(record.platform_id(), record.encoding_id()));
             records.find_map(|record| {
                 record.subtable(cmap.offset_data()).ok().filter(|table| table.iter().next().is_some())
@@ -115,8 +126,9 @@ impl Program {
             self.glyphs_by_code = (0..256).map(|code| glyph(code).map_or(0, GlyphId::to_u32)).collect();
         }
         // Subsetters number the codes of such a table as they please, but then they start below the space.
-        let is_mac_roman = symbol.is_none() && self.glyphs_by_code.get(1..8).is_some_and(|low| low == [0; 7]);
-        for code in (b' '..=u8::MAX).filter(|_| is_mac_roman) {
+        let keeps_codes = self.glyphs_by_code.get(1..8).is_some_and(|low| low == [0; 7]);
+        self.has_symbol_codes = keeps_codes && symbol.is_some();
+        for code in (b' '..=u8::MAX).filter(|_| keeps_codes && symbol.is_none()) {
             self.describe_glyph(
                 self.glyphs_by_code[usize::from(code)] as usize,
                 BaseEncoding::MacRoman.character(code),

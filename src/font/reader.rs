@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use lopdf::{Dictionary, Object};
 
 use crate::budget::Allowance;
-use crate::pdf::{Document, Resolved};
+use crate::pdf::{Document, Resolved, as_number};
 use crate::{ErrorCode, Result};
 
 /// The document, and the allowance of the page for which it is being read.
@@ -16,13 +16,19 @@ pub(super) struct Reader<'a> {
 }
 
 /// What could be decoded of a stream.
-#[derive(Default)]
-pub(super) struct Data {
+pub(super) struct Data<'a> {
     pub bytes: Vec<u8>,
     pub is_damaged: bool,
+    allowance: &'a Allowance,
 }
 
-impl Reader<'_> {
+impl Drop for Data<'_> {
+    fn drop(&mut self) {
+        self.allowance.give_back(self.bytes.capacity());
+    }
+}
+
+impl<'a> Reader<'a> {
     /// The value of `key`. A part of a font that is corrupt counts as absent: the other parts may be enough.
     pub fn get<'d>(self, dict: &'d Dictionary, key: &[u8]) -> Result<Option<Resolved<'d>>> {
         Ok(unless_corrupt(self.document.get(dict, key))?.flatten())
@@ -41,25 +47,21 @@ impl Reader<'_> {
     }
 
     pub fn number(self, dict: &Dictionary, key: &[u8]) -> Result<Option<f32>> {
-        Ok(self.get(dict, key)?.and_then(|value| value.as_float().ok()))
+        Ok(self.get(dict, key)?.as_deref().and_then(float))
     }
 
     /// The value of an array's item if it is a number.
     #[inline]
     pub fn float(self, item: &Object) -> Result<Option<f32>> {
-        Ok(match item {
-            Object::Integer(value) => Some(*value as f32),
-            Object::Real(value) => Some(*value as f32),
-            _ => self.resolve(item)?.as_float().ok(),
-        })
+        Ok(if let Object::Reference(_) = item { float(&*self.resolve(item)?) } else { float(item) })
     }
 
-    pub fn data(self, stream: &Object) -> Result<Data> {
+    pub fn data(self, stream: &Object) -> Result<Data<'a>> {
         let stream = self.resolve(stream)?;
         let mut bytes = Vec::new();
         let is_whole = stream.as_stream().is_ok()
             && unless_corrupt(self.document.decode(&stream, &mut bytes, self.allowance))?.is_some();
-        Ok(Data { bytes, is_damaged: !is_whole })
+        Ok(Data { bytes, is_damaged: !is_whole, allowance: self.allowance })
     }
 }
 
@@ -68,6 +70,11 @@ fn unless_corrupt<T>(result: Result<T>) -> Result<Option<T>> {
         Err(error) if matches!(error.code(), ErrorCode::CorruptPdf | ErrorCode::UnsupportedPdf) => Ok(None),
         other => other.map(Some),
     }
+}
+
+#[inline]
+pub(super) fn float(object: &Object) -> Option<f32> {
+    as_number(object).map(|value| value as f32)
 }
 
 /// The items of `object` if it is an array, and otherwise none.

@@ -44,6 +44,10 @@ impl Standard {
         }))
     }
 
+    pub fn is_latin(self) -> bool {
+        self.0 <= COURIER
+    }
+
     pub fn is_proportional(self) -> bool {
         self.0 < COURIER
     }

@@ -34,6 +34,23 @@ impl Symbols {
         };
         known.or(char::from_u32(PRIVATE_BASE + u32::from(code))).unwrap_or_default()
     }
+
+    /// The bullets and ticks of Windows' own fonts by glyph number, for subsets that keep nothing else.
+    pub fn glyph(self, glyph: u32) -> Option<char> {
+        let code = match (self, glyph) {
+            (Self::Symbol, 0x78) => 0xb7,
+            (Self::Wingdings, 0x39) => 0xfc,
+            (Self::Wingdings, 0x3b) => 0xfe,
+            (Self::Wingdings, 0x7a) => 0x6c,
+            (Self::Wingdings, 0x83) => 0xa7,
+            (Self::Wingdings, 0x84) => 0x6e,
+            (Self::Wingdings, 0x89) => 0x71,
+            (Self::Wingdings, 0x99) => 0x76,
+            (Self::Wingdings, 0xbe) => 0xd8,
+            _ => return None,
+        };
+        Some(self.character(code))
+    }
 }
 
 /// What `character` shows if it is a symbol font's private-use one, and otherwise itself.
