@@ -95,7 +95,7 @@ def time_peer(name: str, pdfs: list[Path]) -> Seconds:
             seconds[pdf] = cpu_seconds(partial(PEERS[name], str(pdf)))
         except (ImportError, KeyboardInterrupt):
             raise
-        except BaseException as error:  # A panic in a Rust extension is not an Exception.
+        except BaseException as error:  # noqa: BLE001 (a panic in a Rust extension is not an Exception)
             print(f"{name} failed on {pdf}: {error}", file=sys.stderr)
     return seconds
 
