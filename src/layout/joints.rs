@@ -1,7 +1,7 @@
 //! Decides what stands between neighbouring words, and so where phrases end.
 
 use super::amounts::{is_amount, is_currency, is_nil};
-use super::script::is_cjk;
+use super::script::{is_bullet, is_cjk};
 use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
 
 /// No wider gap than this is a space, unless the line is stretched or monospaced.
@@ -12,6 +12,8 @@ const WIDEST_SPACE_IN_NUMBER: f32 = 0.36;
 const WIDEST_STRETCHED_SPACE: f32 = 1.0;
 /// Typesetters put up to this much between CJK and Latin characters, and mean no space by it.
 const CJK_PADDING: f32 = 0.4;
+/// How far a bullet may stand from its item.
+const BULLET_REACH: f32 = 4.0;
 /// How far a currency sign may stand from its amount.
 const CURRENCY_REACH: f32 = 12.0;
 
@@ -58,6 +60,14 @@ fn gap(row: &[Word], index: usize) -> f32 {
 #[inline]
 fn joint(row: &[Word], index: usize, text: &str) -> Joint {
     let (left, right, width) = (&row[index - 1], &row[index], gap(row, index));
+    if width > WIDEST_SPACE
+        && width < BULLET_REACH
+        && left.joint == Joint::Break
+        && is_bullet(left.text(text), index == 1)
+        && right.text(text).contains(char::is_alphabetic)
+    {
+        return Joint::Space;
+    }
     if left.leader != right.leader || width > WIDEST_STRETCHED_SPACE || width < -0.6 {
         return if left.leader && right.leader { Joint::Space } else { Joint::Break };
     }

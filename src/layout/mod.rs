@@ -223,6 +223,11 @@ impl Sheet {
 }
 
 impl Word {
+    /// When it was painted, as the index of its first glyph.
+    pub fn painted(&self) -> u32 {
+        self.glyphs.0
+    }
+
     fn text<'a>(&self, all: &'a str) -> &'a str {
         &all[self.text.0 as usize..self.text.1 as usize]
     }

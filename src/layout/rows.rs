@@ -82,22 +82,27 @@ fn is_level(first: &Stretch, previous: &Stretch, next: &Stretch) -> bool {
 }
 
 /// Appends the words of `row` to the sheet, with parts that touch made one.
-fn mend_words(row: &mut [Word], sheet: &mut Sheet) {
-    let first = sheet.words.len();
-    for index in 0..row.len() {
-        let before = sheet.words[first..].last();
-        if before.is_some_and(|before| before.place.baseline != row[index].place.baseline)
-            || row.get(index + 1).is_some_and(|after| after.place.baseline != row[index].place.baseline)
-        {
-            let after = row.get(index + 1).map(|after| after.place);
-            lift_script(&mut row[index], before, after, &mut sheet.text);
-        }
-        let word = row[index];
-        match sheet.words[first..].last_mut() {
-            Some(last) if touches(last, &word) => append(last, &word, &mut sheet.text),
-            _ => sheet.words.push(word),
+fn mend_words(row: &mut Vec<Word>, sheet: &mut Sheet) {
+    let mend = |row: &mut Vec<Word>, text: &mut String, level_only: bool| {
+        row.dedup_by(|next, word| {
+            let is_part = touches(word, next)
+                && (!level_only || (word.place.baseline - next.place.baseline).abs() < 0.05 * next.place.size);
+            if is_part {
+                append(word, next, text);
+            }
+            is_part
+        });
+    };
+    if row.iter().any(|word| word.place.baseline != row[0].place.baseline) {
+        mend(row, &mut sheet.text, true);
+        for index in 0..row.len() {
+            let (before, after) =
+                (index.checked_sub(1).map(|before| row[before]), row.get(index + 1).map(|after| after.place));
+            lift_script(&mut row[index], before.as_ref(), after, &mut sheet.text);
         }
     }
+    mend(row, &mut sheet.text, false);
+    sheet.words.extend_from_slice(row);
 }
 
 #[inline]

@@ -52,6 +52,14 @@ pub fn combining_accent(c: char) -> Option<char> {
     })
 }
 
+/// Whether `word` can only be a bullet. A dash is one where it starts a row, and a nil amount elsewhere.
+pub fn is_bullet(word: &str, starts_row: bool) -> bool {
+    word.parse().is_ok_and(|c: char| {
+        matches!(c, '•' | '·' | '‣' | '⁃' | '∙' | '▪' | '■' | '◦' | '►' | '➢' | '❖' | '\u{e000}'..='\u{f8ff}')
+            || (starts_row && matches!(c, '-' | '–' | '−' | '●' | '○' | '◆'))
+    })
+}
+
 /// Whether `word` is a bullet, or numbers an item as `2.`, `(b)`, `iv)`, `[7]` and `三、` do.
 pub fn is_list_marker(word: &str) -> bool {
     let mut chars = word.chars();

@@ -2,8 +2,9 @@
 //!
 //! The lines between two dividers are a *band*. A band may be one row with wrapped cells, or many rows.
 
-use super::draft::{Draft, Line, passing};
-use crate::layout::{across, is_one_number};
+use super::draft::{Draft, Fragment, Line, passing};
+use super::rows::reads_on;
+use crate::layout::across;
 
 /// Fills [`Line::dividers`] and [`Draft::rows_are_divided`].
 pub fn assign(draft: &mut Draft) {
@@ -31,8 +32,37 @@ pub fn bands(lines: &[Line]) -> impl Iterator<Item = &[Line]> {
     lines.chunk_by(|_, next| next.dividers.is_empty())
 }
 
-/// Whether `band` has lines that cannot be the same row, since each has figures of its own.
+/// Whether `band` has lines that cannot be the same row.
 pub fn holds_several_rows(draft: &Draft, band: &[Line]) -> bool {
+    band.len() > 1 && (stacks_values(draft, band) || stacks_records(draft, band))
+}
+
+/// Whether each line fills the same columns, and was painted whole before the next. Wrapped cells end raggedly.
+fn stacks_records(draft: &Draft, band: &[Line]) -> bool {
+    let records: Vec<&Line> = band.iter().filter(|line| !line.is_only_a_label()).collect();
+    let painted = |fragment: &Fragment| draft.words(fragment)[0].painted();
+    let follows = |pair: &&[&Line]| {
+        let pairs = pair[0]
+            .fragments
+            .iter()
+            .rev()
+            .zip(pair[1].fragments.iter().rev())
+            .take_while(|(a, b)| a.columns == b.columns);
+        let longest = pair[0].fragments.len().max(pair[1].fragments.len());
+        let (count, wraps) = pairs.clone().fold((0, 0), |(count, wraps), (a, b)| {
+            (count + 1, wraps + usize::from(reads_on(draft, a, b) || draft.is_one_number(a, b)))
+        });
+        let by_lines =
+            pairs.clone().next().zip(pairs.last()).is_some_and(|(last, first)| painted(last.0) < painted(first.1));
+        count >= 2.max(longest - 1) && count + 2 >= draft.columns.len() && wraps * 2 < count && by_lines
+    };
+    records.len() > 1
+        && records.windows(2).filter(follows).count() * 4 >= (records.len() - 1) * 3
+        && !std::ptr::eq(&band[0], &draft.lines[0])
+}
+
+/// Whether several lines have figures of their own.
+fn stacks_values(draft: &Draft, band: &[Line]) -> bool {
     let mut records = band.iter().filter(|line| draft.has_values(line));
     let Some(mut above) = records.next() else { return false };
     let (mut labelled, mut unlabelled) = (0, 0);
@@ -42,7 +72,7 @@ pub fn holds_several_rows(draft: &Draft, band: &[Line]) -> bool {
             above.fragments.get(over).is_some_and(|over| {
                 over.columns == fragment.columns
                     && over.kind.is_figure()
-                    && !is_one_number(draft.last_word(over), draft.first_word(fragment))
+                    && !draft.is_one_number(over, fragment)
                     && (!draft.first_word(fragment).starts_with(['(', '[', '（'])
                         || line.label().is_some() && above.label().is_some())
             })

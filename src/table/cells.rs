@@ -3,6 +3,7 @@
 use super::draft::{Draft, Fragment, Line};
 use super::grid::Grid;
 use super::model::{Cell, Table};
+use super::wording::Kind;
 use crate::geometry::Rect;
 use crate::layout::{Pen, is_cjk, is_currency, is_one_number};
 
@@ -98,7 +99,12 @@ fn write_text<'f>(draft: &Draft, fragments: impl Iterator<Item = &'f Fragment>, 
             let wraps = fragment.place.baseline - previous.place.baseline > 0.5 * fragment.place.size;
             let (cjk_before, cjk_after) = (head.ends_with(is_cjk), tail.starts_with(is_cjk));
             let unspaced = (cjk_before && cjk_after)
-                || (wraps && (cjk_before || cjk_after || head.len() < 40 && is_one_number(head, tail)))
+                || (wraps
+                    && (cjk_before
+                        || cjk_after
+                        || head.len() < 40
+                            && (draft.boxed || previous.kind != Kind::Nil)
+                            && is_one_number(head, tail)))
                 || (head.chars().all(is_currency) && fragment.kind.is_figure());
             if !unspaced {
                 pen.text.push(' ');

@@ -151,21 +151,24 @@ fn join_tracks(tracks: &mut Tracks, inks: &[Ink], between_walls: bool) {
     let size = inks[0].place.size;
     let width = |index: usize| (tracks.0[index + 1].0 - tracks.0[index].1) / size;
     let is_orphan =
-        |index: usize| votes[index].left <= 1 + line_count / 12 && votes[index].last.0 <= 4.min(line_count / 2 + 1);
+        |index: usize| votes[index].left == 1 || votes[index].left <= 3 && votes[index].last.0 <= 4.min(line_count / 2);
     let joins: Vec<bool> = (0..tracks.len() - 1)
         .map(|index| {
             let vote = votes[index];
             // A heading that misses the figures below it belongs to the nearer column that has no heading.
-            let free = |other: usize| other < tracks.len() - 1 && votes[other].both == 0 && width(other) < width(index);
-            let stray_heading = vote.both == 0
-                && ((is_orphan(index) && !free(index.wrapping_sub(1))) || (is_orphan(index + 1) && !free(index + 1)));
+            let is_nearer = |other: usize| {
+                other < tracks.len() - 1 && votes[other].both == 0 && (width(other), other) < (width(index), index)
+            };
+            let (left_is_free, right_is_free) = (!is_nearer(index.wrapping_sub(1)), !is_nearer(index + 1));
+            let stray_heading =
+                vote.both == 0 && ((is_orphan(index) && left_is_free) || (is_orphan(index + 1) && right_is_free));
             let rare = vote.left.min(vote.right) * 4 <= vote.left.max(vote.right)
                 && vote.first.is_none_or(|first| first.0 > 2);
             let too_weak = between_walls && (vote.both < 2 || (vote.both * 2 <= line_count && vote.figures < 3));
             vote.bridges > vote.both
-                || (vote.both == 0 && width(index) < 1.0)
+                || (vote.both == 0 && width(index) < 1.0 && left_is_free && right_is_free)
                 || stray_heading
-                || (rare && width(index) < 1.0 && vote.figures == 0)
+                || (rare && vote.both > 0 && width(index) < 1.5 && vote.figures == 0)
                 || (vote.markers > 0
                     && vote.markers >= vote.left
                     && vote.markers == vote.both

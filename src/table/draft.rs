@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Region;
 use super::wording::Kind;
 use crate::geometry::Rect;
-use crate::layout::{Phrase, Place, Ruling, Sheet, Word, across};
+use crate::layout::{Phrase, Place, Ruling, Sheet, Word, across, is_one_number};
 
 /// Baselines this close are one line of a table.
 const SAME_LINE: f32 = 0.3;
@@ -21,6 +21,8 @@ pub struct Fragment {
     pub kind: Kind,
     pub bold: bool,
     pub columns: Range<usize>,
+    /// See [`super::sweeps`].
+    pub sweep: usize,
 }
 
 /// The fragments on one baseline, from left to right.
@@ -61,6 +63,8 @@ pub struct Draft<'s> {
     pub rows_are_divided: bool,
     pub header_lines: usize,
     pub header_is_distinct: bool,
+    /// The number of columns in each sweep. See [`super::sweeps`].
+    pub sweep_widths: Vec<usize>,
 }
 
 impl<'s> Draft<'s> {
@@ -92,6 +96,7 @@ impl<'s> Draft<'s> {
             rows_are_divided: false,
             header_lines: 0,
             header_is_distinct: false,
+            sweep_widths: Vec::new(),
         }
     }
 
@@ -124,6 +129,12 @@ impl<'s> Draft<'s> {
         fragment.kind.is_figure() && fragment.columns.start > 0 && self.columns[fragment.columns.start].numeric
     }
 
+    /// Whether `below` is the rest of a number that `above` had no room for.
+    pub fn is_one_number(&self, above: &Fragment, below: &Fragment) -> bool {
+        // Outside a ruled cell, a dash on its own stands for nothing, and is no minus sign.
+        (self.boxed || above.kind != Kind::Nil) && is_one_number(self.last_word(above), self.first_word(below))
+    }
+
     pub fn has_values(&self, line: &Line) -> bool {
         line.fragments.iter().any(|fragment| self.is_value(fragment))
     }
@@ -138,7 +149,14 @@ pub fn passing(rulings: &[Ruling], at: Range<f32>, along: Range<f32>) -> Vec<Rul
 impl Fragment {
     pub fn new(sheet: &Sheet, words: Range<usize>, place: Place) -> Self {
         let own = &sheet.words[words.clone()];
-        Self { place, kind: Kind::of(sheet, own), bold: own.iter().all(|word| word.style.bold), columns: 0..1, words }
+        Self {
+            place,
+            kind: Kind::of(sheet, own),
+            bold: own.iter().all(|word| word.style.bold),
+            columns: 0..1,
+            sweep: 0,
+            words,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::Region;
 use super::wording::{is_note, is_table_title, is_unit_line};
 use crate::Result;
 use crate::geometry::Rect;
-use crate::layout::{Ruling, Sheet, across};
+use crate::layout::{Place, Ruling, Sheet, across};
 use crate::limits::RULE_PAIRS;
 
 /// Rules that come this close, in points, meet.
@@ -20,19 +20,25 @@ pub(super) fn regions(sheet: &Sheet) -> Result<Vec<Region>> {
     }
     let mut groups = Groups((0..rules.len() + walls.len()).collect());
     let mut pairs = 0;
+    let mut walled = vec![Walled::default(); rules.len()];
     for (index, wall) in walls.iter().enumerate() {
         let first = rules.partition_point(|rule| rule.at < wall.from - REACH_POINTS);
         let near = across(rules, wall.from - REACH_POINTS..wall.to + REACH_POINTS);
         pairs += near.len();
         RULE_PAIRS.check(pairs)?;
-        for (offset, _) in near.iter().enumerate().filter(|(_, rule)| rule.overlap(wall.at, wall.at) > -REACH_POINTS) {
+        for (offset, rule) in near.iter().enumerate().filter(|(_, rule)| rule.overlap(wall.at, wall.at) > -REACH_POINTS)
+        {
             groups.unite(first + offset, rules.len() + index);
+            let at_an_end = wall.at < rule.from + INSIDE_POINTS || wall.at > rule.to - INSIDE_POINTS;
+            walled[first + offset].inside |= !at_an_end;
+            walled[first + offset].at_an_end |= at_an_end;
         }
         // The parts of a wall that is interrupted at each row.
         if index > 0 && walls[index - 1].at == wall.at && wall.from - walls[index - 1].to < 2.0 * REACH_POINTS {
             groups.unite(rules.len() + index - 1, rules.len() + index);
         }
     }
+    join_stacked(sheet, &mut groups, &walled);
     let mut members: Vec<(usize, usize)> = (0..groups.0.len()).map(|index| (groups.root(index), index)).collect();
     members.sort_unstable();
     let mut regions = Vec::new();
@@ -46,6 +52,40 @@ pub(super) fn regions(sheet: &Sheet) -> Result<Vec<Region>> {
     }
     regions.sort_by(|a, b| a.bounds.area().total_cmp(&b.bounds.area()));
     Ok(regions)
+}
+
+/// Where walls meet a rule.
+#[derive(Clone, Copy, Default)]
+struct Walled {
+    inside: bool,
+    at_an_end: bool,
+}
+
+/// In a table with open sides, the walls may stop for a header or a section heading. Rules of one length tie it together.
+fn join_stacked(sheet: &Sheet, groups: &mut Groups, walled: &[Walled]) {
+    const NEIGHBOURS: usize = 12;
+    let rules = &sheet.rulings.horizontal;
+    for (upper, rule) in rules.iter().enumerate() {
+        let is_twin =
+            |&lower: &usize| (rules[lower].from - rule.from).abs() + (rules[lower].to - rule.to).abs() < REACH_POINTS;
+        let Some(lower) = (upper + 1..rules.len()).take(NEIGHBOURS).find(is_twin) else { continue };
+        let (above, below) = (walled[upper], walled[lower]);
+        if !(above.inside || below.inside)
+            || above.at_an_end
+            || below.at_an_end
+            || groups.root(upper) == groups.root(lower)
+        {
+            continue;
+        }
+        let band = Rect::new(rule.from, rule.at, rule.to, rules[lower].at);
+        let places: Vec<Place> = sheet.phrases_in(band).map(|index| sheet.phrases[index].place).collect();
+        let Some((first, last)) = places.first().zip(places.last()) else { continue };
+        let is_snug = first.bbox().y0 - band.y0 < first.size && band.y1 - last.bbox().y1 < last.size;
+        let side_by_side = places.windows(2).filter(|pair| pair[0].overlap(pair[1]) < 0.0).count();
+        if is_snug && (places.len() == 1 || side_by_side * 3 >= places.len()) {
+            groups.unite(upper, lower);
+        }
+    }
 }
 
 /// The regions of one lattice: usually one, but a frame may hold titles, notes and several tables.

@@ -19,6 +19,7 @@ mod model;
 mod plausible;
 mod rows;
 mod spans;
+mod sweeps;
 mod tracks;
 mod wording;
 
@@ -78,6 +79,7 @@ fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut
     CELLS.check(draft.lines.len() * draft.columns.len())?;
     bands::assign(&mut draft);
     header::measure(&mut draft);
+    sweeps::assign(&mut draft);
     rows::assign(&mut draft);
     if !plausible::is_table(&draft) {
         return Ok(());

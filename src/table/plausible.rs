@@ -2,7 +2,8 @@
 
 use super::draft::{Draft, Fragment};
 use super::wording::Kind;
-use crate::layout::is_list_marker;
+use crate::geometry::Rect;
+use crate::layout::{across, is_list_marker};
 
 /// What a draft's rows hold.
 struct Census {
@@ -75,14 +76,15 @@ fn is_ruled_table(draft: &Draft, census: &Census) -> bool {
 fn is_chart(draft: &Draft, census: &Census) -> bool {
     let size = draft.lines[0].size;
     let inner = draft.bounds.grown(-0.5 * size);
-    let is_plotted = |shape: &&crate::geometry::Rect| {
+    let is_plotted = |shape: &&Rect| {
         shape.meets(inner) && !shape.grown(size).encloses(inner) && shape.width().min(shape.height()) > 2.0 * size
     };
     let curves = draft.sheet.rulings.drawings.iter().filter(is_plotted).count();
     let density = census.filled as f32 / (census.rows * draft.columns.len()) as f32;
     let full_share = census.full_rows as f32 / census.rows as f32;
     let struck_through = draft.fragments().filter(|fragment| is_crossed(draft, fragment)).count();
-    (curves > 0 && (density < 0.55 || !draft.boxed && curves > 1 && density < 0.8))
+    (!draft.header_is_distinct && has_bars(draft))
+        || (curves > 0 && (density < 0.55 || !draft.boxed && curves > 1 && density < 0.8))
         || (density < 0.3 && full_share < 0.6)
         || (draft.boxed && struck_through * 4 > draft.fragments().count())
         || (!draft.boxed && density < 0.4 && !draft.header_is_distinct)
@@ -92,9 +94,7 @@ fn is_chart(draft: &Draft, census: &Census) -> bool {
 fn is_crossed(draft: &Draft, fragment: &Fragment) -> bool {
     let place = fragment.place;
     fragment.columns.len() > 1
-        && crate::layout::across(&draft.walls, place.x0 + 2.0..place.x1 - 2.0)
-            .iter()
-            .any(|wall| wall.covers(place.middle()))
+        && across(&draft.walls, place.x0 + 2.0..place.x1 - 2.0).iter().any(|wall| wall.covers(place.middle()))
 }
 
 /// Whether each column of words has bullets or numbers beside it, and nothing else is there.
@@ -174,4 +174,27 @@ fn is_aligned(draft: &Draft) -> bool {
         }
     }
     aligned * 10 >= pairs * 6 && pairs > 0
+}
+
+/// Whether the shading is bars: of many lengths, where the shading of cells repeats a few.
+fn has_bars(draft: &Draft) -> bool {
+    const FEWEST_BARS: usize = 4;
+    let near = draft.bounds.grown(2.0 * draft.lines[0].size);
+    let bars: Vec<Rect> = draft
+        .sheet
+        .rulings
+        .shades
+        .iter()
+        .copied()
+        .filter(|shade| shade.meets(near) && !shade.encloses(draft.bounds))
+        .collect();
+    let distinct = |measure: fn(Rect) -> f32| {
+        let mut values: Vec<i32> = bars.iter().map(|&bar| measure(bar).round() as i32).collect();
+        values.sort_unstable();
+        values.dedup();
+        values.len()
+    };
+    bars.len() >= FEWEST_BARS
+        && distinct(|bar| bar.x1) * distinct(|bar| bar.y0) > 2 * bars.len()
+        && distinct(Rect::width).max(distinct(Rect::height)) * 2 > bars.len().max(FEWEST_BARS + 2)
 }

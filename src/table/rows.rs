@@ -3,7 +3,7 @@
 use super::bands::{bands, holds_several_rows};
 use super::draft::{Draft, Fragment, Line};
 use super::wording::is_unfinished;
-use crate::layout::{is_cjk, is_one_number};
+use crate::layout::is_cjk;
 
 /// Lines closer than this overlap, as a cell does that is centred beside a taller one.
 const STAGGERED: f32 = 0.78;
@@ -17,19 +17,23 @@ struct Row<'d> {
     /// The latest fragment in each column.
     latest: Vec<Option<&'d Fragment>>,
     has_values: bool,
+    /// The number of columns with text.
     filled: usize,
+    /// The latest sweep that has a part in it.
+    sweep: usize,
 }
 
 /// Fills [`Line::row`]. Each line of the header is a row, until its cells are merged.
 pub fn assign(draft: &mut Draft) {
     let pitch = row_pitch(draft);
     let mut starts = vec![true; draft.header_lines];
-    let mut row = Row { latest: vec![None; draft.columns.len()], has_values: false, filled: 0 };
+    let mut row = Row { latest: vec![None; draft.columns.len()], has_values: false, filled: 0, sweep: 0 };
     for band in bands(draft.body()) {
         let whole = draft.rows_are_divided && !holds_several_rows(draft, band);
         for (index, line) in band.iter().enumerate() {
             let starts_row = index == 0
                 || row.is_split_differently(line)
+                || starts_sweep(draft, &row, line)
                 || if whole {
                     ends_section_heading(draft, &row, line)
                 } else {
@@ -62,6 +66,7 @@ impl<'d> Row<'d> {
         }
         self.has_values |= draft.has_values(line);
         for fragment in &line.fragments {
+            self.sweep = self.sweep.max(fragment.sweep);
             self.filled += usize::from(self.latest[fragment.columns.start].is_none());
             self.latest[fragment.columns.clone()].fill(Some(fragment));
         }
@@ -87,10 +92,18 @@ impl<'d> Row<'d> {
     }
 }
 
+/// Whether `line` begins a pass of its own over several columns.
+fn starts_sweep(draft: &Draft, row: &Row, line: &Line) -> bool {
+    let sweep = line.fragments[line.fragments.len() - 1].sweep;
+    sweep > row.sweep && row.filled > 1 && draft.sweep_widths[sweep] > 1
+}
+
 /// Whether the row so far is a heading that shares its band with the row `line`.
 fn ends_section_heading(draft: &Draft, row: &Row, line: &Line) -> bool {
     let Some((above, below)) = row.latest[0].zip(line.label()) else { return false };
-    !draft.boxed && row.filled == 1 && (draft.last_word(above).ends_with([':', '：']) || (above.bold && !below.bold))
+    row.filled == 1
+        && (!draft.boxed || draft.sweep_widths.len() > 1 && line.fragments.len() > 1)
+        && (draft.last_word(above).ends_with([':', '：']) || (above.bold && !below.bold))
 }
 
 /// Whether `band[index]` is more of `row`.
@@ -98,15 +111,22 @@ fn continues(draft: &Draft, row: &Row, band: &[Line], index: usize, pitch: f32) 
     let line = &band[index];
     let drop = line.baseline - band[index - 1].baseline;
     let next_drop = band.get(index + 1).map_or(f32::MAX, |next| next.baseline - line.baseline);
-    let is_wrapped_number =
-        |(above, below): (&Fragment, &Fragment)| is_one_number(draft.last_word(above), draft.first_word(below));
     let has_values = draft.has_values(line);
-    if has_values && row.stacked(line).filter(|pair| draft.is_value(pair.1)).any(is_wrapped_number) {
+    let mut values = line.fragments.iter().filter(|fragment| draft.is_value(fragment));
+    if has_values
+        && values.all(|below| row.latest[below.columns.start].is_some_and(|above| draft.is_one_number(above, below)))
+    {
         return true;
     }
     let staggered = drop < STAGGERED * line.size;
     if has_values && row.has_values {
         return staggered && row.stacked(line).next().is_none();
+    }
+    if !draft.sweep_widths.is_empty()
+        && row.filled > 1
+        && line.fragments.iter().all(|fragment| fragment.sweep <= row.sweep)
+    {
+        return true;
     }
     if staggered {
         return row
@@ -126,7 +146,10 @@ fn continues(draft: &Draft, row: &Row, band: &[Line], index: usize, pitch: f32) 
         let starts_next =
             row.has_values && drop > 1.25 * next_drop && band.get(index + 1).is_some_and(|next| draft.has_values(next));
         let is_record = !has_values && line.fragments.len() >= 2.max(draft.columns.len() - 1) && row.filled > 1;
-        return !starts_next && (tight || !is_record || row.stacked(line).any(reads_on));
+        // With no figures to count rows by, a short line that no wrapping explains is a row.
+        let is_entry = !draft.columns.iter().any(|column| column.numeric)
+            && row.stacked(line).any(|(above, below)| !is_full(draft, above, below));
+        return !starts_next && (tight || !(is_record || is_entry) || row.stacked(line).any(reads_on));
     };
     let Some(above) = row.latest[0] else { return line.is_only_a_label() && tight };
     if draft.last_word(above).ends_with([':', '：'])
@@ -149,7 +172,7 @@ fn continues(draft: &Draft, row: &Row, band: &[Line], index: usize, pitch: f32) 
 }
 
 /// Whether the wording of `below` goes on from `above`.
-fn reads_on(draft: &Draft, above: &Fragment, below: &Fragment) -> bool {
+pub fn reads_on(draft: &Draft, above: &Fragment, below: &Fragment) -> bool {
     let (first, last) = (draft.first_word(below), draft.last_word(above));
     let starts_small = |word: &str| word.trim_start_matches('(').starts_with(char::is_lowercase);
     is_unfinished(last)

@@ -30,6 +30,7 @@ pub fn merge(draft: &mut Draft) -> Grid {
     merge_header(draft, &mut grid);
     for column in 0..draft.columns.len() {
         let x = draft.columns[column].center();
+        merge_hanging(draft, &mut grid, column);
         let mut start = draft.header_lines;
         for stack in rows[start..].chunk_by(|_, below| !below[0].is_divided_at(x)) {
             if stack.len() > 1 && !merge_walled_stack(draft, &mut grid, stack, start, column) {
@@ -179,12 +180,33 @@ fn merge_header(draft: &Draft, grid: &mut Grid) {
     }
 }
 
-/// The fragments that the rows of `stack` have in `column`.
-fn in_column<'d>(stack: &[&'d [Line]], column: usize) -> impl Iterator<Item = &'d Fragment> {
-    let lines = stack.iter().copied().flatten();
-    lines.filter_map(move |line| {
+/// Merges the rows that one cell hangs over: its lines were painted in one sweep, and the lower rows in later ones.
+fn merge_hanging(draft: &Draft, grid: &mut Grid, column: usize) {
+    if draft.sweep_widths.is_empty() {
+        return;
+    }
+    let body = [draft.body()];
+    let mut above: Option<(usize, &Fragment)> = None;
+    for (line, fragment) in in_column(&body, column) {
+        let is_later = line.fragments.iter().any(|other| other.sweep > fragment.sweep) || line.fragments.len() == 1;
+        if let Some((row, upper)) = above.replace((line.row, fragment))
+            && row < line.row
+            && upper.sweep == fragment.sweep
+            && upper.columns == fragment.columns
+            && is_later
+            && !draft.is_value(fragment)
+            && !line.is_divided_at(fragment.place.center())
+        {
+            grid.merge(grid.span(row, column).rows.start..line.row + 1, fragment.columns.clone());
+        }
+    }
+}
+
+/// The fragments that the rows of `stack` have in `column`, each with its line.
+fn in_column<'d>(stack: &[&'d [Line]], column: usize) -> impl Iterator<Item = (&'d Line, &'d Fragment)> {
+    stack.iter().copied().flatten().filter_map(move |line| {
         let index = line.fragments.partition_point(|fragment| fragment.columns.end <= column);
-        line.fragments.get(index).filter(|fragment| fragment.columns.contains(&column))
+        Some((line, line.fragments.get(index).filter(|fragment| fragment.columns.contains(&column))?))
     })
 }
 
@@ -193,7 +215,7 @@ fn merge_walled_stack(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: 
     if !draft.boxed || stack[1..].iter().any(|row| row[0].dividers.is_empty()) {
         return false;
     }
-    let fragments: Vec<&Fragment> = in_column(stack, column).collect();
+    let fragments: Vec<&Fragment> = in_column(stack, column).map(|(_, fragment)| fragment).collect();
     let filled = (start..start + stack.len()).filter(|&row| grid.has_text(row, column)).count();
     let is_one_text = fragments.windows(2).all(|pair| {
         pair[1].place.baseline - pair[0].place.baseline < 2.2 * pair[0].place.size
@@ -207,30 +229,30 @@ fn merge_walled_stack(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: 
 
 /// Merges the empty slots around a label that is centred beside a group of rows.
 fn merge_centered(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usize, column: usize) {
-    let middle = |first: &Line, last: &Line| (first.middle() + last.middle()) * 0.5;
     let mut top = 0;
     while let Some(own) = (top..stack.len()).find(|&row| grid.has_text(start + row, column)) {
-        let Some(first) = in_column(&stack[own..=own], column).next() else { return };
-        let last = in_column(&stack[own..=own], column).last().unwrap_or(first);
-        let y = (first.place.middle() + last.place.middle()) * 0.5;
+        let own_end = (grid.span(start + own, column).rows.end - start).min(stack.len());
+        let mut lines = in_column(&stack[own..own_end], column);
+        let Some((line, first)) = lines.next() else { return };
+        let y = (first.place.middle() + lines.last().map_or(first, |(_, last)| last).place.middle()) * 0.5;
+
         // A value that is level with a row belongs to that row, however empty its neighbours are.
-        let stands_alone =
-            stack[own].iter().any(|line| line.fragments.len() == 1 && line.fragments[0].words == first.words);
+        let stands_alone = line.fragments.len() == 1;
         let is_label =
             column == 0 || (column == 1 && !draft.columns[1].numeric && grid.span(start + own, 0).rows.len() > 1);
-        let free = (own + 1..stack.len()).take_while(|&row| !grid.has_text(start + row, column)).count();
-        let off_center = |&bottom: &usize| (middle(&stack[top][0], &stack[bottom][stack[bottom].len() - 1]) - y).abs();
-        let bottom = (own + 1..=own + free).min_by(|a, b| off_center(a).total_cmp(&off_center(b)));
-        let has_company = stack[own].iter().any(|line| line.fragments.iter().any(|f| f.columns != first.columns));
-        let bottom = bottom.filter(|bottom| {
-            (is_label || stands_alone)
-                && first.columns.len() == 1
-                && (has_company || own > top)
-                && off_center(bottom) < OFF_CENTER * first.place.size * if own > top { 1.0 } else { 0.5 }
-        });
-        top = match bottom {
-            Some(bottom) if grid.merge(start + top..start + bottom + 1, column..column + 1) => bottom + 1,
-            _ => own + 1,
+        let is_section_heading = own == top && stack[own].iter().all(|line| line.fragments.len() == 1);
+        let may_span = (is_label || stands_alone) && first.columns.len() == 1 && !is_section_heading;
+
+        let free = (own_end..stack.len()).take_while(|&row| !grid.has_text(start + row, column)).count();
+        let off_center = |&end: &usize| {
+            let last_row = stack[end - 1];
+            ((stack[top][0].middle() + last_row[last_row.len() - 1].middle()) * 0.5 - y).abs()
+        };
+        let slack = OFF_CENTER * first.place.size * if own > top { 1.0 } else { 0.5 };
+        let ends = (own_end.max(own + 2)..=own_end + free).filter(|end| may_span && off_center(end) < slack);
+        top = match ends.min_by(|a, b| off_center(a).total_cmp(&off_center(b))) {
+            Some(end) if grid.merge(start + top..start + end, column..column + 1) => end,
+            _ => own_end,
         };
     }
 }

@@ -17,12 +17,13 @@ impl Kind {
         let is_sign = |text: &str| text.chars().all(|c| is_currency(c) || "()%±×/*+~<>≤≥".contains(c));
         let (mut amounts, mut years, mut nils) = (0, 0, 0);
         for text in texts() {
-            if is_amount(text) {
+            let number = text.trim_end_matches(char::is_alphabetic);
+            if is_amount(number) && (number.len() == text.len() || is_unit(&text[number.len()..])) {
                 amounts += 1;
                 years += usize::from(is_year(text));
             } else if is_nil(text) {
                 nils += 1;
-            } else if !is_sign(text) && !(amounts > 0 && words.len() <= 3 && is_unit(text)) {
+            } else if !is_sign(text) && !(amounts > 0 && words.len() <= 2 && is_unit(text)) {
                 return Self::Text;
             }
         }
@@ -41,7 +42,9 @@ impl Kind {
 
 /// Whether `word`, after a number, leaves it an amount.
 fn is_unit(word: &str) -> bool {
-    matches!(word, "CR" | "DR" | "Cr" | "Dr" | "EUR" | "USD" | "GBP" | "CHF" | "CNY" | "RMB" | "元" | "bps" | "pts")
+    let is_symbol = (1..=3).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    (is_symbol && !is_unfinished(word) && !matches!(word, "st" | "nd" | "rd" | "th"))
+        || matches!(word, "元" | "万元" | "亿元" | "万" | "亿")
 }
 
 /// Whether `line` begins as a numbered title does: "Table 3", "Exhibit A-1", "表 2".
