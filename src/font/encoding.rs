@@ -11,8 +11,9 @@ use crate::Result;
 /// Twice what it takes to give every code a number and a name.
 const DIFFERENCES: usize = 1024;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) enum BaseEncoding {
+    #[default]
     Standard,
     WinAnsi,
     MacRoman,

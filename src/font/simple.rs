@@ -24,19 +24,20 @@ pub(super) struct Simple {
     /// Whose widths serve if the font lists none.
     metrics: Standard,
     is_type3: bool,
-    is_truetype: bool,
+    /// The encoding that such a font has if it names none.
+    usual: BaseEncoding,
     /// Whether its codes are known to follow no encoding.
     is_renumbered: bool,
 }
 
 impl Simple {
     pub fn helvetica() -> Self {
-        Self { is_truetype: true, ..Self::default() }
+        Self { usual: BaseEncoding::WinAnsi, ..Self::default() }
     }
 
     pub fn read(dict: &Dictionary, descriptor: &Descriptor, reader: Reader) -> Result<Self> {
         let subtype = reader.name(dict, b"Subtype")?;
-        let is_type3 = subtype == b"Type3";
+        let (is_type3, is_truetype) = (subtype == b"Type3", subtype == b"TrueType");
         let matrix = if is_type3 { reader.get(dict, b"FontMatrix")? } else { None };
         let scale = items(matrix.as_deref()).first().and_then(float).unwrap_or(0.001);
         let listed = reader.get(dict, b"Widths")?;
@@ -52,10 +53,14 @@ impl Simple {
             missing_width: descriptor.missing_width * scale,
             metrics: descriptor.standard.unwrap_or_default(),
             is_type3,
-            is_truetype: subtype == b"TrueType",
+            usual: if is_type3 || is_truetype && descriptor.is_embedded() {
+                BaseEncoding::WinAnsi
+            } else {
+                BaseEncoding::Standard
+            },
             is_renumbered: false,
         };
-        Ok(Self { is_renumbered: is_renumbered(dict, &font, reader)?, ..font })
+        Ok(Self { is_renumbered: (is_type3 || is_truetype) && is_renumbered(dict, &font, reader)?, ..font })
     }
 
     /// A Type 3 font draws at any scale it likes and states no em, so an unusual one is judged from its widths.
@@ -124,8 +129,8 @@ impl Simple {
     }
 
     fn usual_character(&self, code: u8) -> Option<char> {
-        let usual = if self.is_truetype || self.is_type3 { BaseEncoding::WinAnsi } else { BaseEncoding::Standard };
-        let character = self.encoding.base.unwrap_or(usual).character(code).or(BaseEncoding::WinAnsi.character(code));
+        let character =
+            self.encoding.base.unwrap_or(self.usual).character(code).or(BaseEncoding::WinAnsi.character(code));
         character.filter(|_| !(self.is_renumbered || self.is_type3 && code < b' '))
     }
 
@@ -147,5 +152,5 @@ fn is_renumbered(dict: &Dictionary, font: &Simple, reader: Reader) -> Result<boo
     }
     let low = &font.widths[..font.widths.len().min(8)];
     let vary = font.first_code == 1 || low.windows(2).skip(1).any(|pair| pair[0] != pair[1]);
-    Ok(font.is_truetype && font.widths.len() < 255 && vary && low.iter().skip(1).all(|&width| width > 0.0))
+    Ok(font.widths.len() < 255 && vary && low.iter().skip(1).all(|&width| width > 0.0))
 }
