@@ -14,6 +14,7 @@ use clap::builder::BoolishValueParser;
 
 use super::resources::{ResourceArgs, parse_duration, parse_size};
 use super::stdout;
+use crate::limits::REQUEST_BYTES;
 use crate::server::{self, Log, Severity};
 use crate::skill::{self, Access, Delivery, Input, Skill, Trace, schema};
 use crate::source::io_error;
@@ -189,9 +190,9 @@ fn invoke(args: SkillArgs) -> Result<ExitCode> {
     let trace = Trace::start(None);
     let reply = args.settings().and_then(Skill::new).and_then(|skill| {
         let mut json = Vec::new();
-        let mut stdin = io::stdin().take(skill::MAX_REQUEST as u64 + 1);
+        let mut stdin = io::stdin().take(REQUEST_BYTES.max as u64 + 1);
         stdin.read_to_end(&mut json).map_err(|error| io_error("standard input", &error))?;
-        skill::check_request_size(json.len())?;
+        REQUEST_BYTES.check(json.len())?;
         let Input { file_url, arguments } = Input::from_json(&json)?;
         block_on(1, skill.run(skill.access.locate(&file_url)?, arguments, Delivery::Quoted))
     });

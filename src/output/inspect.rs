@@ -134,7 +134,7 @@ fn list_blocks(page: &Page, html: &mut String) -> fmt::Result {
             }
             writeln!(html, "</table></li>")?;
         } else {
-            writeln!(html, r#"<p dir="auto">{}</p></li>"#, Text(&page.text[block.text.clone()]))?;
+            writeln!(html, r#"<p dir="auto">{}</p></li>"#, Text(page.text_of(block)))?;
         }
     }
     Ok(())

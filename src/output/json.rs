@@ -262,7 +262,7 @@ fn write_detail(extracted: &ExtractedPage, json: &mut Json) {
     json.raw(r#","width":"#).points(page.width).raw(r#","height":"#).points(page.height);
     json.raw(r#","blocks":"#).list(&page.blocks, |json, block| {
         json.raw(r#"{"kind":"#).value(&BlockKind::from(block.kind));
-        json.raw(r#","text":"#).string(&page.text[block.text.clone()]).bbox(block.bbox).raw("}");
+        json.raw(r#","text":"#).string(page.text_of(block)).bbox(block.bbox).raw("}");
     });
     if let Some(hidden_text) = &extracted.hidden_text {
         json.raw(r#","hidden_text":"#).string(hidden_text);

@@ -9,7 +9,8 @@ use http_body_util::BodyExt;
 use tokio::time::{Instant, timeout_at};
 
 use super::Server;
-use crate::skill::{Charge, check_request_size};
+use crate::limits::REQUEST_BYTES;
+use crate::skill::Charge;
 use crate::{Error, ErrorCode, Result};
 
 /// A body has to arrive at this many bytes a second, on average.
@@ -17,10 +18,10 @@ const SLOWEST_RATE: f64 = 16384.0;
 
 /// Reads a body of JSON.
 pub(super) async fn json(server: &Server, body: Body) -> Result<Vec<u8>> {
-    check_request_size(body.size_hint().lower().try_into().unwrap_or(usize::MAX))?;
+    REQUEST_BYTES.check(body.size_hint().lower().try_into().unwrap_or(usize::MAX))?;
     let (mut body, mut json) = (Paced::new(body, server.idle_timeout), Vec::new());
     while let Some(data) = body.next().await? {
-        check_request_size(json.len() + data.len())?;
+        REQUEST_BYTES.check(json.len() + data.len())?;
         json.extend_from_slice(&data);
     }
     Ok(json)

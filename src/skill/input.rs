@@ -9,16 +9,8 @@ use serde_json::Value;
 
 use super::schema;
 use crate::extract::Selection;
-use crate::limits::Limit;
 use crate::output::{Format, Options};
 use crate::{Error, ErrorCode, Result};
-
-/// The most bytes that a request may have as JSON: far more than any input needs.
-pub(crate) const MAX_REQUEST: usize = 64 << 10;
-
-pub(crate) fn check_request_size(bytes: usize) -> Result<()> {
-    Limit { name: "bytes in a request", max: MAX_REQUEST }.check(bytes)
-}
 
 /// Which PDF to read, and how.
 #[derive(JsonSchema)]

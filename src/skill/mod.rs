@@ -17,7 +17,7 @@ use std::time::Duration;
 
 pub(crate) use self::access::Access;
 pub(crate) use self::envelope::{Trace, failure, http_status, success};
-pub(crate) use self::input::{Arguments, Input, MAX_REQUEST, check_request_size, parse_page_range};
+pub(crate) use self::input::{Arguments, Input, parse_page_range};
 pub(crate) use self::pool::{Charge, Pool};
 pub(crate) use self::queue::Queue;
 pub(crate) use self::reply::{Delivery, Reply};

@@ -73,14 +73,12 @@ fn extract(error: &Value) -> Value {
         "password" => Some(json!({ "name": "X-PDF-Password", "in": "header", "schema": schema })),
         _ => Some(json!({ "name": name, "in": "query", "explode": false, "schema": schema })),
     };
+    let pdf = json!({ "schema": { "type": "string", "format": "binary" } });
     json!({
         "operationId": "extract",
         "summary": "Extract the PDF in the request's body",
         "parameters": schema::input_fields().filter_map(parameter).chain([trace_header()]).collect::<Value>(),
-        "requestBody": {
-            "required": true,
-            "content": { "application/pdf": { "schema": { "type": "string", "format": "binary" } } },
-        },
+        "requestBody": { "required": true, "content": { "application/pdf": pdf, "application/octet-stream": pdf } },
         "responses": responses(reference("Output"), error, |_| true),
     })
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::hyphen::{self, Hyphen};
+use crate::layout::is_cjk;
 
 /// Stands at both ends of struck-out text. Document text has no control characters, and so cannot forge it.
 pub(super) const STRIKE: char = '\u{1}';
@@ -60,7 +61,7 @@ fn seam(text: &str, line: Range<usize>, next: Range<usize>) -> (usize, &'static 
         return (line.end, "");
     };
     let before_last = line.end - last.len_utf8();
-    let joins = |cjk: char, other: char| is_unspaced(cjk) && !other.is_ascii_alphabetic();
+    let joins = |cjk: char, other: char| is_cjk(cjk) && !other.is_ascii_alphabetic();
     match last {
         '\u{ad}' => (before_last, ""),
         '-' | '‐' => match hyphen::judge(text, line.start..before_last, next) {
@@ -71,10 +72,4 @@ fn seam(text: &str, line: Range<usize>, next: Range<usize>) -> (usize, &'static 
         _ if joins(last, first) || joins(first, last) => (line.end, ""),
         _ => (line.end, " "),
     }
-}
-
-/// Whether `c` is of Chinese or Japanese, which put no spaces between words.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{2e80}'..='\u{312f}' | '\u{3190}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{fe30}'..='\u{fe4f}'
-        | '\u{ff00}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }

@@ -58,7 +58,7 @@ impl Markdown {
         let last = blocks.iter().rposition(|block| !is_running(block)).unwrap_or(first);
         let continues = self.paragraph_is_open && blocks[first].kind == BlockKind::Paragraph;
         self.paragraph_is_open = matches!(blocks[last].kind, BlockKind::Paragraph | BlockKind::ListItem)
-            && !ends_sentence(&page.text[blocks[last].text.clone()]);
+            && !ends_sentence(page.text_of(blocks[last]));
         if self.paragraph_is_open {
             blocks[last..].rotate_left(1);
         }

@@ -88,16 +88,22 @@ fn a_document_that_cannot_be_read_has_its_code_and_status() {
 
 #[test]
 fn a_storage_failure_has_its_code_and_status() {
-    let service = Service::start(&["--timeout", "3s"]);
+    let service = Service::start(&[]);
     service.invoke(json!({ "file_url": "gs://docs/absent.pdf" })).failed(404, "NOT_FOUND");
-    for (fault, status, code) in [
-        (Fault::Status(403), 403, "PERMISSION_DENIED"),
-        (Fault::Status(503), 503, "STORAGE_UNAVAILABLE"),
-        (Fault::Delay(PATIENCE), 504, "TIMEOUT"),
-    ] {
+    for (fault, status, code) in
+        [(Fault::Status(403), 403, "PERMISSION_DENIED"), (Fault::Status(418), 503, "STORAGE_UNAVAILABLE")]
+    {
         service.gcs.set_faults(move |_| Some(fault.clone()));
         service.invoke(json!({ "file_url": REPORT })).failed(status, code);
     }
+}
+
+#[test]
+fn a_deadline_ends_the_work() {
+    let service = Service::start(&["--timeout", "100ms"]);
+    service.gcs.set_latency(2 * PATIENCE);
+    service.invoke(json!({ "file_url": REPORT })).failed(504, "TIMEOUT");
+    assert_eq!(service.metric("documents_running"), 0.0);
 }
 
 #[test]

@@ -198,7 +198,7 @@ fn case(name: &str) -> Vec<u8> {
 /// The password that opens the case `file-password-right`.
 fn right_password() -> String {
     let case = include_str!("../../../fixtures/cases/file-password-right.json");
-    serde_json::from_str::<Value>(case).unwrap()["password"].as_str().unwrap().into()
+    serde_json::from_str::<Value>(case).unwrap()["args"][1].as_str().unwrap().into()
 }
 
 /// Runs `command` to its end with `input` on stdin.
