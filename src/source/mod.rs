@@ -103,7 +103,7 @@ pub struct Storage {
 
 impl Default for Storage {
     fn default() -> Self {
-        Self { gcs: Gcs::new(std::env::var("STORAGE_EMULATOR_HOST").ok().filter(|host| !host.is_empty())) }
+        Self { gcs: Gcs::new(gcs::variable("STORAGE_EMULATOR_HOST")) }
     }
 }
 

@@ -1,5 +1,8 @@
 //! Sources: files, and the real storage client against the fake.
 
+use std::io::Write;
+use std::os::fd::AsRawFd;
+use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
@@ -9,7 +12,9 @@ use pdf_parser::extract::{Extractor, Resources};
 use pdf_parser::source::{ByteSource, Source, Storage};
 use pdf_parser::{Error, ErrorCode, Result};
 
+use crate::support::binary::run;
 use crate::support::fake_gcs::{FakeGcs, Fault, Object};
+use crate::support::pdf::{pages, text};
 
 const MIB: usize = 1 << 20;
 const URL: &str = "gs://docs/report.pdf";
@@ -182,6 +187,39 @@ fn a_chinese_file_name_in_a_header_is_harmless() {
     assert_eq!(Setup::with(object.with_header("x-goog-meta-title", "年报")).read_all(URL), b"x");
 }
 
+/// `extract` with credentials, where the fake is both the storage service and the metadata server.
+fn signed_extract(gcs: &FakeGcs) -> Command {
+    gcs.put(URL, pages([text(72, 700, "Signed")]));
+    let host = gcs.url().replace("http://", "");
+    let mut command = gcs.command(["extract", URL]);
+    command.env("GOOGLE_BASE_URL", gcs.url()).env("GCE_METADATA_HOST", &host).env("GCE_METADATA_IP", &host);
+    command.env("STORAGE_EMULATOR_HOST", "");
+    command
+}
+
+#[test]
+fn workload_identity_signs_requests_but_never_those_to_an_emulator() {
+    let gcs = FakeGcs::start();
+    let token = r#"{"access_token": "abc", "expires_in": 3600}"#;
+    gcs.put("gs://computeMetadata/v1/instance/service-accounts/default/token", token);
+    let sent = || gcs.take_log().0.pop().unwrap().authorization;
+    run(signed_extract(&gcs).env("SERVICE_ACCOUNT", "genkit-sa")).exited(0);
+    assert_eq!(sent().as_deref(), Some("Bearer abc"));
+    run(signed_extract(&gcs).env("STORAGE_EMULATOR_HOST", gcs.url())).exited(0);
+    assert_eq!(sent(), None);
+}
+
+#[test]
+fn missing_and_unsupported_credentials_are_named() {
+    let gcs = FakeGcs::start();
+    assert!(run(&mut signed_extract(&gcs)).exited(1).stderr.contains("no access token"));
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, r#"{"type": "external_account"}"#).unwrap();
+    let refused = run(signed_extract(&gcs).env("GOOGLE_APPLICATION_CREDENTIALS", file.path()));
+    assert!(refused.exited(1).stderr.contains("external_account credential files are not supported"));
+}
+
 #[test]
 fn a_large_file_is_read_by_range_until_it_changes() {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -197,8 +235,6 @@ fn a_large_file_is_read_by_range_until_it_changes() {
 
 #[test]
 fn a_pipe_of_any_length_is_read_to_its_end() {
-    use std::io::Write;
-    use std::os::fd::AsRawFd;
     for length in [10, MIB, 3 * MIB + 1] {
         let (reader, mut writer) = std::io::pipe().unwrap();
         thread::spawn(move || writer.write_all(&pattern(length)));

@@ -41,6 +41,10 @@ pub(super) fn check_bucket_name(name: &str) -> Result<()> {
         .because(format!("{name:?} is not a bucket name, which has lower-case letters, digits, '-', '_' and '.'")))
 }
 
+pub(super) fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
 pub(super) struct Gcs {
     emulator: Option<String>,
     clients: Mutex<Clients>,
@@ -108,18 +112,25 @@ impl Gcs {
     }
 
     fn connect(&self, bucket: &str) -> object_store::Result<GoogleCloudStorage> {
-        let options = ClientOptions::new().with_timeout_disabled().with_read_timeout(SILENCE);
-        let builder = match &self.emulator {
+        let is_plain_http = self.emulator.as_ref().is_some_and(|url| url.starts_with("http:"));
+        let options = ClientOptions::new()
+            .with_allow_http(true)
+            .with_no_system_certificates(is_plain_http)
+            .with_timeout_disabled()
+            .with_read_timeout(SILENCE);
+        let mut builder = GoogleCloudStorageBuilder::new().with_client_options(options);
+        if let Some(url) = &self.emulator {
             // The token is never sent. It keeps the client from looking for real credentials.
-            Some(url) => GoogleCloudStorageBuilder::new()
-                .with_base_url(url)
-                .with_skip_signature(true)
-                .with_bearer_token("unused")
-                .with_client_options(
-                    options.with_allow_http(true).with_no_system_certificates(url.starts_with("http:")),
-                ),
-            None => GoogleCloudStorageBuilder::from_env().with_client_options(options),
-        };
+            builder = builder.with_base_url(url).with_skip_signature(true).with_bearer_token("unused");
+        } else {
+            // `from_env` would also take a variable as common as SERVICE_ACCOUNT for the path of a key.
+            if let Some(path) = variable("GOOGLE_APPLICATION_CREDENTIALS") {
+                builder = builder.with_application_credentials(path);
+            }
+            if let Some(url) = variable("GOOGLE_BASE_URL") {
+                builder = builder.with_base_url(url.trim_end_matches('/'));
+            }
+        }
         builder
             .with_bucket_name(bucket)
             .with_retry(RETRIES)

@@ -14,7 +14,6 @@ pub(super) fn serve(connection: TcpStream, state: &Mutex<State>) {
     connection.set_nodelay(true).unwrap();
     let mut connection = BufReader::new(connection);
     while let Some(incoming) = Incoming::read(&mut connection) {
-        assert!(!incoming.headers.contains_key("authorization"), "an emulator is sent no credentials");
         let mut request = describe(&incoming);
         let (latency, fault) = {
             let mut state = state.lock().unwrap();
@@ -48,7 +47,8 @@ fn describe(incoming: &Incoming) -> Request {
         false => (incoming.method.as_str(), incoming.path.clone()),
     };
     let now = Instant::now();
-    Request { method: method.into(), url: format!("gs://{path}"), bytes: 0, arrived: now, answered: now }
+    let authorization = incoming.headers.get("authorization").cloned();
+    Request { authorization, method: method.into(), url: format!("gs://{path}"), bytes: 0, arrived: now, answered: now }
 }
 
 fn error(status: u16, code: &str) -> Answer {

@@ -23,6 +23,7 @@ pub struct Request {
     pub url: String,
     /// The bytes of objects in the answer.
     pub bytes: usize,
+    pub authorization: Option<String>,
     arrived: Instant,
     answered: Instant,
 }
