@@ -5,8 +5,8 @@
     python3 -m venv target/peers && target/peers/bin/pip install -r benches/requirements.txt
     target/peers/bin/python benches/compare.py FOLDER [PEER ...]
 
-A peer runs inside this process, after a warm-up, and writes nothing. pdf-parser runs as `batch --threads 1` on a few
-copies of each document, with tables on, and its time includes its start and the JSON files that it writes.
+Nobody's start-up is counted. A peer runs inside this process and writes nothing. pdf-parser runs as `batch --threads 1`
+with tables on, and its time is what one more copy of a document adds to a batch, the JSON file that it writes included.
 """
 
 import argparse
@@ -23,7 +23,8 @@ from pathlib import Path
 
 Seconds = dict[Path, float]
 
-COPIES = 8
+ENOUGH_SECONDS = 0.1
+MOST_COPIES = 20
 WORST_SHOWN = 10
 
 
@@ -71,28 +72,44 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return used() - before
 
 
-def time_ours(binary: Path, pdf: Path) -> tuple[float, int] | None:
-    """The seconds for one copy of `pdf`, and its page count, or None if it cannot be extracted."""
+def copies_worth_timing(seconds: float) -> int:
+    """How often to repeat work that takes `seconds`, so that a short document is not lost in the noise."""
+    return max(1, min(MOST_COPIES, round(ENOUGH_SECONDS / max(seconds, 1e-6))))
+
+
+def time_batch(binary: Path, pdf: Path, copies: int) -> tuple[float, int]:
+    """The seconds for a batch of copies of `pdf`, and its page count, which is 0 if it cannot be extracted."""
     with tempfile.TemporaryDirectory() as folder:
-        copies, results = Path(folder, "in"), Path(folder, "out")
-        copies.mkdir()
-        for number in range(COPIES):
-            shutil.copyfile(pdf, copies / f"{number}.pdf")
-        command: list[str | Path] = [binary, "batch", copies, "--out", results, "--threads", "1"]
+        inputs, results = Path(folder, "in"), Path(folder, "out")
+        inputs.mkdir()
+        for number in range(copies):
+            shutil.copyfile(pdf, inputs / f"{number}.pdf")
+        command: list[str | Path] = [binary, "batch", inputs, "--out", results, "--threads", "1"]
         seconds = cpu_seconds(lambda: subprocess.run(command, capture_output=True, check=False))
         result = results / "0.pdf.json"
-        if not result.exists():
-            print(f"pdf-parser failed on {pdf}", file=sys.stderr)
-            return None
-        return seconds / COPIES, json.loads(result.read_bytes())["metadata"]["page_count"]
+        return seconds, json.loads(result.read_bytes())["metadata"]["page_count"] if result.exists() else 0
+
+
+def time_ours(binary: Path, pdf: Path) -> tuple[float, int] | None:
+    """The seconds that each further copy of `pdf` adds to a batch, and its page count."""
+    first, pages = time_batch(binary, pdf, 1)
+    if not pages:
+        print(f"pdf-parser failed on {pdf}", file=sys.stderr)
+        return None
+    more = 2 * copies_worth_timing(first)
+    seconds, _ = time_batch(binary, pdf, 1 + more)
+    return (seconds - first if seconds > first else seconds) / more, pages
 
 
 def time_peer(name: str, pdfs: list[Path]) -> Seconds:
-    """The seconds for each document that the peer can read."""
+    """The seconds for each document that the peer can read, once it is warm."""
     seconds: Seconds = {}
-    for pdf in [pdfs[0], *pdfs]:  # The first run is the warm-up, and the second replaces it.
+    for pdf in [pdfs[0], *pdfs]:  # The first run pays for the import, and the second replaces it.
+        read = partial(PEERS[name], str(pdf))
         try:
-            seconds[pdf] = cpu_seconds(partial(PEERS[name], str(pdf)))
+            seconds[pdf] = cpu_seconds(read)
+            if (more := copies_worth_timing(seconds[pdf])) > 1:
+                seconds[pdf] = sum(cpu_seconds(read) for _ in range(more)) / more
         except (ImportError, KeyboardInterrupt):
             raise
         except BaseException as error:  # noqa: BLE001 (a panic in a Rust extension is not an Exception)
