@@ -200,7 +200,7 @@ impl<'a> Parser<'a> {
     }
 
     fn code(&mut self, token: Token<'a>) -> Option<Code> {
-        Code::new(token.string(&mut self.string)?)
+        token.string(&mut self.string).filter(|bytes| matches!(bytes.len(), 1..=4)).map(Code::of)
     }
 
     fn count_entry(&mut self) -> Result<()> {

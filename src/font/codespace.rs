@@ -8,10 +8,10 @@ pub(super) struct Code {
 }
 
 impl Code {
+    /// `bytes` must be one to four.
     #[inline(always)]
-    pub fn new(bytes: &[u8]) -> Option<Self> {
-        let value = bytes.iter().fold(0, |value, &byte| value << 8 | u32::from(byte));
-        matches!(bytes.len(), 1..=4).then_some(Self { value, length: bytes.len() as u8 })
+    pub fn of(bytes: &[u8]) -> Self {
+        Self { value: bytes.iter().fold(0, |value, &byte| value << 8 | u32::from(byte)), length: bytes.len() as u8 }
     }
 
     /// The bytes from the top down, which tells codes of different lengths apart.
@@ -63,25 +63,15 @@ impl Codespace {
         }
     }
 
-    /// Removes the first code from `string`.
-    #[inline(always)]
-    pub fn take(&self, string: &mut &[u8]) -> Option<Code> {
-        let (code, rest) = match (self, *string) {
-            (_, []) => return None,
-            (_, [byte, rest @ ..]) if matches!(self, Self::OneByte) || rest.is_empty() => {
-                (Code { value: (*byte).into(), length: 1 }, rest)
-            }
-            (Self::Mixed(ranges), all) => {
-                let (bytes, rest) = all.split_at(code_length(ranges, all).min(all.len()));
-                (Code::new(bytes)?, rest)
-            }
-            (_, all) => {
-                let (bytes, rest) = all.split_first_chunk()?;
-                (Code { value: u16::from_be_bytes(*bytes).into(), length: 2 }, rest)
-            }
+    /// The first code of a string that is not empty, and the rest of the string.
+    pub fn split<'s>(&self, string: &'s [u8]) -> (Code, &'s [u8]) {
+        let length = match self {
+            Self::OneByte => 1,
+            Self::TwoBytes => 2,
+            Self::Mixed(ranges) => code_length(ranges, string),
         };
-        *string = rest;
-        Some(code)
+        let (bytes, rest) = string.split_at(length.min(string.len()));
+        (Code::of(bytes), rest)
     }
 }
 

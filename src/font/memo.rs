@@ -29,15 +29,17 @@ impl Memo {
         Self((0..slots).map(|_| AtomicU64::new(0)).collect())
     }
 
-    #[inline(always)]
     pub fn get(&self, code: Code) -> Option<Character> {
-        let (slot, tag) = self.slot(code)?;
-        let entry = slot.load(Ordering::Acquire);
-        (entry as u32 >> MEANING_BITS == tag).then(|| Character {
-            advance: f32::from_bits((entry >> 32) as u32),
-            meaning: char::from_u32(entry as u32 & SPELLED).map_or(Meaning::Spelled(code.key()), Meaning::One),
-            takes_word_spacing: code.is_space(),
+        self.find(code, |meaning| match meaning {
+            SPELLED => Some(Meaning::Spelled(code.key())),
+            other => char::from_u32(other).map(Meaning::One),
         })
+    }
+
+    /// The character of `code` if its meaning is known to be a single `char`, as nearly all are.
+    #[inline(always)]
+    pub fn plain(&self, code: Code) -> Option<Character> {
+        self.find(code, |meaning| char::from_u32(meaning).map(Meaning::One))
     }
 
     pub fn set(&self, code: Code, character: Character) {
@@ -54,10 +56,23 @@ impl Memo {
         size_of_val(&*self.0)
     }
 
+    /// If the slot holds another code, `read` gets a number that is larger than any meaning.
+    #[inline(always)]
+    fn find(&self, code: Code, read: impl Fn(u32) -> Option<Meaning>) -> Option<Character> {
+        let (slot, tag) = self.slot(code)?;
+        let entry = slot.load(Ordering::Acquire);
+        let meaning = read(entry as u32 ^ tag << MEANING_BITS)?;
+        Some(Character { advance: f32::from_bits((entry >> 32) as u32), meaning, takes_word_spacing: code.is_space() })
+    }
+
     #[inline(always)]
     fn slot(&self, code: Code) -> Option<(&AtomicU64, u32)> {
-        let slot = self.0.get(code.value as usize & (self.0.len() - 1)).filter(|_| code.length <= 2)?;
-        Some((slot, u32::from(code.length) << 8 | code.value >> 8))
+        let index = match code.length {
+            1 => code.value as usize,
+            2 => code.value as usize & (self.0.len() - 1),
+            _ => return None,
+        };
+        Some((self.0.get(index)?, u32::from(code.length) << 8 | code.value >> 8))
     }
 }
 

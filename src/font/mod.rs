@@ -89,7 +89,7 @@ impl Font {
     /// Calls `each` for every character of `string`, in order.
     ///
     /// A code that is new to the font may need its embedded program, which is read from `document`.
-    #[inline]
+    #[inline(always)]
     pub fn decode(
         &self,
         string: &[u8],
@@ -98,11 +98,20 @@ impl Font {
         mut each: impl FnMut(Character),
     ) -> Result<()> {
         let mut rest = string;
-        while let Some(code) = self.codespace.take(&mut rest) {
-            each(match self.memo.get(code) {
-                Some(character) => character,
-                None => self.learn(code, Reader { document, allowance })?,
-            });
+        while let [first, after @ ..] = rest {
+            let plain = match (&self.codespace, after) {
+                (Codespace::OneByte, _) => self.memo.plain(Code::of(&[*first])).map(|found| (found, after)),
+                (Codespace::TwoBytes, [second, after @ ..]) => {
+                    self.memo.plain(Code::of(&[*first, *second])).map(|found| (found, after))
+                }
+                _ => None,
+            };
+            let character;
+            (character, rest) = match plain {
+                Some(found) => found,
+                None => self.decode_first(rest, Reader { document, allowance })?,
+            };
+            each(character);
         }
         Ok(())
     }
@@ -147,7 +156,13 @@ impl Font {
         }
     }
 
+    /// The first character of a string that is not empty, and the rest of the string.
     #[cold]
+    fn decode_first<'s>(&self, string: &'s [u8], reader: Reader) -> Result<(Character, &'s [u8])> {
+        let (code, rest) = self.codespace.split(string);
+        Ok((self.memo.get(code).map_or_else(|| self.learn(code, reader), Ok)?, rest))
+    }
+
     fn learn(&self, code: Code, reader: Reader) -> Result<Character> {
         let text = self.text(code, reader)?;
         let advance = match &self.kind {
