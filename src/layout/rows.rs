@@ -9,6 +9,8 @@ use crate::content::{Marks, Run};
 
 /// How far apart two baselines of one row may be.
 const LEVEL: f32 = 0.45;
+/// How far a superscript may be raised, in ems of its line.
+const RAISED: f32 = 0.65;
 /// No phrase stands further than this from its row's baseline, unless it is set as large as a poster.
 pub const TALLEST_ROW_POINTS: f32 = 30.0;
 
@@ -17,6 +19,8 @@ struct Stretch {
     words: Range<usize>,
     baseline: f32,
     size: f32,
+    /// Whether it is short enough to be a note mark.
+    is_short: bool,
 }
 
 /// Fills the words, phrases and rows of `sheet`.
@@ -55,11 +59,17 @@ fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<St
         match stretches.last_mut() {
             Some(stretch) if continues(stretch, cutter.words[start - 1].place, first.place) => {
                 stretch.words.end = cutter.words.len();
+                stretch.is_short &= stretch.words.len() <= 3;
                 if run.size > stretch.size * 1.1 {
                     (stretch.baseline, stretch.size) = (run.baseline, run.size);
                 }
             }
-            _ => stretches.push(Stretch { words: start..cutter.words.len(), baseline: run.baseline, size: run.size }),
+            _ => stretches.push(Stretch {
+                words: start..cutter.words.len(),
+                baseline: run.baseline,
+                size: run.size,
+                is_short: run.glyphs.len() <= 6,
+            }),
         }
     }
     stretches
@@ -68,7 +78,7 @@ fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<St
 fn continues(stretch: &Stretch, last: Place, next: Place) -> bool {
     let (small, large) = (stretch.size.min(next.size), stretch.size.max(next.size));
     let shift = (next.baseline - stretch.baseline).abs();
-    let is_script = small < 0.9 * large && small > 0.4 * large && shift < 0.65 * large;
+    let is_script = small < 0.9 * large && small > 0.4 * large && shift < RAISED * large;
     let gap = next.x0 - last.x1;
     gap > -large
         && gap < if is_script { 0.5 * large } else { large }
@@ -78,7 +88,9 @@ fn continues(stretch: &Stretch, last: Place, next: Place) -> bool {
 fn is_level(first: &Stretch, previous: &Stretch, next: &Stretch) -> bool {
     let (small, large) = (first.size.min(next.size), first.size.max(next.size));
     let drop = next.baseline - first.baseline;
-    drop <= LEVEL * large.min(1.4 * small) || (next.baseline - previous.baseline < 0.05 * small && drop < 0.7 * small)
+    let is_note_mark = first.is_short && (0.5..0.9).contains(&(first.size / next.size));
+    drop <= if is_note_mark { RAISED * large } else { LEVEL * large.min(1.4 * small) }
+        || (next.baseline - previous.baseline < 0.05 * small && drop < 0.7 * small)
 }
 
 /// Appends the words of `row` to the sheet, with parts that touch made one.

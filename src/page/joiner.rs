@@ -1,6 +1,9 @@
 //! Finds the tables that run on from one page to the next.
 
 use super::{Block, BlockKind, Cell, Page, Table};
+use crate::geometry::Rect;
+use crate::layout::{is_amount, is_nil};
+use crate::table::is_table_title;
 
 /// With no repeated header to go by, a table goes on only if it reaches this far down its page.
 const PAGE_FOOT: f32 = 0.66;
@@ -19,6 +22,8 @@ struct OpenTable {
     headers: Vec<String>,
     /// The left and right of each column.
     columns: Vec<(f32, f32)>,
+    /// For each column, whether it is mostly amounts.
+    numeric: Vec<bool>,
     reaches_foot: bool,
     /// The text above it on its page, some of which the next page may repeat as a letterhead.
     before: Vec<String>,
@@ -37,12 +42,14 @@ impl TableJoiner {
         };
         let continued = open.filter(|open| open.nothing_intervenes(page, first) && open.adopt(&mut page.tables[0]));
         let table = &page.tables[page.tables.len() - 1];
-        let after = page.blocks[last + 1..]
-            .iter()
-            .filter(|block| !is_furniture(page, block) && block.bbox.y0 < FOOTER_ZONE * page.height);
+        let after = page.blocks[last + 1..].iter().filter(|block| {
+            !is_furniture(page, block)
+                && (block.bbox.y0 < FOOTER_ZONE * page.height || is_table_title(page.text_of(block)))
+        });
         self.open = Some(OpenTable {
             headers: continued.filter(|_| first == last).map_or_else(|| table.headers(), |open| open.headers),
             columns: column_extents(table),
+            numeric: numeric_columns(table, table.header_rows).into_iter().map(|share| share > 0.8).collect(),
             reaches_foot: table.bbox.y1 > PAGE_FOOT * page.height,
             before: page.blocks[..first].iter().map(|block| page.text_of(block).to_owned()).collect(),
             after: after.map(|block| page.text_of(block).to_owned()).collect(),
@@ -74,6 +81,10 @@ impl OpenTable {
         } else if self.reaches_foot
             && !table.header_is_distinct
             && let Some(positions) = self.positions_of(table)
+            && numeric_columns(table, 0)
+                .iter()
+                .zip(&positions)
+                .all(|(share, &position)| !self.numeric[position] || *share >= 0.5 || share.is_nan())
         {
             spread(table, &positions, &self.columns);
             (table.continues, table.header_rows) = (true, 0);
@@ -112,6 +123,17 @@ fn is_furniture(page: &Page, block: &Block) -> bool {
         }
 }
 
+/// For each column, the share of its filled cells from `first_row` on that are amounts: NaN if it has none.
+fn numeric_columns(table: &Table, first_row: usize) -> Vec<f32> {
+    let mut counts = vec![(0.0, 0.0); table.column_count];
+    for cell in table.cells.iter().filter(|cell| cell.row >= first_row && !cell.text.is_empty()) {
+        let text = &table.text[cell.text.clone()];
+        counts[cell.column].0 += f32::from(is_amount(text) || is_nil(text));
+        counts[cell.column].1 += 1.0;
+    }
+    counts.into_iter().map(|(amounts, all)| amounts / all).collect()
+}
+
 fn column_extents(table: &Table) -> Vec<(f32, f32)> {
     let mut extents = vec![(f32::MIN, f32::MAX); table.column_count];
     for cell in &table.cells {
@@ -138,7 +160,7 @@ fn spread(table: &mut Table, positions: &[usize], columns: &[(f32, f32)]) {
     }
     let (x0, x1) = columns[missing];
     table.cells.extend((0..table.row_count).filter(|&row| !covered[row]).map(|row| {
-        let bbox = crate::geometry::Rect::new(x0, extents[row].0, x1, extents[row].1);
+        let bbox = Rect::new(x0, extents[row].0, x1, extents[row].1);
         Cell { row, column: missing, row_span: 1, column_span: 1, text: 0..0, bbox }
     }));
     table.cells.sort_by_key(|cell| (cell.row, cell.column));

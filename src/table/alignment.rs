@@ -123,7 +123,7 @@ impl<'s> Scan<'s> {
     fn grow_down(&self, seed: usize) -> Option<(usize, Tracks)> {
         let mut tracks = Tracks::default();
         tracks.add_line(self.cells(seed));
-        let mut size = self.strips[seed].place.size;
+        let (mut size, mut is_ruled) = (self.strips[seed].place.size, false);
         let (mut last, mut solid_lines, mut has_body) = (seed, 1, self.has_amounts(seed));
         let (mut usual_white, mut paused, mut bridging_lines) = (0.0_f32, false, 0);
         for index in
@@ -131,7 +131,9 @@ impl<'s> Scan<'s> {
         {
             let (place, between, fit) =
                 (self.strips[index].place, self.between(index, &tracks), self.fit(index, &tracks));
-            if between.white > WIDEST_ROW_GAP * size || index - last > MOST_LOOSE_LINES || self.is_title(index) {
+            let widest_gap = WIDEST_ROW_GAP * size * if is_ruled { 1.5 } else { 1.0 };
+            is_ruled |= between.rules.is_some();
+            if between.white > widest_gap || index - last > MOST_LOOSE_LINES || self.is_title(index) {
                 break;
             }
             let two_rules = between.rules.is_some_and(|(first, last)| last.at - first.at > 0.7 * size);

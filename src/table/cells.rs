@@ -105,7 +105,7 @@ fn write_text<'f>(draft: &Draft, fragments: impl Iterator<Item = &'f Fragment>, 
                         || head.len() < 40
                             && (draft.boxed || previous.kind != Kind::Nil)
                             && is_one_number(head, tail)))
-                || (head.chars().all(is_currency) && fragment.kind.is_figure());
+                || (previous.words.len() == 1 && head.chars().all(is_currency) && fragment.kind.is_figure());
             if !unspaced {
                 pen.text.push(' ');
             }

@@ -164,7 +164,9 @@ fn join_tracks(tracks: &mut Tracks, inks: &[Ink], between_walls: bool) {
                 vote.both == 0 && ((is_orphan(index) && left_is_free) || (is_orphan(index + 1) && right_is_free));
             let rare = vote.left.min(vote.right) * 4 <= vote.left.max(vote.right)
                 && vote.first.is_none_or(|first| first.0 > 2);
-            let too_weak = between_walls && (vote.both < 2 || (vote.both * 2 <= line_count && vote.figures < 3));
+            let is_headed = vote.first.is_some_and(|first| first.0 <= 2) && vote.bridges == 0 && vote.figures > 0;
+            let too_weak =
+                between_walls && !is_headed && (vote.both < 2 || (vote.both * 2 <= line_count && vote.figures < 3));
             vote.bridges > vote.both
                 || (vote.both == 0 && width(index) < 1.0 && left_is_free && right_is_free)
                 || stray_heading

@@ -56,13 +56,22 @@ fn is_ruled_off(draft: &Draft, line: &Line) -> bool {
 fn ruled_off(draft: &Draft, lines: &[Line]) -> Option<usize> {
     let count = lines.iter().position(|line| is_ruled_off(draft, line))?;
     let full = lines[..count].iter().filter(|line| line.label().is_some() && line.fragments.len() > 1).count();
-    (draft.rows_are_divided || full <= 3 && count * 3 <= draft.lines.len() * 2).then_some(count)
+    (draft.rows_are_divided
+        || is_data(draft, &lines[count]) && !lines[..count].iter().any(|line| is_data(draft, line))
+        || full <= 3 && count * 3 <= draft.lines.len() * 2)
+        .then_some(count)
 }
 
 /// Whether the figures above the first rule are headings, such as sizes or percentiles.
 fn figures_head_columns(draft: &Draft, ruled: usize) -> bool {
     let with_figures = draft.lines[..ruled].iter().filter(|line| is_data(draft, line)).count();
     let last = &draft.lines[ruled - 1];
+    let has_cents =
+        |word: &str| word.len() > 4 && word.bytes().rev().nth(2).is_some_and(|byte| matches!(byte, b'.' | b','));
+    let is_money = last
+        .fragments
+        .iter()
+        .any(|f| draft.is_value(f) && (has_cents(draft.first_word(f)) || draft.first_word(f).contains(',')));
     let under_own_header = ruled > 1
         && last.label().is_some()
         && draft.lines[..ruled - 1]
@@ -72,7 +81,7 @@ fn figures_head_columns(draft: &Draft, ruled: usize) -> bool {
         && ruled <= 4
         && (is_set_apart(draft, ruled)
             || last.label().is_none()
-            || !draft.rows_are_divided && !under_own_header && draft.lines.len() > ruled + 1)
+            || !draft.rows_are_divided && !is_money && !under_own_header && draft.lines.len() > ruled + 1)
 }
 
 /// A header whose last line spans columns goes on below its rule.

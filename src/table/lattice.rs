@@ -34,7 +34,15 @@ pub(super) fn regions(sheet: &Sheet) -> Result<Vec<Region>> {
             walled[first + offset].at_an_end |= at_an_end;
         }
         // The parts of a wall that is interrupted at each row.
-        if index > 0 && walls[index - 1].at == wall.at && wall.from - walls[index - 1].to < 2.0 * REACH_POINTS {
+        if let Some(above) = index.checked_sub(1).map(|above| walls[above])
+            && above.at == wall.at
+            && wall.from - above.to < 2.0 * REACH_POINTS
+            && across(rules, above.to - 1.0..wall.from + 1.0)
+                .iter()
+                .filter(|rule| rule.overlap(wall.at, wall.at) > -1.0)
+                .count()
+                < 2
+        {
             groups.unite(rules.len() + index - 1, rules.len() + index);
         }
     }
@@ -82,7 +90,9 @@ fn join_stacked(sheet: &Sheet, groups: &mut Groups, walled: &[Walled]) {
         let Some((first, last)) = places.first().zip(places.last()) else { continue };
         let is_snug = first.bbox().y0 - band.y0 < first.size && band.y1 - last.bbox().y1 < last.size;
         let side_by_side = places.windows(2).filter(|pair| pair[0].overlap(pair[1]) < 0.0).count();
-        if is_snug && (places.len() == 1 || side_by_side * 3 >= places.len()) {
+        let is_header =
+            side_by_side * 3 >= places.len() && places.iter().all(|place| place.width() < 0.6 * band.width());
+        if is_snug && (places.len() == 1 || is_header) {
             groups.unite(upper, lower);
         }
     }

@@ -10,11 +10,13 @@
 mod alignment;
 mod bands;
 mod cells;
+mod charts;
 mod columns;
 mod draft;
 mod grid;
 mod header;
 mod lattice;
+mod lookalikes;
 mod model;
 mod plausible;
 mod rows;

@@ -3,7 +3,7 @@
 use super::bands::{bands, holds_several_rows};
 use super::draft::{Draft, Fragment, Line};
 use super::wording::is_unfinished;
-use crate::layout::is_cjk;
+use crate::layout::{is_bullet, is_cjk};
 
 /// Lines closer than this overlap, as a cell does that is centred beside a taller one.
 const STAGGERED: f32 = 0.78;
@@ -35,7 +35,7 @@ pub fn assign(draft: &mut Draft) {
                 || row.is_split_differently(line)
                 || starts_sweep(draft, &row, line)
                 || if whole {
-                    ends_section_heading(draft, &row, line)
+                    ends_section_heading(draft, &row, line) || follows_blank_line(&row, &band[..=index])
                 } else {
                     !continues(draft, &row, band, index, pitch)
                 };
@@ -98,6 +98,17 @@ fn starts_sweep(draft: &Draft, row: &Row, line: &Line) -> bool {
     sweep > row.sweep && row.filled > 1 && draft.sweep_widths[sweep] > 1
 }
 
+/// Whether the last of `lines` starts every column of `row` afresh, after a line that is blank in all of them.
+fn follows_blank_line(row: &Row, lines: &[Line]) -> bool {
+    let [.., before, above, line] = lines else { return false };
+    let (leading, drop) = (above.baseline - before.baseline, line.baseline - above.baseline);
+    leading > line.size
+        && drop > 1.7 * leading
+        && row.filled > 1
+        && line.label().is_some()
+        && line.fragments.len() >= row.filled
+}
+
 /// Whether the row so far is a heading that shares its band with the row `line`.
 fn ends_section_heading(draft: &Draft, row: &Row, line: &Line) -> bool {
     let Some((above, below)) = row.latest[0].zip(line.label()) else { return false };
@@ -152,7 +163,8 @@ fn continues(draft: &Draft, row: &Row, band: &[Line], index: usize, pitch: f32) 
         return !starts_next && (tight || !(is_record || is_entry) || row.stacked(line).any(reads_on));
     };
     let Some(above) = row.latest[0] else { return line.is_only_a_label() && tight };
-    if draft.last_word(above).ends_with([':', '：'])
+    if is_bullet(draft.first_word(label), true)
+        || draft.last_word(above).ends_with([':', '：'])
         || above.bold != label.bold
         || (above.kind.is_figure() && label.kind.is_figure())
     {
