@@ -54,6 +54,7 @@ pub const RULES: Limit = Limit { name: "rules and fills on a page", max: 200_000
 
 pub const CELLS: Limit = Limit { name: "table cells on a page", max: 100_000 };
 pub const RULE_PAIRS: Limit = Limit { name: "pairs of rules compared on a page", max: 20_000_000 };
+pub const TABLE_REGIONS: Limit = Limit { name: "regions examined for tables on a page", max: 2_000 };
 
 // Service
 

@@ -10,6 +10,7 @@
 //!
 //! Work never waits half done. When it outgrows its [`Allowance`] it is dropped, and begun again with a larger one.
 
+pub(crate) mod allocator;
 mod allowance;
 mod pool;
 mod shares;

@@ -1,5 +1,6 @@
 //! Runs a document through every stage, page-parallel and within the memory budget.
 
+mod admission;
 mod job;
 mod resources;
 mod run;
@@ -12,15 +13,15 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use resources::Resources;
 
+use self::admission::Admitted;
 use self::job::{Job, Slot};
 use self::run::Run;
-use crate::budget::{Allowance, Budget, Reservation, Shares, Turns};
+use crate::Result;
+use crate::budget::{Budget, Shares, Turns, allocator};
 use crate::content::PageReader;
 use crate::deadline::Deadline;
-use crate::output::{DocumentInfo, Notice, Sink, WarningCode};
-use crate::pdf::{Document, Info, Pages};
+use crate::output::{Notice, Sink, WarningCode};
 use crate::source::{ByteSource, Source, Storage};
-use crate::{ErrorCode, Result};
 
 /// Which part of a document to read, and how to open it.
 #[derive(Clone, Default)]
@@ -45,21 +46,11 @@ pub struct Extractor {
     pool: OnceLock<Option<ThreadPool>>,
 }
 
-/// A document that has been let in.
-struct Admitted {
-    document: Document,
-    pages: Pages,
-    info: DocumentInfo,
-    is_xfa: bool,
-    /// The most that finished pages may hold while they wait for the sink.
-    window_bytes: usize,
-    _room: Reservation,
-}
-
 impl Extractor {
     /// Fails if the resources are too small to work with. It starts no thread yet.
     pub fn new(resources: Resources) -> Result<Self> {
         let shares = Shares::of(resources.memory, resources.threads)?;
+        allocator::fit_to(resources.memory);
         Ok(Self {
             shares,
             timeout: resources.timeout,
@@ -112,7 +103,8 @@ impl Extractor {
         deadline: &Deadline,
         sink: &mut dyn Sink,
     ) -> Result<()> {
-        let Admitted { document, pages, info, is_xfa, window_bytes, .. } = &self.admit(source, selection, deadline)?;
+        let Admitted { document, pages, info, is_xfa, window_bytes, .. } =
+            &self.admit(&source.into(), selection, deadline)?;
         sink.begin(info)?;
         let job = Job { document, pages, reader: PageReader::new(document), wants: sink.wants(), deadline };
         Run::new(self, &job, *window_bytes).deliver(sink)?;
@@ -123,46 +115,6 @@ impl Extractor {
             document.is_repaired().then_some(Notice { code: WarningCode::Repaired, cause: None }),
         ];
         sink.end(&notices.into_iter().flatten().collect::<Vec<_>>())
-    }
-
-    /// Opens the document in the room that its size suggests, or else in the most that there is.
-    fn admit(&self, source: Box<dyn ByteSource>, selection: &Selection, deadline: &Deadline) -> Result<Admitted> {
-        let source: std::sync::Arc<dyn ByteSource> = source.into();
-        let wanted = selection.pages.clone().unwrap_or(0..usize::MAX);
-        if wanted.is_empty() {
-            return Err(ErrorCode::ValidationError.because("page_range must end after it starts"));
-        }
-        let attempt = |allowance: &Allowance| {
-            let _room = self.documents.reserve(allowance.limit(), deadline).map_err(|error| match error.code() {
-                ErrorCode::Timeout => ErrorCode::Overloaded.because("no memory came free for the document in time"),
-                _ => error,
-            })?;
-            let (document, pages) =
-                Document::open(source.clone(), selection.password.as_deref(), wanted.clone(), allowance)?;
-            let window_bytes = allowance.limit() / 8;
-            allowance.take(window_bytes)?;
-            let (Info { title, author, created, modified }, is_xfa) =
-                allowance.lend(|| allowance.cover(|| Ok((document.info()?, document.is_dynamic_xfa()?))))?;
-            let (page_count, page_range) = (pages.count, pages.range.clone());
-            let info =
-                DocumentInfo { page_count, file_size: source.size(), page_range, title, author, created, modified };
-            Ok(Admitted { document, pages, info, is_xfa, window_bytes, _room })
-        };
-        let first_offer = Allowance::provisional(self.shares.first_offer(source.size()), deadline);
-        let mut admitted: Result<Admitted> = attempt(&first_offer);
-        first_offer.settle();
-        if first_offer.is_outgrown() {
-            drop((admitted, first_offer));
-            admitted = attempt(&Allowance::new(self.documents.largest(), deadline));
-        }
-        let admitted = admitted?;
-        let count = admitted.pages.count;
-        if wanted.start >= count.max(1) {
-            let pages = if count == 1 { "page" } else { "pages" };
-            let message = format!("page_range starts past the end of the document, which has {count} {pages}");
-            return Err(ErrorCode::ValidationError.because(message));
-        }
-        Ok(admitted)
     }
 
     fn pool(&self) -> Option<&ThreadPool> {

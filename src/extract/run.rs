@@ -11,7 +11,7 @@ use super::Extractor;
 use super::job::{Job, Slot};
 use super::window::{Outcome, Window};
 use crate::Result;
-use crate::budget::{Allowance, Turn, lock};
+use crate::budget::{Allowance, Turn, allocator, lock};
 use crate::output::Sink;
 use crate::page::TableJoiner;
 
@@ -67,6 +67,7 @@ impl<'a> Run<'a> {
                     slot.clear();
                     let page = self.job.extract(index, &mut slot, &Allowance::new(shares.lane, deadline));
                     slot.clear();
+                    allocator::release_freed();
                     (page?, Some(lane))
                 }
             };

@@ -56,12 +56,17 @@ impl File {
     }
 
     /// The bytes from `start` on that are already in memory.
-    pub fn at_hand(&self, start: u64) -> Bytes {
+    fn at_hand(&self, start: u64) -> Bytes {
         match start.checked_sub(self.tail_start()) {
             Some(skip) => self.tail.slice(skip.min(self.tail.len() as u64) as usize..),
             None if self.source.is_remote() => lock(&self.fetched).from(start),
             None => Bytes::new(),
         }
+    }
+
+    /// Whether all of `range` is in memory.
+    pub fn holds(&self, range: &Range<u64>) -> bool {
+        range.start.saturating_add(self.at_hand(range.start).len() as u64) >= range.end
     }
 
     /// At least `length` bytes from `start` on, unless the file ends first. It gives more if that costs nothing.
@@ -83,7 +88,7 @@ impl File {
     /// Fetches in one round trip those of `ranges` that are not at hand, up to `most` bytes, and says how many.
     pub fn fetch(&self, mut ranges: Vec<Range<u64>>, most: u64) -> Result<u64> {
         ranges.iter_mut().for_each(|range| range.end = range.end.min(self.size));
-        ranges.retain(|range| range.start.saturating_add(self.at_hand(range.start).len() as u64) < range.end);
+        ranges.retain(|range| !self.holds(range));
         ranges.sort_unstable_by_key(|range| range.start);
         let mut requests: Vec<Range<u64>> = Vec::new();
         let mut total = 0;

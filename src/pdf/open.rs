@@ -18,26 +18,37 @@ use crate::{ErrorCode, Result, limits};
 
 /// How far into the file the header may be.
 const HEADER_SEARCH: usize = 64 << 10;
+const USUAL_CACHE_BYTES: usize = 16 << 20;
 
 impl Document {
     /// Opens the PDF in `source` and finds the `wanted` pages, which need not all exist.
-    ///
-    /// Five eighths of `allowance` go to caches once the document is open, [`Document::cache_allowance`] included.
+    /// What it holds is charged to `allowance`, but for a few mebibytes of caches.
     pub fn open(
         source: Arc<dyn ByteSource>,
         password: Option<&str>,
         wanted: Range<usize>,
         allowance: &Allowance,
     ) -> Result<(Self, Pages)> {
+        Self::open_with_caches(source, password, wanted, USUAL_CACHE_BYTES, allowance)
+    }
+
+    /// [`Document::open`] with caches that keep `cache_bytes` in all, [`Document::cache_allowance`] included.
+    pub(crate) fn open_with_caches(
+        source: Arc<dyn ByteSource>,
+        password: Option<&str>,
+        wanted: Range<usize>,
+        cache_bytes: usize,
+        allowance: &Allowance,
+    ) -> Result<(Self, Pages)> {
         // Repair reads a file a few times over, and object streams expand.
         allowance.allow_reading((source.size() as usize).saturating_mul(32));
-        let eighth = allowance.limit() / 8;
-        let file = File::new(source, 2 * eighth);
+        let fifth = cache_bytes / 5;
+        let file = File::new(source, 2 * fifth);
         // What a distant file spends on fetched ranges, any other can spend on what is made from them.
-        let eighths = if file.is_distant() { 1 } else { 2 };
+        let fifths = if file.is_distant() { 1 } else { 2 };
         let mut document = Self {
             file,
-            cache_allowance: eighths * eighth,
+            cache_allowance: fifths * fifth,
             allowance: allowance.clone(),
             table: Table::default(),
             is_rebuilt: false,
@@ -46,8 +57,8 @@ impl Document {
             trailer: Dictionary::new(),
             catalog: Dictionary::new(),
             crypt: None,
-            objects: Cache::new(eighth),
-            object_streams: Cache::new(eighths * eighth),
+            objects: Cache::new(fifth),
+            object_streams: Cache::new(fifths * fifth),
         };
         let pages = allowance.cover(|| match unless_damaged(document.open_as_written(password, wanted.clone()))? {
             Some(pages) => Ok(pages),
@@ -57,7 +68,8 @@ impl Document {
                 document.open_by_scan(password, wanted)
             }
         })?;
-        allowance.take(5 * eighth)?;
+        // A scan or a fetch plan may yet need as much as the table, and it is too late to start again by then.
+        _ = allowance.lend(|| allowance.take(2 * document.table.bytes()));
         Ok((document, pages))
     }
 
@@ -154,16 +166,9 @@ impl Document {
 
     /// The numbers of all dictionaries that pass `test`, in the order in which they stand in the file.
     pub(super) fn find_all(&self, test: impl Fn(&Dictionary) -> bool) -> Result<Vec<u32>> {
-        let offset = |entry| match entry {
-            Entry::Packed(stream) => self.table.get(stream),
-            _ => Some(entry),
-        };
-        let borrowed = self.table.iter().count() * size_of::<(u64, u32)>();
+        let borrowed = 2 * self.table.bytes();
         self.allowance.take(borrowed)?;
-        let places = self.table.iter().filter_map(|(number, entry)| match offset(entry)? {
-            Entry::At(offset) => Some((offset, number)),
-            _ => None,
-        });
+        let places = self.table.iter().filter_map(|(number, _)| Some((self.table.offset(number)?, number)));
         let mut places: Vec<(u64, u32)> = places.collect();
         places.sort_unstable();
         let mut found = Vec::new();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lopdf::{Dictionary, Object};
 
-use super::{Document, lookup, unless_damaged};
+use super::{Document, corrupt, lookup, one_or_many, unless_damaged};
 use crate::Result;
 use crate::geometry::{Matrix, Rect};
 
@@ -22,6 +22,25 @@ pub struct PageObject {
     pub crop_box: Rect,
     /// Clockwise: 0, 90, 180 or 270.
     pub rotation: u16,
+}
+
+impl PageObject {
+    /// A page with no content is blank, unless it has a stream under a key that damage has garbled.
+    pub(super) fn check_content_is_not_lost(&self, document: &Document) -> Result<()> {
+        let Some(dict) = self.dict.as_dict().ok().filter(|dict| lookup(dict, b"Contents").is_none()) else {
+            return Ok(());
+        };
+        for (_, value) in
+            dict.iter().filter(|(key, _)| !matches!(&key[..], b"Parent" | b"Annots" | b"Thumb" | b"Metadata"))
+        {
+            if let Some(first) = one_or_many(value).first()
+                && let Some(Object::Stream(_)) = unless_damaged(document.resolve(first))?.as_deref()
+            {
+                return Err(corrupt("the page's dictionary is damaged"));
+            }
+        }
+        Ok(())
+    }
 }
 
 /// What a node of the page tree hands down.

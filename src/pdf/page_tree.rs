@@ -11,10 +11,9 @@ use std::sync::Arc;
 use lopdf::{Dictionary, Object};
 use rustc_hash::FxHashSet;
 
-use super::object::{has_name, one_or_many};
 use super::page::Inherited;
 use super::parser::Parsed;
-use super::{Document, PageObject, corrupt, lookup, unless_damaged};
+use super::{Document, PageObject, corrupt, has_name, lookup, one_or_many, unless_damaged};
 use crate::budget::Allowance;
 use crate::{Error, ErrorCode, Result, limits};
 
@@ -43,7 +42,7 @@ enum Node {
     Page(u32, Arc<Inherited>),
     Parsed(Option<u32>, Box<PageObject>),
     /// An inner node, with the number of pages that it claims.
-    Branch(Option<usize>, Vec<Node>),
+    Branch(Option<u32>, Box<[Node]>),
     /// So many pages that are not wanted.
     Skipped(usize),
     /// An object that should be a node, and cannot be read.
@@ -92,14 +91,16 @@ impl Pages {
 
     /// The page at `index` in the document, which must be in `range`.
     pub fn get(&self, document: &Document, index: usize) -> Result<PageObject> {
-        match &self.leaves[index - self.range.start] {
+        let page = match &self.leaves[index - self.range.start] {
             Node::Parsed(_, page) => Ok((**page).clone()),
             Node::Page(number, inherited) => match document.load(*number, &Allowance::current())?.object {
                 Object::Dictionary(dict) => inherited.page(document, dict),
                 _ => Err(lost_page()),
             },
             _ => Err(lost_page()),
-        }
+        }?;
+        page.check_content_is_not_lost(document)?;
+        Ok(page)
     }
 
     /// The objects that [`Pages::get`] will read for `indices`.
@@ -118,7 +119,7 @@ fn lost_page() -> Error {
 impl Node {
     fn claimed(&self) -> Option<usize> {
         match *self {
-            Self::Branch(claimed, _) => claimed,
+            Self::Branch(claimed, _) => claimed.map(|count| count as usize),
             Self::Skipped(count) => Some(count),
             Self::Lost(_) => None,
             _ => Some(1),
@@ -156,7 +157,7 @@ struct Walk<'d> {
 
 impl<'d> Walk<'d> {
     fn new(document: &'d Document) -> Self {
-        Self { document, branches: FxHashSet::default(), nodes: 0, spare: document.allowance.limit().min(8 << 20) / 8 }
+        Self { document, branches: FxHashSet::default(), nodes: 0, spare: document.cache_allowance.min(8 << 20) / 4 }
     }
 
     fn root(&mut self) -> Result<Node> {
@@ -248,7 +249,9 @@ impl<'d> Walk<'d> {
         let document = self.document;
         let (number, mut dict, bytes, inherited) = match node {
             Node::Inline(dict, inherited) => (None, *dict, 0, inherited),
-            Node::Unread(number, _) if self.branches.contains(&number) => return Ok(Node::Branch(None, Vec::new())),
+            Node::Unread(number, _) if self.branches.contains(&number) => {
+                return Ok(Node::Branch(None, Box::default()));
+            }
             Node::Unread(number, inherited) => match document.load(number, &document.allowance) {
                 Ok(Parsed { object: Object::Dictionary(dict), bytes }) => (Some(number), dict, bytes, inherited),
                 // The error is met again, and reported, when the page's turn comes.
@@ -280,7 +283,7 @@ impl<'d> Walk<'d> {
         let references = kids.iter().filter(|kid| matches!(kid, Object::Reference(_))).count();
         *kept += 2 * size_of::<Node>() * kids.len() + bytes.saturating_sub(2 * references * size_of::<Object>());
         let kids = kids.iter().map(|kid| Self::kid(kid, &inherited)).collect();
-        Ok(Node::Branch(claimed.map(|count| (count as usize).min(u32::MAX as usize)), kids))
+        Ok(Node::Branch(claimed.map(|count| count as u32), kids))
     }
 }
 

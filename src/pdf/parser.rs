@@ -170,8 +170,8 @@ impl<'a> Parser<'a> {
                 _ => return Err(malformed()),
             };
             let token = self.token()?;
-            // A last key may lack its value.
-            if token == Token::DictEnd {
+            // A last key may lack its value, but a garbled one has probably swallowed it.
+            if token == Token::DictEnd && key.iter().all(u8::is_ascii_alphabetic) {
                 return Ok(dict);
             }
             if entries.len() == entries.capacity() {

@@ -33,6 +33,17 @@ impl Table {
         }
     }
 
+    /// Where an object is in the file, or else the object stream that holds it.
+    pub fn offset(&self, number: u32) -> Option<u64> {
+        let outermost = if let Entry::Packed(stream) = self.get(number)? { stream } else { number };
+        if let Entry::At(offset) = self.get(outermost)? { Some(offset) } else { None }
+    }
+
+    /// The memory that the entries take.
+    pub fn bytes(&self) -> usize {
+        self.blocks.iter().flatten().count() * size_of::<[u64; BLOCK]>()
+    }
+
     pub fn set(&mut self, number: u32, entry: Entry, allowance: &Allowance) -> Result<()> {
         let number = number as usize;
         limits::OBJECTS.check(number)?;

@@ -1,0 +1,24 @@
+//! Keeps the memory that mimalloc holds back within the budget's slack.
+//!
+//! Left alone, it keeps freed blocks of up to 32 MiB resident for seconds. None of this has any effect in a program
+//! with another allocator.
+#![allow(unsafe_code, reason = "mimalloc has no safe interface for its options")]
+
+use std::ffi::c_long;
+use std::sync::Once;
+
+use mimalloc::sys;
+
+/// Has blocks that are large beside `memory` go back to the system as soon as they are freed.
+pub(crate) fn fit_to(memory: usize) {
+    static ONCE: Once = Once::new();
+    let kibibytes = (memory / 64 / 1024).clamp(2 << 10, 32 << 10) as c_long;
+    // SAFETY: this stores one integer, which the allocator only compares sizes with. `ONCE` rules out two writers.
+    ONCE.call_once(|| unsafe { sys::mi_option_set(sys::mi_option_arena_purge_immediate_size, kibibytes) });
+}
+
+/// Gives back to the system what this thread has freed.
+pub(crate) fn release_freed() {
+    // SAFETY: it may be called from any thread at any time, and touches no block that is in use.
+    unsafe { sys::mi_collect(true) }
+}
