@@ -1,1 +1,0 @@
-//! Files that try to exhaust the worker.

@@ -1,1 +1,0 @@
-//! File structure, filters, encryption and repair.
