@@ -175,7 +175,7 @@ impl<W: Write> Writer<W> {
         };
         match &mut self.body {
             Body::Text => [if self.pages > 0 { "\x0c" } else { "" }, &page.page.text].into_iter().for_each(put),
-            Body::Markdown(markdown) => put(markdown.render(&page.page, page.number)),
+            Body::Markdown(markdown) => put(markdown.render(&page.page, page.number, self.metadata.page_count)),
             Body::Csv(csv) if self.options.tables => csv.write(&page.page.tables, &mut self.buffer),
             Body::Csv(_) => {}
         }

@@ -9,59 +9,51 @@ use http_body_util::BodyExt;
 use tokio::time::{Instant, timeout_at};
 
 use super::Server;
-use crate::limits::REQUEST_BYTES;
-use crate::skill::Charge;
-use crate::{Error, ErrorCode, Result};
+use crate::limits::{Limit, REQUEST_BYTES};
+use crate::skill::{Charge, Skill};
+use crate::{ErrorCode, Result};
 
 /// A body has to arrive at this many bytes a second, on average.
 const SLOWEST_RATE: f64 = 16384.0;
+/// A body this small is covered by what each connection is allowed.
+const TRIVIAL: usize = 4 << 10;
 
 /// Reads a body of JSON.
-pub(super) async fn json(server: &Server, body: Body) -> Result<Vec<u8>> {
-    REQUEST_BYTES.check(body.size_hint().lower().try_into().unwrap_or(usize::MAX))?;
-    let (mut body, mut json) = (Paced::new(body, server.idle_timeout), Vec::new());
-    while let Some(data) = body.next().await? {
-        REQUEST_BYTES.check(json.len() + data.len())?;
-        json.extend_from_slice(&data);
-    }
-    Ok(json)
+pub(super) async fn json(server: &Server, body: Body) -> Result<Bytes> {
+    read(server, body, REQUEST_BYTES).await
 }
 
-/// Reads an uploaded document. Until there is room for it, it stays in the caller's hands.
+/// Reads an uploaded document.
 pub(super) async fn upload(server: &Server, body: Body) -> Result<Bytes> {
-    let skill = &server.skill;
-    let (mut document, mut charge) = (Vec::new(), Charge::default());
-    let mut make_room = async |document: &mut Vec<u8>, size: usize| {
-        skill.queue.wait_for(skill.uploads.grow(&mut charge, size)).await?;
-        document.reserve_exact(size - document.len());
-        Ok::<_, Error>(())
-    };
-    match body.size_hint().exact() {
-        Some(size) if size > server.max_upload as u64 => return Err(upload_too_large(server)),
-        Some(size) => make_room(&mut document, size as usize).await?,
-        None => make_room(&mut document, skill.uploads.small().min(server.max_upload)).await?,
+    let name = "bytes in an upload (--max-upload, and at most 8% of --memory); a document in a bucket may be larger";
+    read(server, body, Limit { name, max: server.max_upload }).await
+}
+
+/// Until there is room for the body, it stays in the caller's hands.
+async fn read(server: &Server, body: Body, limit: Limit) -> Result<Bytes> {
+    let Skill { queue, uploads, .. } = &*server.skill;
+    let mut charge = Charge::default();
+    let declared = body.size_hint().exact().map(|size| size.try_into().unwrap_or(usize::MAX));
+    let mut room = declared.unwrap_or(uploads.small().min(limit.max));
+    limit.check(room)?;
+    match declared {
+        Some(..=TRIVIAL) => {}
+        Some(_) => queue.wait_for(uploads.grow(&mut charge, room)).await?,
+        None => queue.wait_for(uploads.begin_small(&mut charge, room)).await?,
     }
-    let mut body = Paced::new(body, server.idle_timeout);
+    let (mut body, mut bytes) = (Paced::new(body, server.idle_timeout), Vec::with_capacity(room));
     while let Some(data) = body.next().await? {
-        if document.len() + data.len() > server.max_upload {
-            return Err(upload_too_large(server));
-        }
-        if document.len() + data.len() > document.capacity() {
-            // One of unknown length takes all that it may need, so that two cannot wait for each other's halves.
-            make_room(&mut document, server.max_upload).await?;
+        limit.check(bytes.len() + data.len())?;
+        if bytes.len() + data.len() > room {
+            // It takes all that it may need, so that two cannot wait for each other's halves.
+            room = limit.max;
+            queue.wait_for(uploads.grow(&mut charge, room)).await?;
+            bytes.reserve_exact(room - bytes.len());
             body.restart();
         }
-        document.extend_from_slice(&data);
+        bytes.extend_from_slice(&data);
     }
-    Ok(Arc::new(charge).attach(document))
-}
-
-fn upload_too_large(server: &Server) -> Error {
-    ErrorCode::LimitExceeded.because(format!(
-        "the upload passed the limit of {} bytes (--max-upload, and at most 8% of --memory); \
-         a document in a bucket may be of any size",
-        server.max_upload
-    ))
+    Ok(Arc::new(charge).attach(bytes))
 }
 
 /// A body in which each byte buys a little more time, up to the idle timeout.

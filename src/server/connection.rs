@@ -31,13 +31,19 @@ pub(super) async fn accept(listener: TcpListener, server: &Arc<Server>, open: &w
     http.timer(TokioTimer::new()).header_read_timeout(server.idle_timeout).max_buf_size(BUFFER);
     let places = Arc::new(Semaphore::new(server.skill.memory / MEMORY_PER_CONNECTION));
     loop {
-        let place = Arc::clone(&places).acquire_owned().await;
         let stream = match listener.accept().await {
             Ok((stream, _)) => stream,
             Err(error) => {
                 server.observer.log.write(Severity::Warning, &format!("cannot accept: {error}"), None, json!({}));
                 sleep(Duration::from_millis(100)).await;
                 continue;
+            }
+        };
+        let place = loop {
+            match timeout(Duration::from_millis(500), Arc::clone(&places).acquire_owned()).await {
+                Ok(place) => break place,
+                // Connections that are merely kept open must not lock out probes and new callers.
+                Err(_) => open.send_replace(()),
             }
         };
         _ = stream.set_nodelay(true);

@@ -49,9 +49,7 @@ async fn admit(State(server): State<Arc<Server>>, mut request: Request, next: Ne
         true => Ok(()),
         false => server.guard.check_token(request.headers()).and_then(|()| check_running(&server)),
     });
-    // A refused body may be unread, and a connection with the rest of it cannot be used again.
-    let may_leave_body = request.uri().path() != INVOKE_PATH || admitted.is_err();
-    let may_leave_body = may_leave_body && !request.body().is_end_stream();
+    let has_body = !request.body().is_end_stream();
     let mut response = match admitted {
         Ok(()) => {
             request.extensions_mut().insert(trace.clone());
@@ -59,8 +57,8 @@ async fn admit(State(server): State<Arc<Server>>, mut request: Request, next: Ne
         }
         Err(error) => refuse(&server, &error, &trace),
     };
-    let was_cut_off = matches!(response.status(), StatusCode::PAYLOAD_TOO_LARGE | StatusCode::GATEWAY_TIMEOUT);
-    if was_cut_off || may_leave_body && !response.status().is_success() {
+    // A refused body may be unread, and a connection with the rest of it cannot be used again.
+    if has_body && !response.status().is_success() {
         response.headers_mut().insert(CONNECTION, HeaderValue::from_static("close"));
     }
     if let Ok(id) = HeaderValue::try_from(trace.id) {

@@ -49,19 +49,33 @@ impl Pool {
         }
         let permit = tokio::select! {
             biased;
-            permit = Arc::clone(&self.kept).acquire_many_owned(missing as u32), if bytes <= self.small() => permit,
-            permit = Arc::clone(&self.common).acquire_many_owned(missing as u32) => permit,
+            permit = acquire(&self.kept, missing), if bytes <= self.small() => permit,
+            permit = acquire(&self.common, missing) => permit,
         };
+        self.add(charge, permit).await;
+    }
+
+    /// Waits for a charge of at most [`Self::small`] that is in nobody's way while it waits to grow large.
+    pub async fn begin_small(&self, charge: &mut Charge, bytes: usize) {
+        self.add(charge, acquire(&self.kept, bytes.div_ceil(UNIT)).await).await;
+    }
+
+    async fn add(&self, charge: &mut Charge, permit: OwnedSemaphorePermit) {
+        let bytes = permit.num_permits() * UNIT;
         // The caps make this wait rare.
         let reservation = loop {
-            match self.budget.try_reserve(missing * UNIT) {
+            match self.budget.try_reserve(bytes) {
                 Some(reservation) => break reservation,
                 None => tokio::time::sleep(Duration::from_millis(5)).await,
             }
         };
-        charge.parts.extend(permit.map(|permit| (reservation, permit)));
-        charge.bytes += missing * UNIT;
+        charge.parts.push((reservation, permit));
+        charge.bytes += bytes;
     }
+}
+
+async fn acquire(semaphore: &Arc<Semaphore>, units: usize) -> OwnedSemaphorePermit {
+    Arc::clone(semaphore).acquire_many_owned(units as u32).await.expect("the semaphore is never closed")
 }
 
 /// Bytes taken from a [`Pool`], given back on drop.

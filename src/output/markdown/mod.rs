@@ -31,34 +31,36 @@ impl Markdown {
         Self { pipe_tables, ..Self::default() }
     }
 
-    /// The Markdown of the next page.
-    pub fn render(&mut self, page: &Page, number: usize) -> &str {
+    /// The Markdown of the next page, which is `number` of `count`.
+    pub fn render(&mut self, page: &Page, number: usize, count: usize) -> &str {
         self.out.clear();
         if std::mem::replace(&mut self.has_pages, true) {
             self.out.push('\n');
         }
         _ = writeln!(self.out, "<!-- page {number} -->");
         let mut previous = None;
-        for block in self.arrange(page) {
+        for block in self.arrange(page, number == count) {
             if (previous, block.kind) != (Some(BlockKind::ListItem), BlockKind::ListItem) {
                 self.out.push('\n');
             }
-            self.block(page, block);
+            self.block(page, &block);
             previous = Some(block.kind);
         }
         &self.out
     }
 
     /// The blocks in reading order, but with running headers and footers moved out of a paragraph that crosses pages.
-    fn arrange<'a>(&mut self, page: &'a Page) -> Vec<&'a Block> {
+    fn arrange(&mut self, page: &Page, is_last: bool) -> Vec<Block> {
         let is_running =
-            |block: &&Block| matches!(block.kind, BlockKind::Header | BlockKind::Footer | BlockKind::Watermark);
-        let mut blocks: Vec<_> = page.blocks.iter().collect();
+            |block: &Block| matches!(block.kind, BlockKind::Header | BlockKind::Footer | BlockKind::Watermark);
+        let mut blocks = page.blocks.clone();
+        blocks.dedup_by(|next, block| join_across_columns(page, block, next));
         let Some(first) = blocks.iter().position(|block| !is_running(block)) else { return blocks };
         let last = blocks.iter().rposition(|block| !is_running(block)).unwrap_or(first);
         let continues = self.paragraph_is_open && blocks[first].kind == BlockKind::Paragraph;
-        self.paragraph_is_open = matches!(blocks[last].kind, BlockKind::Paragraph | BlockKind::ListItem)
-            && !ends_sentence(page.text_of(blocks[last]));
+        self.paragraph_is_open = !is_last
+            && matches!(blocks[last].kind, BlockKind::Paragraph | BlockKind::ListItem)
+            && !ends_sentence(page.text_of(&blocks[last]));
         if self.paragraph_is_open {
             blocks[last..].rotate_left(1);
         }
@@ -116,6 +118,19 @@ impl Markdown {
             self.out.push_str("|\n");
         }
     }
+}
+
+/// Extends `block` over `next` if its sentence runs on there, at the top of another column.
+fn join_across_columns(page: &Page, block: &mut Block, next: &Block) -> bool {
+    let runs_on = matches!((block.kind, next.kind), (BlockKind::Paragraph | BlockKind::ListItem, BlockKind::Paragraph))
+        && next.bbox.x0 > block.bbox.x1
+        && next.bbox.y0 < block.bbox.y1
+        && page.text_of(next).starts_with(char::is_lowercase)
+        && !ends_sentence(page.text_of(block));
+    if runs_on {
+        (block.text.end, block.bbox) = (next.text.end, next.bbox);
+    }
+    runs_on
 }
 
 /// Markdown's marker for a list item, and the text that follows it. Labels such as `(a)` stay in the text.

@@ -38,6 +38,9 @@ fn split_words_are_rejoined_and_real_hyphens_stay() {
         ("a third-\nparty claim", "a third-party claim"),
         ("cost-\nplus", "cost-plus"),
         ("equity-\nbased", "equity-based"),
+        ("a crew or crew-\ncabin door", "a crew or crew-cabin door"),
+        ("an under par under-\ntaking", "an under par undertaking"),
+        ("publicly-\nlisted", "publicly-listed"),
         ("Anglo-\nSaxon", "Anglo-Saxon"),
         ("state-of-\nthe-art", "state-of-the-art"),
         ("a drag-along or drag-\nalong", "a drag-along or drag-along"),
@@ -97,6 +100,14 @@ fn each_part_of_a_table_has_its_header() {
     let head = "| A\\|B | C |\n|---|---|";
     let expected = format!("<!-- page 1 -->\n\n{head}\n| -1 |  |\n\n<!-- page 2 -->\n\n{head}\n| x | y |\n");
     assert_eq!(written_as(Format::Markdown, pages), expected);
+}
+
+#[test]
+fn a_sentence_that_runs_into_the_next_column_is_one_paragraph() {
+    let mut page = page(&[(Paragraph, "The agree-"), (Paragraph, "ment ends."), (Paragraph, "a) Next")]);
+    page.blocks[0].bbox = Rect::new(50.0, 600.0, 280.0, 700.0);
+    page.blocks[1].bbox = Rect::new(320.0, 80.0, 550.0, 200.0);
+    assert_eq!(markdown(page), "The agreement ends.\n\na) Next");
 }
 
 #[test]

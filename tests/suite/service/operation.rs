@@ -41,7 +41,7 @@ fn metrics_count_outcomes_errors_pages_and_bytes() {
 #[test]
 fn sigterm_fails_readiness_and_lets_requests_finish() {
     let mut service = Service::start(&["--idle-timeout=1h"]);
-    let document = numbered_pages(3);
+    let document = dense_pages(3);
     let mut in_flight = service.begin("/v1/extract", document.len(), &document[..100]);
     let _idle = service.connect();
     eventually(|| (service.metric("memory_in_use_bytes") > 0.0).then_some(()));

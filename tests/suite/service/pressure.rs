@@ -77,6 +77,13 @@ fn callers_who_stall_are_cut_off() {
 }
 
 #[test]
+fn idle_connections_give_way_to_new_ones() {
+    let service = Service::start(&["--memory=48MiB", "--idle-timeout=1h"]);
+    let _idle: Vec<_> = (0..200).map(|_| service.connect()).collect();
+    assert_eq!(service.get("/health").status, 200);
+}
+
+#[test]
 fn a_caller_who_does_not_read_loses_its_response() {
     let service = Service::start(&["--idle-timeout=2s"]);
     service.gcs.put(REPORT, dense_pages(2500));
@@ -94,10 +101,11 @@ fn many_callers_stay_within_the_memory_bound() {
     let service = Service::start(&["--memory=96MiB", "--threads=2", "--queue-timeout=2m", "--idle-timeout=2m"]);
     let mut padded = pdf::Pdf::new();
     padded.page(pdf::text(72, 400, "Padded")).stream("", vec![b' '; 4 << 20]);
-    let padded = padded.bytes();
+    let (padded, chunked) = (padded.bytes(), [("Transfer-Encoding", "chunked")]);
     service.gcs.put(REPORT, dense_pages(100));
     thread::scope(|scope| {
-        for _ in 0..32 {
+        for _ in 0..20 {
+            scope.spawn(|| assert_eq!(service.send("POST", "/v1/extract", &chunked, &padded).status, 200));
             scope.spawn(|| assert_eq!(service.send("POST", "/v1/extract", &[], &padded).status, 200));
             scope.spawn(|| assert_eq!(service.invoke(json!({ "file_url": REPORT })).status, 200));
         }

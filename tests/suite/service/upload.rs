@@ -40,7 +40,7 @@ fn an_upload_of_unknown_length_is_read_up_to_the_limit() {
 fn a_caller_who_is_still_sending_learns_why_it_was_refused() {
     let service = Service::start(&["--max-upload", "1MiB"]);
     let message = service.send("POST", "/v1/extract", &[], &vec![b' '; 24 << 20]).failed(413, "LIMIT_EXCEEDED");
-    assert!(message.contains("1048576 bytes (--max-upload"), "{message}");
+    assert!(message.contains("1048576 bytes in an upload (--max-upload"), "{message}");
     for path in [INVOKE, "/mcp"] {
         service.send("POST", path, &[], &vec![b' '; 8 << 20]).failed(413, "LIMIT_EXCEEDED");
     }
