@@ -8,7 +8,15 @@ source "$project/k8s/check/cluster.sh"
 
 binary=$(program "${1:-}")
 need_debian curl jq openssl python3
-need_conda kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd prometheus
+need_conda kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd
+
+# Older releases of Debian have promtool in the server's package, which is unpacked so that no server starts.
+if [[ ! -x $project/target/tools/promtool/usr/bin/promtool ]]; then
+  apt-get update -qq
+  (cd "$work" && { apt-get download -qq promtool || apt-get download -qq prometheus; } 2>/dev/null)
+  dpkg-deb --extract "$work"/prom*.deb "$project/target/tools/promtool"
+fi
+PATH=$project/target/tools/promtool/usr/bin:$PATH
 
 cd "$work"
 cp -r "$project/k8s" .

@@ -11,7 +11,7 @@ clean_up() {
   if ((${#started[@]})); then
     kill -KILL "${started[@]}" 2>/dev/null || true
     wait "${started[@]}" 2>/dev/null || true
-    ((status == 0)) || tail -n 15 "$work"/*.log >&2
+    ((status == 0)) || tail -n 10 "$work"/*.log | cut -c 1-300 >&2
   fi
   rm -rf "$work"
 }
