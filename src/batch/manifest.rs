@@ -21,6 +21,7 @@ pub(super) fn read(text: impl Read, manifest: &Source, mut each: impl FnMut(Docu
         let line = position.map_or(0, csv::Position::line);
         ErrorCode::ValidationError.because(format!("line {line} of the manifest {manifest} {problem}"))
     };
+    let mut is_empty = true;
     let mut format = csv::ReaderBuilder::new();
     for row in
         format.delimiter(b'\t').has_headers(false).flexible(true).from_reader(DecodeReaderBytes::new(text)).records()
@@ -39,6 +40,11 @@ pub(super) fn read(text: impl Read, manifest: &Source, mut each: impl FnMut(Docu
             document.name = name.into();
         }
         each(document)?;
+        is_empty = false;
+    }
+    // A failed export leaves an empty list, which must not pass for a finished backfill.
+    if is_empty {
+        return Err(ErrorCode::ValidationError.because(format!("the manifest {manifest} lists no documents")));
     }
     Ok(())
 }
@@ -96,6 +102,11 @@ mod tests {
         ] {
             assert_eq!(parse(text).unwrap(), expected, "{text:?}");
         }
+    }
+
+    #[test]
+    fn an_empty_list_is_refused() {
+        assert!(parse(" \r\n").unwrap_err().message().ends_with("lists no documents"));
     }
 
     #[test]

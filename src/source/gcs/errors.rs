@@ -34,6 +34,13 @@ pub(super) fn from_request(url: &str, error: &StoreError) -> Error {
         StoreError::Unauthenticated { .. } => {
             ErrorCode::PermissionDenied.because(format!("the storage credentials were refused for {url}: {cause}"))
         }
+        // These come as 400, and no retry can help.
+        _ if cause.contains("UserProjectMissing") => {
+            ErrorCode::PermissionDenied.because(format!("{url} is in a Requester Pays bucket, which is not supported"))
+        }
+        _ if cause.contains("EncryptedWithCustomerEncryptionKey") => {
+            ErrorCode::PermissionDenied.because(format!("{url} has a customer-supplied key, which is not supported"))
+        }
         StoreError::Precondition { .. } => changed(url),
         _ if error.to_string().contains("token request") => ErrorCode::StorageUnavailable.because(format!(
             "no access token for {url}: use Workload Identity, set GOOGLE_APPLICATION_CREDENTIALS or run \
