@@ -15,6 +15,7 @@ use crate::Result;
 use crate::limits::WIDTH_RANGES;
 use crate::pdf::{Resolved, lookup};
 
+#[derive(Default)]
 pub(super) struct Composite {
     encoding: CMap,
     base: Option<&'static Predefined>,
@@ -44,7 +45,26 @@ pub(super) fn descendant<'d>(font: &'d Dictionary, reader: Reader) -> Result<Opt
     }))
 }
 
+/// Whether `font` names, in GBK, one of the Chinese fonts of Windows. Some Chinese producers declare these as simple
+/// fonts and show GBK in them all the same.
+pub(super) fn is_gbk(font: &Dictionary, reader: Reader) -> Result<bool> {
+    // 宋体, 黑体, 楷体, 仿宋, 新宋 and 隶书.
+    const FAMILIES: [u32; 6] = [0xcbce_cce5, 0xbada_cce5, 0xbfac_cce5, 0xb7c2_cbce, 0xd0c2_cbce, 0xc1a5_cae9];
+    let name = reader.name(font, b"BaseFont")?;
+    Ok(name.first_chunk().is_some_and(|&start| FAMILIES.contains(&u32::from_be_bytes(start))))
+}
+
 impl Composite {
+    /// A font of GBK codes whose ASCII is half as wide as the rest.
+    pub fn gbk() -> Self {
+        let mut advances = RangeMap::default();
+        advances.push(814, 907, 500.0);
+        advances.push(7716, 7716, 500.0);
+        advances.finish();
+        let (base, collection) = (Predefined::named(b"GBK-EUC-H"), Collection::named(b"GB1"));
+        Self { base, collection, advances, default_advance: 1000.0, ..Self::default() }
+    }
+
     pub fn read(font: &Dictionary, descendant: &Dictionary, reader: Reader) -> Result<Self> {
         let mut encoding = CMap::read(font, b"Encoding", reader)?;
         if !font.has(b"Encoding") {
@@ -136,7 +156,7 @@ impl Composite {
     /// Arial, Times New Roman and their kin share an order of glyphs. An embedded subset may have been renumbered, so
     /// there the order is believed only if every width bears it out, which a monospaced font's cannot.
     fn by_usual_order(&self, glyph: u32, descriptor: &Descriptor) -> Option<char> {
-        let standard = descriptor.standard.filter(|font| font.is_latin())?;
+        let (found, standard) = (usual_character(glyph)?, descriptor.standard.filter(|font| font.is_latin())?);
         let listed = (3..=97).filter_map(|glyph| Some((usual_character(glyph)?, self.advances.get(glyph)?.0)));
         let mut listed = listed.filter(|&(_, width)| width > 0.0).peekable();
         let agrees = |(character, width): (char, f32)| {
@@ -144,7 +164,7 @@ impl Composite {
         };
         let is_borne_out =
             standard.is_proportional() && self.glyph_map.is_none() && listed.peek().is_some() && listed.all(agrees);
-        usual_character(glyph).filter(|_| is_borne_out || !descriptor.is_embedded())
+        (is_borne_out || !descriptor.is_embedded()).then_some(found)
     }
 }
 

@@ -131,7 +131,11 @@ impl Font {
             }
             None => {
                 let descriptor = Descriptor::read(dict, reader)?;
-                (Kind::Simple(Simple::read(dict, &descriptor, reader)?), descriptor)
+                if !descriptor.is_embedded() && to_unicode.text_count() == 0 && composite::is_gbk(dict, reader)? {
+                    (Kind::Composite(Box::new(Composite::gbk())), descriptor)
+                } else {
+                    (Kind::Simple(Simple::read(dict, &descriptor, reader)?), descriptor)
+                }
             }
         };
         Ok(Self::new(kind, descriptor, to_unicode))
@@ -164,6 +168,7 @@ impl Font {
     }
 
     fn learn(&self, code: Code, reader: Reader) -> Result<Character> {
+        reader.allowance.check_deadline()?;
         let text = self.text(code, reader)?;
         let advance = match &self.kind {
             Kind::Simple(font) => font.advance(code.value as u8, text.as_deref()),

@@ -107,7 +107,7 @@ impl Simple {
         if let Some(character) = self.encoding.base.and_then(|base| base.character(code)) {
             return Ok(Some(character.into()));
         }
-        if descriptor.standard.is_some() && !descriptor.is_embedded() && self.widths.is_empty() && may_guess {
+        if descriptor.standard.is_some() && !descriptor.is_embedded() && self.widths.is_empty() {
             // The viewer supplies this font, and it has no glyph outside its encoding.
             return Ok(Some(self.usual_character(code).into_iter().collect()));
         }

@@ -102,3 +102,10 @@ fn well_known_fonts_are_read_by_their_glyph_numbers() {
     assert_eq!(font("CourierNewPSMT").text("<0014 00B1 0015 0070>"), "1–2é");
     assert_eq!(font("Wingdings-Regular").text("<0099 0084>"), "❖■");
 }
+
+#[test]
+fn gbk_in_a_font_that_is_declared_simple() {
+    let font = Sample::new("/Subtype /TrueType /BaseFont /#CB#CE#CC#E5 /Encoding /WinAnsiEncoding", &[]);
+    assert_eq!(font.text("<D3E0B6EE3A2D31322E35>"), "余额:-12.5");
+    assert_eq!(font.extent("<D3E0203132>")[0], 25.0);
+}
