@@ -107,14 +107,22 @@ impl Extractor {
             &self.admit(&source.into(), selection, deadline)?;
         sink.begin(info)?;
         let job = Job { document, pages, reader: PageReader::new(document), wants: sink.wants(), deadline };
-        Run::new(self, &job, *window_bytes).deliver(sink)?;
-        let lost_pages = "the file is damaged, and may have had more pages than were found";
+        let was_repaired = document.is_repaired();
+        let flow = Run::new(self, &job, *window_bytes).deliver(sink)?;
+        // After a break, what was repaired on the way depends on how far other threads had got.
+        let is_repaired = if flow.is_break() { was_repaired } else { document.is_repaired() };
         let notices = [
-            is_xfa.then_some(Notice { code: WarningCode::XfaForm, cause: None }),
-            pages.may_be_incomplete.then(|| Notice { code: WarningCode::PageDamaged, cause: Some(lost_pages.into()) }),
-            document.is_repaired().then_some(Notice { code: WarningCode::Repaired, cause: None }),
+            (*is_xfa, WarningCode::XfaForm, None),
+            (
+                pages.may_be_incomplete,
+                WarningCode::PageDamaged,
+                Some("the file may have had more pages than were found"),
+            ),
+            (document.is_suspect(), WarningCode::PageDamaged, Some("some objects come from a damaged stream")),
+            (is_repaired, WarningCode::Repaired, None),
         ];
-        sink.end(&notices.into_iter().flatten().collect::<Vec<_>>())
+        let raised = notices.into_iter().filter(|&(is_raised, ..)| is_raised);
+        sink.end(&raised.map(|(_, code, cause)| Notice { code, cause: cause.map(Into::into) }).collect::<Vec<_>>())
     }
 
     fn pool(&self) -> Option<&ThreadPool> {

@@ -3,6 +3,7 @@
 //! The calling thread does all the waiting: for the network, for a slot and for the sink. It also works on pages.
 //! Helpers join in only when a slot is spare, and leave when they would have to wait.
 
+use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use rayon::Scope;
@@ -38,7 +39,7 @@ impl<'a> Run<'a> {
         Self { extractor, job, window: Mutex::new(window), finished: Condvar::new() }
     }
 
-    pub fn deliver(&self, sink: &mut dyn Sink) -> Result<()> {
+    pub fn deliver(&self, sink: &mut dyn Sink) -> Result<ControlFlow<()>> {
         let is_shared = self.extractor.shares.slots > 1 && self.job.pages.range.len() >= WORTH_A_HELPER;
         match is_shared.then(|| self.extractor.pool()).flatten() {
             None => self.lead(sink, None),
@@ -50,7 +51,7 @@ impl<'a> Run<'a> {
         }
     }
 
-    fn lead<'s>(&'s self, sink: &mut dyn Sink, scope: Option<&Scope<'s>>) -> Result<()> {
+    fn lead<'s>(&'s self, sink: &mut dyn Sink, scope: Option<&Scope<'s>>) -> Result<ControlFlow<()>> {
         let Extractor { lane, slots, shares, .. } = self.extractor;
         let deadline = self.job.deadline;
         let mut joiner = TableJoiner::default();
@@ -73,10 +74,10 @@ impl<'a> Run<'a> {
             };
             joiner.link(&mut page.page);
             if sink.page(page)?.is_break() {
-                break;
+                return Ok(ControlFlow::Break(()));
             }
         }
-        Ok(())
+        Ok(ControlFlow::Continue(()))
     }
 
     /// Lets more pages be worked on, once their bytes are at hand.

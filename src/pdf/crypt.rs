@@ -1,4 +1,6 @@
-//! The standard security handler, on lopdf's ciphers.
+//! The standard security handler, mostly on lopdf's ciphers.
+
+mod aes;
 
 use std::sync::Arc;
 
@@ -12,8 +14,6 @@ use lopdf::{Dictionary, Object, ObjectId, dictionary};
 use super::object::has_name;
 use super::{Document, Resolved, corrupt, lookup};
 use crate::{Error, ErrorCode, Result};
-
-const AES_BLOCK: usize = 16;
 
 /// The key of an open document.
 pub(super) struct Crypt {
@@ -39,12 +39,17 @@ impl Crypt {
         if !(2..=6).contains(&revision) {
             return Err(unsupported());
         }
+        let string = |key: &[u8]| {
+            let value = stub.get_encrypted().ok().and_then(|strict| lookup(strict, key)?.as_str().ok());
+            value.unwrap_or_default().to_vec()
+        };
+        let lock = aes::Lock { revision, user: [string(b"U"), string(b"UE")], owner: [string(b"O"), string(b"OE")] };
         let key_from = |password: &Vec<u8>| {
-            let user_password = algorithm.resolve_password_for_key_derivation(&stub, password).ok()?;
-            // From revision 5, finding the key checks the password too.
-            if revision < 5 {
-                algorithm.authenticate_user_password(&stub, &user_password).ok()?;
+            if revision >= 5 {
+                return lock.key(password);
             }
+            let user_password = algorithm.resolve_password_for_key_derivation(&stub, password).ok()?;
+            algorithm.authenticate_user_password(&stub, &user_password).ok()?;
             algorithm.compute_file_encryption_key(&stub, user_password).ok()
         };
         let password = password.filter(|password| !password.is_empty());
@@ -61,14 +66,12 @@ impl Crypt {
         Ok(Self { key, streams: cipher(b"StmF")?, strings: cipher(b"StrF")? })
     }
 
-    /// The plain data, and whether it is whole.
-    pub fn decrypt_stream(&self, id: ObjectId, mut data: &[u8]) -> (Bytes, bool) {
-        let Ok(key) = self.streams.compute_key(&self.key, id) else { return (Bytes::new(), false) };
-        // A line end is often counted in the length.
-        if self.streams.method().starts_with(b"AES") {
-            data = &data[..data.len() - data.len() % AES_BLOCK];
-        }
-        self.streams.decrypt(&key, data).map_or((Bytes::new(), false), |plain| (plain.into(), true))
+    pub fn decrypt_stream(&self, id: ObjectId, data: &[u8]) -> Result<Bytes> {
+        let plain = self.streams.compute_key(&self.key, id).ok().and_then(|key| match self.streams.method() {
+            b"AESV2" | b"AESV3" => aes::decrypt(&key, data),
+            _ => self.streams.decrypt(&key, data).ok(),
+        });
+        plain.map(Bytes::from).ok_or_else(|| corrupt("the file's key does not fit its cipher"))
     }
 
     /// A string that cannot be decrypted was probably never encrypted, and stays as it is.

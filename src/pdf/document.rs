@@ -1,6 +1,7 @@
 //! Finds and parses objects on demand.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use lopdf::{Dictionary, Object, ObjectId};
 
@@ -34,6 +35,7 @@ pub struct Document {
     pub(super) rescue: OnceLock<Result<Table>>,
     /// The offsets of all objects, rising, if the fetch plan has needed them.
     pub(super) offsets: OnceLock<Vec<u64>>,
+    pub(super) is_suspect: AtomicBool,
     pub(super) trailer: Dictionary,
     pub(super) catalog: Dictionary,
     pub(super) crypt: Option<Crypt>,
@@ -49,6 +51,11 @@ impl Document {
     /// Whether any object had to be found by scanning the file.
     pub fn is_repaired(&self) -> bool {
         self.is_rebuilt || self.rescue.get().is_some()
+    }
+
+    /// Whether any object came from a damaged object stream, where nothing says which ones are changed.
+    pub fn is_suspect(&self) -> bool {
+        self.is_suspect.load(Ordering::Relaxed)
     }
 
     /// The most that a cache of things made from this document, such as its fonts, should keep.
@@ -131,7 +138,13 @@ impl Document {
     pub(super) fn load(&self, number: u32, allowance: &Allowance) -> Result<Parsed> {
         let offset = match self.table.get(number) {
             Some(Entry::At(offset)) => offset,
-            Some(Entry::Packed(stream)) => return self.object_stream(stream, allowance)?.parse(number, allowance),
+            Some(Entry::Packed(stream)) => {
+                let stream = self.object_stream(stream, allowance)?;
+                if stream.is_damaged {
+                    self.is_suspect.store(true, Ordering::Relaxed);
+                }
+                return stream.parse(number, allowance);
+            }
             // In a damaged file, what is not there has probably been lost.
             None if self.is_rebuilt => return Err(missing(number)),
             Some(Entry::Free) | None => return Ok(Parsed { object: Object::Null, bytes: 2 * size_of::<Object>() }),

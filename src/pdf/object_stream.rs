@@ -16,6 +16,7 @@ pub(super) struct ObjectStream {
     data: Vec<u8>,
     /// The number of each object and its offset in `data`, by rising number.
     members: Vec<(u32, u32)>,
+    pub is_damaged: bool,
 }
 
 impl ObjectStream {
@@ -50,8 +51,8 @@ impl Document {
         let first = self.get_within(Reach::Unpacked, &stream.dict, b"First")?;
         let first = first.as_deref().and_then(as_number).ok_or_else(damaged)? as u32;
         let mut data = Vec::new();
-        // Damage may have changed any object after it, and nothing says where it is.
-        unless_damaged(self.decode_within(Reach::Unpacked, id, stream, &mut data, allowance))?.ok_or_else(damaged)?;
+        let is_damaged =
+            unless_damaged(self.decode_within(Reach::Unpacked, id, stream, &mut data, allowance))?.is_none();
 
         let mut lexer = Lexer::new(data.get(..first as usize).ok_or_else(damaged)?);
         allowance.take(4 * first as usize)?;
@@ -61,6 +62,6 @@ impl Document {
         }
         members.sort_unstable();
         data.shrink_to_fit();
-        Ok(ObjectStream { data, members })
+        Ok(ObjectStream { data, members, is_damaged })
     }
 }

@@ -54,6 +54,7 @@ impl Document {
             is_rebuilt: false,
             rescue: OnceLock::new(),
             offsets: OnceLock::new(),
+            is_suspect: false.into(),
             trailer: Dictionary::new(),
             catalog: Dictionary::new(),
             crypt: None,

@@ -9,6 +9,8 @@ use crate::{Error, Result, limits};
 
 /// What a dictionary spends on each entry besides the value: the key, its hash and its index.
 const ENTRY_OVERHEAD: usize = 56;
+/// Enough for a box or a matrix.
+const FIRST_ITEMS: usize = 6;
 /// An object is charged to the allowance whenever it has grown by this much.
 const CHARGE_STEP: usize = 32 << 10;
 
@@ -149,12 +151,24 @@ impl<'a> Parser<'a> {
                 return Ok(items);
             }
             if items.len() == items.capacity() {
-                let more = items.len().max(4);
+                // The estimate is asked for once, so that a wrong one costs no more than doubling does.
+                let left = (items.len() == FIRST_ITEMS).then(|| self.plain_items_left()).flatten();
+                let more = left.map_or(items.len().max(FIRST_ITEMS), |left| left + 1);
                 self.spend(more * size_of::<Object>())?;
                 items.reserve_exact(more);
             }
             items.push(self.value(token, depth)?);
         }
+    }
+
+    /// How many items the current array has left, if they are only numbers and references. Objects are large,
+    /// so it is worth a look ahead not to move them or to allocate too many.
+    fn plain_items_left(&self) -> Option<usize> {
+        let rest = self.lexer.rest();
+        let rest = &rest[..memchr::memchr2(b']', b'[', rest).filter(|&end| rest[end] == b']')?];
+        let starts = rest.iter().zip(rest.iter().skip(1)).filter(|&(&before, &byte)| before <= b' ' && byte > b' ');
+        let references = rest.iter().filter(|&&byte| byte == b'R').count();
+        memchr::memchr3(b'<', b'(', b'/', rest).is_none().then(|| starts.count().saturating_sub(2 * references))
     }
 
     fn dictionary(&mut self, depth: usize) -> Result<Dictionary> {

@@ -9,6 +9,8 @@ use std::ops::Range;
 use lopdf::Object;
 
 use self::wave::{Role, Wave};
+use super::lexer::Lexer;
+use super::parser::object_header;
 use super::stream::{END_LOOKAHEAD, Reach};
 use super::table::Entry;
 use super::{Document, Pages, has_name, lookup};
@@ -108,7 +110,9 @@ impl Document {
 
     /// Adds what an object refers to. If it is a stream whose data is needed and lacking, returns where that is.
     fn look_into(&self, number: u32, role: Role, wave: &mut Wave) -> Option<Range<u64>> {
-        let object = (role != Role::Alone).then(|| self.follow(Reach::All, (number, 0)))?.ok()?;
+        let object = (role != Role::Alone && self.is_where_listed(number))
+            .then(|| self.follow(Reach::All, (number, 0)))?
+            .ok()?;
         wave.add(&object, role);
         let stream = object.as_stream().ok().filter(|stream| !has_name(&stream.dict, b"Subtype", b"Image"))?;
         let mut extent = self.extent(number, u64::MAX)?;
@@ -134,6 +138,14 @@ impl Document {
             wave.add_used_by(&content);
         }
         wave.objects.pop()
+    }
+
+    /// To look for an object elsewhere is to repair the file, which only a page's real need may cause.
+    fn is_where_listed(&self, number: u32) -> bool {
+        let Some(Entry::At(offset)) = self.table.get(number) else { return true };
+        self.file
+            .read(offset, 1)
+            .is_ok_and(|bytes| object_header(&mut Lexer::new(&bytes)).is_some_and(|id| id.0 == number))
     }
 
     /// Where an object is, up to `most` bytes of it. For a packed one, that is its object stream.

@@ -58,13 +58,9 @@ impl Document {
         let mut borrowed = data.len();
         allowance.count_read(data.len())?;
         if let Some(crypt) = self.crypt.as_ref().filter(|_| !filters.contains(&Filter::NotEncrypted)) {
-            allowance.take(2 * data.len())?;
-            borrowed += 2 * data.len();
-            let is_whole;
-            (data, is_whole) = crypt.decrypt_stream(id, &data);
-            if !is_whole {
-                outcome = Err(corrupt("an encrypted stream is damaged"));
-            }
+            allowance.take(data.len())?;
+            borrowed += data.len();
+            data = crypt.decrypt_stream(id, &data)?;
         }
         let (last, earlier) = filters.split_last().unwrap_or((&Filter::NotEncrypted, &[]));
         for filter in earlier {

@@ -103,7 +103,7 @@ impl Reader<'_> {
     fn classic(&mut self, mut offset: u64, freed: &mut Table) -> Result<Dictionary> {
         const ENTRY_BYTES: u64 = 20;
         let file = &self.document.file;
-        let (mut number, mut end) = (0_u64, 0_u64);
+        let (mut start, mut number, mut end) = (0_u64, 0_u64, 0_u64);
         loop {
             self.allowance.check_deadline()?;
             let wanted = (end - number).saturating_mul(ENTRY_BYTES).min(file.room()) + 4096;
@@ -129,11 +129,15 @@ impl Reader<'_> {
                     return Err(malformed());
                 };
                 if number == end {
-                    (number, end) = (first as u64, first as u64 + second as u64);
+                    (start, number, end) = (first as u64, first as u64, first as u64 + second as u64);
                     continue;
                 }
                 match lexer.next() {
                     Some(Token::Keyword(b"n")) => self.add(number, self.in_use(first as u64))?,
+                    // Some producers number the table from 1, though it begins with object 0 as ever.
+                    Some(Token::Keyword(b"f")) if (start, number, first, second) == (1, 1, 0, 65535) => {
+                        (start, number, end) = (0, 0, end - 1);
+                    }
                     Some(Token::Keyword(b"f")) => freed.set(number as u32, Entry::Free, self.allowance)?,
                     _ => return Err(malformed()),
                 }

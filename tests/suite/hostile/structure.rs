@@ -60,6 +60,23 @@ fn a_bomb_for_a_cross_reference_stream() {
 }
 
 #[test]
+fn a_batch_of_bombs_on_eight_threads_shares_one_budget() {
+    let (input, output) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    for index in 0..12 {
+        let mut pdf = with_content(format!("BT /F1 9 Tf 72 400 Td {} ET", "(x)'".repeat(20_000 << (index % 6))));
+        for mebibytes in [1, 3, 15, 30, 100] {
+            let content = pdf.stream("/Filter /FlateDecode", bomb(b' ', mebibytes));
+            pdf.raw_page(&format!("/Contents {content}"));
+        }
+        std::fs::write(input.path().join(format!("{index}.pdf")), pdf.bytes()).unwrap();
+    }
+    let mut command = binary::command(["batch", "--memory", "128MiB", "--threads", "8", "--timeout", "1h", "--out"]);
+    let finished = binary::run(command.args([output.path(), input.path()])).exited(0);
+    println!("a batch of bombs: {} MiB of 128", finished.peak_rss / MIB);
+    assert!(finished.peak_rss <= 128 * MIB);
+}
+
+#[test]
 fn a_million_open_brackets_in_an_object() {
     for bracket in ["[", "<</A"] {
         let mut pdf = Pdf::new();

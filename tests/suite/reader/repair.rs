@@ -76,6 +76,23 @@ fn a_damaged_page_object_costs_only_that_page() {
 }
 
 #[test]
+fn a_damaged_object_stream_gives_what_it_can_and_is_reported() {
+    let mut writer = Writer::new();
+    writer.object_stream(3, "", &[(4, &page(5))]);
+    writer.stream(5, "", sheet_content(0));
+    writer.page_tree(4..5, 2, 6);
+    let mut file = writer.bytes();
+    let checksum = position(&file, "\nendstream") - 1;
+    file[checksum] ^= 1;
+    assert_reads(&file, &["Sheet 0"], &[PageDamaged]);
+}
+
+#[test]
+fn a_table_that_is_numbered_from_one_is_read() {
+    assert_reads(&replaced(&sheets(1).bytes(), "xref\n0 ", "xref\n1 "), &["Sheet 0"], &[]);
+}
+
+#[test]
 fn an_attached_pdf_does_not_replace_its_host() {
     let attached = crate::support::pdf::pages([text(72, 400, "Attached")]);
     let mut direct = sheets(1);
