@@ -7,9 +7,11 @@ root=$(realpath -m "$1")
 profile=${2:-release}
 cd "$(dirname "$0")/.."
 
-# Naming the target keeps the flag away from build scripts and macros, which cannot be static.
+# Naming the target keeps the flags away from build scripts and macros, which cannot be static.
 target=$(rustc --print host-tuple)
-RUSTFLAGS="-C target-feature=+crt-static" cargo build --locked --profile "$profile" --target "$target" --bin pdf-parser
+# A static program cannot look getrandom up at run time, and would fall back on /dev/urandom.
+export RUSTFLAGS='-C target-feature=+crt-static --cfg getrandom_backend="linux_getrandom"'
+cargo build --locked --profile "$profile" --target "$target" --bin pdf-parser
 
 umask 022
 install -D -m 755 "${CARGO_TARGET_DIR:-target}/$target/${profile/#dev/debug}/pdf-parser" "$root/pdf-parser"
