@@ -2,11 +2,11 @@
 
 use unicode_bidi::ParagraphBidiInfo;
 
+use super::boxes::extent;
 use super::buffer::Buffer;
 use super::canvas::{Canvas, Checkpoint, Presence, Span};
 use super::marks::{Glyph, Origin};
 use super::text::{is_right_to_left, spread};
-use super::visibility::extent;
 use crate::budget::Allowance;
 use crate::geometry::{Direction, Rect};
 use crate::{Result, limits};

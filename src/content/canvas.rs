@@ -1,5 +1,6 @@
 //! The record of all that a page paints, visible or not, in painting order.
 
+use super::boxes::{CORE, extent, page_box};
 use super::buffer::Buffer;
 use super::color::Rgb;
 use super::marks::{Glyph, Origin, Run, Style};
@@ -58,6 +59,8 @@ pub(super) enum Presence {
     Painted,
     /// Neither filled nor stroked, as the text of an OCR layer is.
     Unpainted,
+    /// Unpainted too, but what is painted next shows through it.
+    Clipping,
     /// On a layer that is off, or with no place on the page.
     Absent,
 }
@@ -114,6 +117,11 @@ impl Canvas {
 
     pub fn glyphs_of(&self, run: &Run) -> &[Glyph] {
         &self.glyphs[run.glyphs.start as usize..run.glyphs.end as usize]
+    }
+
+    /// The box in page space around the middle of the glyphs of `span`.
+    pub fn core_of(&self, span: &Span) -> Rect {
+        page_box(&span.run, extent(self.glyphs_of(&span.run)), CORE)
     }
 
     /// How many areas have been painted.

@@ -17,11 +17,13 @@ pub(super) struct Ink {
     pub color: Option<Rgb>,
     /// Whether the current colour space is grey, RGB or CMYK.
     is_process: bool,
+    /// Whether it is a pattern that paints a picture.
+    pub is_picture: bool,
     pub alpha: f32,
 }
 
 impl Ink {
-    pub const BLACK: Self = Self { color: Some([0; 3]), is_process: true, alpha: 1.0 };
+    pub const BLACK: Self = Self { color: Some([0; 3]), is_process: true, is_picture: false, alpha: 1.0 };
 
     /// The ink of an image or shading, which has this one's alpha but colours of its own.
     pub fn unknown(self) -> Self {
@@ -29,7 +31,7 @@ impl Ink {
     }
 
     pub fn set_space(&mut self, is_process: bool) {
-        (self.is_process, self.color) = (is_process, is_process.then_some([0; 3]));
+        (self.is_process, self.is_picture, self.color) = (is_process, false, is_process.then_some([0; 3]));
     }
 
     /// Sets a colour in the current space.
@@ -48,7 +50,7 @@ impl Ink {
 
     /// Sets a colour in the device space that has so many components.
     pub fn set_device_color(&mut self, components: &[f64]) {
-        self.is_process = true;
+        (self.is_process, self.is_picture) = (true, false);
         self.set_color(components);
     }
 }

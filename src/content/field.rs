@@ -2,11 +2,11 @@
 
 use lopdf::Dictionary;
 
+use super::boxes::{CORE, page_box};
 use super::canvas::Checkpoint;
 use super::interpreter::Interpreter;
 use super::lookup::{get_in, items};
 use super::typeset::TextBox;
-use super::visibility::{CORE, page_box};
 use crate::geometry::Rect;
 use crate::pdf::{Document, Resolved};
 use crate::{Result, limits};
@@ -106,10 +106,6 @@ impl Interpreter<'_> {
                 self.typeset(&value, field.text_box(rect, is_list || flags & MULTILINE != 0)?)
             }
         }
-    }
-
-    fn paint_checkbox(&mut self, is_checked: bool, rect: Rect) -> Result<()> {
-        self.typeset(if is_checked { "☒" } else { "☐" }, TextBox::centred(rect))
     }
 
     /// Whether the text painted since `start` is legible and not cut off, and agrees with `value`.

@@ -63,7 +63,8 @@ impl<'a> Header<'a> {
                 (b"IM" | b"ImageMask", Token::Keyword(b"true")) => {
                     (header.is_mask, header.components) = (true, Some(1))
                 }
-                (b"F" | b"Filter", Token::Name(filter)) => header.filter = Some(filter),
+                (b"F", Token::Name(filter)) => header.filter = Some(filter),
+                (b"Filter", Token::Name(filter)) => header.filter = header.filter.or(Some(filter)),
                 (b"CS" | b"ColorSpace", Token::Name(space)) => {
                     header.components = match space {
                         b"G" | b"DeviceGray" | b"I" | b"Indexed" => Some(1),

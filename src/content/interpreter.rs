@@ -6,6 +6,7 @@ use lopdf::Object;
 
 use super::buffer::Buffer;
 use super::canvas::Canvas;
+use super::checkbox::PrintedBox;
 use super::marked::{Properties, Sequences};
 use super::marks::Origin;
 use super::operands::Operands;
@@ -25,6 +26,8 @@ use crate::{ErrorCode, Result, limits};
 const CHECK_EVERY: usize = 1 << 14;
 /// A stream counts as one operator for each so many bytes, since a form with no operators takes time too.
 const BYTES_PER_OPERATOR: usize = 32;
+/// A longer keyword is not operators that have run together.
+const LONGEST_JOINED: usize = 16;
 
 /// The interpreter's own buffers, which outlive a page.
 #[derive(Default)]
@@ -52,6 +55,8 @@ pub(super) struct Interpreter<'p> {
     /// The saved states that belong to the callers of the running form.
     pub state_floor: usize,
     pub form_calls: usize,
+    /// The empty boxes in the page's text, once a checkbox has needed them.
+    pub printed_boxes: Option<Vec<PrintedBox>>,
     operators: usize,
     next_check: usize,
     /// Whether unknown operators are expected, as they are between `BX` and `EX`.
@@ -83,6 +88,7 @@ impl<'p> Interpreter<'p> {
             is_off: false,
             state_floor: 0,
             form_calls: 0,
+            printed_boxes: None,
             operators: 0,
             next_check: CHECK_EVERY,
             is_lenient: false,
@@ -151,7 +157,10 @@ impl<'p> Interpreter<'p> {
                 Token::Keyword(b"BI") => lexer = self.inline_image(lexer)?,
                 Token::Keyword(operator) => {
                     self.count_operators(1)?;
-                    self.operate(operator, &mut operands)?;
+                    if !self.operate(operator, &mut operands)? {
+                        let unread = self.run_unknown(operator, &mut operands)?;
+                        lexer.seek(lexer.position() - unread);
+                    }
                     operands.clear();
                 }
             }
@@ -162,8 +171,25 @@ impl<'p> Interpreter<'p> {
         Ok(())
     }
 
+    /// Deals with a keyword that is no operator, and returns how much of its end is to be read again.
+    #[cold]
+    fn run_unknown(&mut self, keyword: &[u8], operands: &mut Operands) -> Result<usize> {
+        // Streams that are joined carelessly leave no space after their last operator.
+        const FINAL: [&[u8]; 3] = [b"Q", b"ET", b"EMC"];
+        match FINAL.into_iter().find(|operator| keyword.starts_with(operator)) {
+            Some(operator) if keyword.len() <= LONGEST_JOINED => {
+                self.run(operator)?;
+                return Ok(keyword.len() - operator.len());
+            }
+            _ if self.is_lenient => operands.string = None,
+            _ => self.damaged("the page's content has an unknown operator"),
+        }
+        Ok(0)
+    }
+
+    /// Runs `operator`, and tells whether it is one.
     #[inline(always)]
-    fn operate(&mut self, operator: &[u8], operands: &mut Operands) -> Result<()> {
+    fn operate(&mut self, operator: &[u8], operands: &mut Operands) -> Result<bool> {
         // Runs `$action` with the operator's numbers. With too few of them, the operator does nothing.
         macro_rules! with {
             ([$($number:ident),+] => $action:expr) => {
@@ -182,6 +208,10 @@ impl<'p> Interpreter<'p> {
 
             b"g" | b"rg" | b"k" => state.fill.set_device_color(operands.numbers()),
             b"G" | b"RG" | b"K" => state.stroke.set_device_color(operands.numbers()),
+            b"scn" if operands.numbers().is_empty() => {
+                state.fill.set_space(false);
+                state.fill.is_picture = self.resources.is_picture_pattern(operands.name)?;
+            }
             b"sc" | b"scn" => state.fill.set_color(operands.numbers()),
             b"SC" | b"SCN" => state.stroke.set_color(operands.numbers()),
             b"cs" => state.fill.set_space(self.resources.is_process_space(operands.name)?),
@@ -241,10 +271,9 @@ impl<'p> Interpreter<'p> {
             b"DP" => operands.properties = None,
             b"BX" | b"EX" => self.is_lenient = operator == b"BX",
             b"J" | b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"d0" | b"d1" => {}
-            _ if self.is_lenient => operands.string = None,
-            _ => self.damaged("the page's content has an unknown operator"),
+            _ => return Ok(false),
         }
-        Ok(())
+        Ok(true)
     }
 
     #[inline(always)]

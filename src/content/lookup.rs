@@ -2,9 +2,9 @@
 
 use lopdf::{Dictionary, Object};
 
+use crate::Result;
 use crate::geometry::Rect;
 use crate::pdf::{Document, Resolved};
-use crate::{ErrorCode, Result};
 
 /// The value of `key` in `parent`, if that is a dictionary.
 pub(super) fn get_in<'a>(
@@ -29,12 +29,4 @@ pub(super) fn items<'a>(value: &'a Option<Resolved>) -> &'a [Object] {
 pub(super) fn rectangle(corners: [f64; 4]) -> Rect {
     let [x0, y0, x1, y1] = corners.map(|value| value as f32);
     Rect::new(x0.min(x1), y0.min(y1), x0.max(x1), y0.max(y1))
-}
-
-/// Passes over damage to something that holds no text.
-pub(super) fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if error.code() == ErrorCode::CorruptPdf => Ok(None),
-        other => other.map(Some),
-    }
 }

@@ -5,8 +5,10 @@
 
 mod actual_text;
 mod annotation;
+mod boxes;
 mod buffer;
 mod canvas;
+mod checkbox;
 mod color;
 mod field;
 mod inline_image;
@@ -23,6 +25,7 @@ mod scan;
 mod shapes;
 mod state;
 mod text;
+mod transcript;
 mod typeset;
 mod visibility;
 mod xobject;
@@ -37,11 +40,10 @@ pub use marks::{Fill, Glyph, Marks, Origin, Run, Style};
 use self::canvas::Canvas;
 use self::interpreter::{Interpreter, Workspace};
 use self::layers::Layers;
-use self::lookup::unless_damaged;
 use crate::budget::Allowance;
 use crate::font::Fonts;
 use crate::geometry::{Matrix, Rect};
-use crate::pdf::{Document, PageObject, Resolved};
+use crate::pdf::{Document, PageObject, Resolved, unless_damaged};
 use crate::{Error, Result};
 
 /// Reads the pages of one document, from any thread, and keeps what they share: fonts, layers, form defaults.
@@ -59,7 +61,7 @@ pub struct Scratch {
     content: Vec<u8>,
     canvas: Canvas,
     workspace: Workspace,
-    index: visibility::Index,
+    index: overlap::Index,
 }
 
 /// What a caller should know about a page besides its marks.

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::buffer::Buffer;
+use super::canvas::Canvas;
 use crate::Result;
 use crate::budget::Allowance;
 use crate::geometry::Rect;
@@ -13,6 +14,32 @@ const FAN_OUT: usize = 8;
 /// The steps that an index has to start with, and those that each search adds. Real pages need far fewer.
 const STEPS_TO_START: usize = 1 << 20;
 const STEPS_PER_SEARCH: usize = 256;
+
+/// The things on one canvas, by place.
+#[derive(Default)]
+pub(super) struct Index {
+    pub areas: Overlaps,
+    /// Few pages need the text and the rules, so they are missing until [`Index::add_ink`] is called.
+    pub text: Overlaps,
+    pub rules: Overlaps,
+    has_ink: bool,
+}
+
+impl Index {
+    pub fn reset(&mut self, canvas: &Canvas, allowance: &Allowance) -> Result<()> {
+        self.has_ink = false;
+        self.areas.build(canvas.areas.iter().map(|area| area.rect), allowance)
+    }
+
+    pub fn add_ink(&mut self, canvas: &Canvas, allowance: &Allowance) -> Result<()> {
+        if !self.has_ink {
+            self.text.build(canvas.spans.iter().map(|span| canvas.core_of(span)), allowance)?;
+            self.rules.build(canvas.rules.iter().map(|rule| rule.rect), allowance)?;
+            self.has_ink = true;
+        }
+        Ok(())
+    }
+}
 
 /// A tree of bounding boxes over boxes in painting order.
 ///
@@ -30,7 +57,7 @@ pub(super) struct Overlaps {
 pub(super) struct GaveUp;
 
 impl Overlaps {
-    pub fn build(&mut self, boxes: impl ExactSizeIterator<Item = Rect>, allowance: &Allowance) -> Result<()> {
+    fn build(&mut self, boxes: impl ExactSizeIterator<Item = Rect>, allowance: &Allowance) -> Result<()> {
         self.nodes.clear();
         self.levels.clear();
         self.steps.set(STEPS_TO_START);

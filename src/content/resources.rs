@@ -7,14 +7,14 @@ use lopdf::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
 use super::PageReader;
-use super::lookup::{get_in, unless_damaged};
+use super::lookup::get_in;
 use super::marked::Properties;
 use super::state::State;
 use super::xobject::XObject;
 use crate::budget::Allowance;
 use crate::font::Font;
 use crate::pdf::lexer::unescape_name;
-use crate::pdf::{PageObject, Resolved};
+use crate::pdf::{PageObject, Resolved, unless_damaged};
 use crate::{Error, ErrorCode, Result};
 
 /// What remembering one resource costs, roughly, besides its name.
@@ -55,6 +55,7 @@ struct Scope {
     fonts: Named<FontId>,
     parameters: Named<Parameters>,
     process_spaces: Named<bool>,
+    picture_patterns: Named<bool>,
     properties: Named<Properties>,
     xobjects: Named<Rc<XObject>>,
 }
@@ -198,6 +199,17 @@ impl<'p> Resources<'p> {
             Ok(resources.reader.document.resolve(family)?.as_name().is_ok_and(is_process_family))
         };
         let found = self.look_up(b"ColorSpace", name, |scope| &mut scope.process_spaces, load);
+        Ok(unless_damaged(found)?.flatten().unwrap_or(false))
+    }
+
+    /// Whether the pattern is one that paints forms or images, as some producers place a scan.
+    pub fn is_picture_pattern(&mut self, name: &[u8]) -> Result<bool> {
+        let load = |resources: &mut Self, pattern: &Resolved| {
+            let own = get_in(resources.reader.document, Some(pattern), b"Resources")?;
+            let xobjects = get_in(resources.reader.document, own.as_ref(), b"XObject")?;
+            Ok(xobjects.as_ref().and_then(Resolved::dict).is_some_and(|dict| !dict.is_empty()))
+        };
+        let found = self.look_up(b"Pattern", name, |scope| &mut scope.picture_patterns, load);
         Ok(unless_damaged(found)?.flatten().unwrap_or(false))
     }
 

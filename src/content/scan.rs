@@ -2,31 +2,28 @@
 //!
 //! No image is ever decoded, so the evidence is how much of the page they cover and how little text there is.
 
-use super::canvas::{Area, AreaKind, Canvas, Presence, Span};
+use super::boxes::{CORE, extent, page_box};
+use super::canvas::Canvas;
 use super::marks::{Glyph, Marks, Origin, Run};
-use super::overlap::Overlaps;
-use super::visibility::{CORE, extent, page_box};
 use crate::geometry::Rect;
 
 /// With no text beside them, images that cover this share of the page are worth reading,
-const NOTICEABLE: f32 = 0.04;
+pub(super) const NOTICEABLE: f32 = 0.04;
 /// and with text only in the margins, those that cover this share.
-const LARGE: f32 = 0.25;
+pub(super) const LARGE: f32 = 0.25;
 /// Images that cover this share are the page itself.
-const WHOLE: f32 = 0.75;
+pub(super) const WHOLE: f32 = 0.75;
 /// The share of the page along each edge where page numbers and filing stamps go.
-const MARGIN: f32 = 0.12;
+const MARGIN: f32 = 0.08;
 /// The most letters in a page number,
 const PAGE_NUMBER: usize = 12;
 /// in a stamp,
-const STAMP: usize = 40;
+pub(super) const STAMP: usize = 40;
 /// and in all that is added to a scan.
 const ADDITIONS: usize = 300;
 /// The fewest letter-like shapes that make a page with no text, and a page that has some, one of outlined text.
 const OUTLINED_WORDS: usize = 10;
 const OUTLINED_PARAGRAPHS: usize = 200;
-/// A picture of a line of text is at most this many ems high.
-const PICTURE_OF_LINE: f32 = 4.0;
 
 /// How much of the page its images cover. Overlaps count twice.
 #[derive(Debug, Clone, Copy, Default)]
@@ -41,6 +38,9 @@ pub(super) struct Coverage {
 
 impl Coverage {
     pub fn add_image(&mut self, rect: Rect, is_bilevel: bool) {
+        if rect.area() == 0.0 {
+            return;
+        }
         self.area += rect.area();
         self.bilevel_area += if is_bilevel { rect.area() } else { 0.0 };
         self.bounds = Some(self.bounds.map_or(rect, |bounds| bounds.union(rect)));
@@ -56,26 +56,29 @@ impl Coverage {
         self.letter_shapes += usize::from(differs && follows);
     }
 
-    fn share_of(&self, page: Rect) -> f32 {
+    pub fn share_of(&self, page: Rect) -> f32 {
         self.area.min(self.bounds.map_or(0.0, Rect::area)) / page.area()
     }
 }
 
 /// The letters of some text, by where they are.
 #[derive(Default)]
-struct Letters {
-    all: usize,
-    /// Those that are not in a margin, a watermark or an annotation.
+pub(super) struct Letters {
+    /// Those that are not in a watermark or an annotation.
+    pub all: usize,
+    /// Those that are neither in a margin nor a lone number.
     body: usize,
     /// Those of the body that are light, as only text that was designed to lie on a picture is.
     light: usize,
 }
 
 impl Letters {
-    fn count(&mut self, run: &Run, glyphs: &[Glyph], page: Rect) {
+    pub fn count(&mut self, run: &Run, glyphs: &[Glyph], page: Rect) {
         let letters = letters_in(glyphs);
         let (x, y) = (page.x1 * MARGIN, page.y1 * MARGIN);
-        let is_body = page_box(run, extent(glyphs), CORE).meets(Rect::new(x, y, page.x1 - x, page.y1 - y));
+        let is_number = letters <= 4 && !glyphs.iter().any(|glyph| glyph.character.is_alphabetic());
+        let is_body =
+            !is_number && page_box(run, extent(glyphs), CORE).meets(Rect::new(x, y, page.x1 - x, page.y1 - y));
         if run.origin == Origin::Content && !run.direction.is_slanted() {
             self.all += letters;
             self.body += if is_body { letters } else { 0 };
@@ -84,7 +87,7 @@ impl Letters {
     }
 
     /// Whether these are too few to be the text of a page that has `coverage`.
-    fn are_additions_to_scan(&self, coverage: &Coverage, page: Rect) -> bool {
+    pub fn are_additions_to_scan(&self, coverage: &Coverage, page: Rect) -> bool {
         let share = coverage.share_of(page);
         let most_in_body = match share {
             WHOLE.. if coverage.bilevel_area >= WHOLE * page.area() => ADDITIONS,
@@ -96,7 +99,7 @@ impl Letters {
     }
 }
 
-fn letters_in(glyphs: &[Glyph]) -> usize {
+pub(super) fn letters_in(glyphs: &[Glyph]) -> usize {
     glyphs.iter().filter(|glyph| glyph.character != ' ').count()
 }
 
@@ -113,85 +116,4 @@ pub(super) fn needs_ocr(canvas: &Canvas, marks: &Marks) -> bool {
         shapes => shapes >= OUTLINED_WORDS && letters.body == 0 && letters.all <= PAGE_NUMBER,
     };
     is_outlined || letters.are_additions_to_scan(coverage, page)
-}
-
-/// Makes visible the unseen text that stands for what a picture shows, and tells whether it is the OCR of a scan.
-///
-/// An OCR layer is unpainted, or lies under the scan. Text with effects is likewise saved as an image or as outlines,
-/// with unpainted text at the same place.
-pub(super) fn reveal_transcripts(canvas: &mut Canvas, areas: &Overlaps) -> bool {
-    let share = canvas.coverage.share_of(canvas.page);
-    let is_unpainted = |span: &Span| span.paint.presence == Presence::Unpainted;
-    if share < LARGE && !canvas.spans.iter().any(is_unpainted) {
-        return false;
-    }
-    let (mut seen, mut seen_on_images, mut unseen) = (Letters::default(), 0, 0);
-    for span in canvas.spans.iter().filter(|span| span.paint.presence != Presence::Absent) {
-        let glyphs = canvas.glyphs_of(&span.run);
-        match image_at(canvas, areas, span) {
-            Some(image) if is_unseen(canvas, span, image) => unseen += letters_in(glyphs),
-            _ if is_unpainted(span) => {}
-            image => {
-                seen.count(&span.run, glyphs, canvas.page);
-                seen_on_images += image.map_or(0, |_| letters_in(glyphs));
-            }
-        }
-    }
-    let is_ocr = unseen > 0
-        && (seen.are_additions_to_scan(&canvas.coverage, canvas.page)
-            || (share >= NOTICEABLE && unseen > seen.all)
-            || (share >= LARGE && unseen > seen_on_images && unseen > STAMP));
-
-    for number in 0..canvas.spans.len() {
-        let span = &canvas.spans[number];
-        let picture = match span.paint.presence {
-            Presence::Absent => None,
-            _ if is_ocr => image_at(canvas, areas, span).filter(|&image| is_unseen(canvas, span, image)),
-            Presence::Unpainted => picture_of(canvas, areas, span),
-            Presence::Painted => None,
-        };
-        if let Some(picture) = picture {
-            // Only a fill that covers the picture too can hide its text.
-            let Span { run, paint } = &mut canvas.spans[number];
-            (paint.presence, paint.color, paint.order) = (Presence::Painted, None, picture as u32 + 1);
-            run.style.faint = false;
-        }
-    }
-    is_ocr
-}
-
-fn is_unseen(canvas: &Canvas, span: &Span, image: usize) -> bool {
-    let is_under = |area: &Area| span.paint.order as usize <= image && area.kind == AreaKind::Image { is_opaque: true };
-    span.paint.presence == Presence::Unpainted || canvas.areas.get(image).is_some_and(is_under)
-}
-
-fn bounds(canvas: &Canvas, span: &Span) -> Rect {
-    page_box(&span.run, extent(canvas.glyphs_of(&span.run)), CORE)
-}
-
-/// The last image at the place of `span`, an opaque one for preference. A scan in thin strips is past the last area.
-fn image_at(canvas: &Canvas, areas: &Overlaps, span: &Span) -> Option<usize> {
-    let (all, rect) = (0..canvas.areas.len(), bounds(canvas, span));
-    let last = |accept: fn(AreaKind) -> bool| {
-        areas.last(all.clone(), rect, |area| accept(canvas.areas[area].kind)).ok().flatten()
-    };
-    let is_on_scan = canvas.coverage.share_of(canvas.page) >= WHOLE && rect.meets(canvas.page);
-    last(|kind| kind == AreaKind::Image { is_opaque: true })
-        .or_else(|| last(|kind| matches!(kind, AreaKind::Image { .. })))
-        .or(is_on_scan.then_some(all.end))
-}
-
-/// The image or the outlines that show the same words as the unpainted `span`, to judge by their size.
-fn picture_of(canvas: &Canvas, areas: &Overlaps, span: &Span) -> Option<usize> {
-    let rect = bounds(canvas, span);
-    let to_frame = span.run.direction.page_to_frame();
-    let is_picture = |area: &Area| match area.kind {
-        AreaKind::Fill => false,
-        AreaKind::Drawing { has_letters } => has_letters,
-        AreaKind::Image { .. } => {
-            to_frame.bounds(area.rect).height() <= PICTURE_OF_LINE * span.run.size
-                && area.rect.intersection(rect).area() >= rect.area() / 2.0
-        }
-    };
-    areas.last(0..canvas.areas.len(), rect, |area| is_picture(&canvas.areas[area])).ok().flatten()
 }

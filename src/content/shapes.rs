@@ -59,6 +59,9 @@ impl Interpreter<'_> {
         let ink = self.state.fill;
         let mut drawing = Rect::NOTHING;
         let mut has_letters = false;
+        if ink.is_picture && !self.is_off {
+            self.canvas.coverage.add_image(path.bounds().intersection(self.state.clip.bounds), false);
+        }
         let mut subpaths = path.subpaths.iter().peekable();
         while let Some(subpath) = subpaths.next() {
             let outline = path.outline(subpath);

@@ -97,6 +97,8 @@ impl Interpreter<'_> {
                     self.damaged("an array of text has no end");
                     break;
                 }
+                // Some producers repeat these inside the array, with a zero.
+                Some(Token::Keyword(b"Tc" | b"Tw")) => {}
                 Some(_) => self.damaged("an array of text is garbled"),
             }
         }
@@ -212,7 +214,11 @@ fn appearance(state: &State, font: &Font, order: u32) -> (Style, TextPaint) {
     let is_plain = !(clips || has_two_colors || state.effects.any());
     let color = ink.color.filter(|_| is_plain && (fills || strokes));
     let faint = (fills || strokes) && (state.alpha(ink) < FAINT_ALPHA || color.is_some_and(is_pale));
-    let presence = if fills || strokes || clips { Presence::Painted } else { Presence::Unpainted };
+    let presence = match (fills || strokes, clips) {
+        (true, _) => Presence::Painted,
+        (false, true) => Presence::Clipping,
+        (false, false) => Presence::Unpainted,
+    };
     (
         Style { bold: font.bold || (fills && strokes), italic: font.italic, faint },
         TextPaint { presence, color, clip: state.clip.bounds, order, is_loose: font.em != 1.0 },

@@ -1,40 +1,19 @@
 //! Decides what a reader sees of all that was painted. Whatever is in doubt is seen.
 
 use super::Findings;
+use super::boxes::{CORE, LOOSE_REACH, REACH, extent, page_box};
 use super::buffer::Buffer;
 use super::canvas::{Area, AreaKind, Canvas, FARTHEST, Presence, Rule, Span, continues};
 use super::color::{PAPER, Rgb, is_pale, look_alike};
 use super::marks::{Fill, Glyph, Marks, Run};
-use super::overlap::Overlaps;
-use super::scan;
+use super::overlap::Index;
+use super::{scan, transcript};
 use crate::budget::Allowance;
-use crate::geometry::{Direction, Rect};
+use crate::geometry::Rect;
 use crate::{Result, limits};
 
-/// How far a glyph's ink may reach above and below its baseline, and past its advance, in ems.
-const REACH: Margins = Margins { above: 0.95, below: 0.3, beside: 0.1 };
-/// The same for a glyph whose shape is not to be guessed from its size.
-const LOOSE_REACH: Margins = Margins { above: 1.5, below: 1.5, beside: 0.5 };
-/// The part of a glyph without which it cannot be read.
-pub(super) const CORE: Margins = Margins { above: 0.62, below: -0.02, beside: -0.08 };
 /// How far from a rule its surroundings begin, in points.
 const BESIDE_RULE: f32 = 0.3;
-
-#[derive(Clone, Copy)]
-pub(super) struct Margins {
-    above: f32,
-    below: f32,
-    beside: f32,
-}
-
-/// The buffers for searches.
-#[derive(Default)]
-pub(super) struct Index {
-    areas: Overlaps,
-    /// Text and rules are indexed only for a page with text of its background's colour.
-    text: Overlaps,
-    rules: Overlaps,
-}
 
 /// Fills `marks`, but for its glyphs, with what shows on `canvas`.
 pub(super) fn sort_out(
@@ -48,8 +27,8 @@ pub(super) fn sort_out(
         findings.note(limits::RULES.exceeded());
     }
     banish_wild_glyphs(&mut canvas.glyphs);
-    index.areas.build(canvas.areas.iter().map(|area| area.rect), allowance)?;
-    findings.ocr_layer = scan::reveal_transcripts(canvas, &index.areas);
+    index.reset(canvas, allowance)?;
+    findings.ocr_layer = transcript::reveal(canvas, index, allowance)?;
     let mut judge = Judge::new(canvas, index, allowance);
     for (number, span) in canvas.spans.iter().enumerate() {
         judge.sort_span(number, span, marks)?;
@@ -88,7 +67,6 @@ struct Judge<'a> {
     opaque_end: usize,
     /// The shades of the paper and of the opaque fills, one bit for each.
     backgrounds: u64,
-    has_text_index: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -96,14 +74,14 @@ impl<'a> Judge<'a> {
         let opaque_end = canvas.areas.iter().rposition(|area| area.is_opaque).map_or(0, |last| last + 1);
         let colors = canvas.areas[..opaque_end].iter().filter(|area| area.is_opaque).filter_map(|area| area.color);
         let backgrounds = colors.chain([PAPER]).map(shade).fold(0, |all, shade| all | shade | shade << 1 | shade >> 1);
-        Self { canvas, index, allowance, opaque_end, backgrounds, has_text_index: false }
+        Self { canvas, index, allowance, opaque_end, backgrounds }
     }
 
     /// Adds the glyphs of `span` to the visible or the hidden runs.
     fn sort_span(&mut self, number: usize, span: &Span, marks: &mut Marks) -> Result<()> {
         let glyphs = self.canvas.glyphs_of(&span.run);
         match span.paint.presence {
-            Presence::Absent | Presence::Unpainted => {
+            Presence::Absent | Presence::Unpainted | Presence::Clipping => {
                 return append(&mut marks.hidden_runs, span.run.clone(), self.allowance);
             }
             Presence::Painted => {}
@@ -176,12 +154,7 @@ impl<'a> Judge<'a> {
     /// Whether `rect` meets a rule or earlier text of another colour, as a white digit in a black disc does.
     fn lies_on_other_ink(&mut self, rect: Rect, color: Rgb, span: usize) -> Result<bool> {
         let Canvas { spans, rules, .. } = self.canvas;
-        if !self.has_text_index {
-            let bounds = |span: &Span| page_box(&span.run, extent(self.canvas.glyphs_of(&span.run)), CORE);
-            self.index.text.build(spans.iter().map(bounds), self.allowance)?;
-            self.index.rules.build(rules.iter().map(|rule| rule.rect), self.allowance)?;
-            self.has_text_index = true;
-        }
+        self.index.add_ink(self.canvas, self.allowance)?;
         let differs = |other: Option<Rgb>| other.is_none_or(|other| !look_alike(other, color));
         let text = self.index.text.last(0..span, rect, |other| {
             spans[other].paint.presence == Presence::Painted && differs(spans[other].paint.color)
@@ -226,20 +199,4 @@ fn append(runs: &mut Vec<Run>, run: Run, allowance: &Allowance) -> Result<()> {
         _ => runs.add(run, allowance)?,
     }
     Ok(())
-}
-
-/// The leftmost and rightmost points of `glyphs`.
-pub(super) fn extent(glyphs: &[Glyph]) -> (f32, f32) {
-    glyphs.iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(left, right), glyph| {
-        (if glyph.left < left { glyph.left } else { left }, if glyph.right > right { glyph.right } else { right })
-    })
-}
-
-/// The box in page space around the part of `run` from `left` to `right`.
-#[inline]
-pub(super) fn page_box(run: &Run, (left, right): (f32, f32), margins: Margins) -> Rect {
-    let beside = (margins.beside * run.size).max((left - right) / 2.0);
-    let (top, bottom) = (run.baseline - margins.above * run.size, run.baseline + margins.below * run.size);
-    let rect = Rect::new(left - beside, top, right + beside, bottom);
-    if run.direction == Direction::RIGHT { rect } else { run.direction.frame_to_page().bounds(rect) }
 }

@@ -146,7 +146,7 @@ impl Interpreter<'_> {
         let rect = state.ctm.bounds(UNIT_SQUARE);
         let resolution = 72.0 * (image.pixels.0 / a.hypot(b)).min(image.pixels.1 / c.hypot(d));
         let shown = rect.intersection(state.clip.bounds);
-        if resolution >= LEGIBLE_RESOLUTION && shown.area() > 0.0 && !self.is_off && self.origin != Origin::Watermark {
+        if resolution >= LEGIBLE_RESOLUTION && !self.is_off && self.origin != Origin::Watermark {
             self.canvas.coverage.add_image(shown, image.is_bilevel);
         }
         let is_opaque = !image.is_masked && !state.effects.any() && state.alpha(state.fill) >= 1.0;

@@ -176,7 +176,9 @@ impl<'a> Lexer<'a> {
         let mut digits = 0;
         let whole = self.digits(&mut digits);
         let decimals = if self.eat(b'.') { Some(self.digits(&mut digits)) } else { None };
-        if whole + decimals.unwrap_or(0) >= POWERS_OF_TEN.len() {
+        let exponent = exponent_length(self.rest());
+        if exponent > 0 || whole + decimals.unwrap_or(0) >= POWERS_OF_TEN.len() {
+            self.position += exponent;
             return Token::Real(long_number(&self.bytes[unsigned_start..self.position], negative));
         }
         let value = if negative { -(digits as i64) } else { digits as i64 };
@@ -212,7 +214,16 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// A number with more digits than an integer holds.
+/// The length of the exponent that `bytes` begin with. PDF has none, but some producers print `6.1e-17` all the same.
+#[inline(always)]
+fn exponent_length(bytes: &[u8]) -> usize {
+    let (b"e" | b"E", rest) = bytes.split_at(bytes.len().min(1)) else { return 0 };
+    let sign = usize::from(matches!(rest, [b'-' | b'+', ..]));
+    let digits = rest[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    if digits == 0 { 0 } else { 1 + sign + digits }
+}
+
+/// A number with an exponent, or with more digits than an integer holds.
 #[cold]
 fn long_number(unsigned: &[u8], negative: bool) -> f64 {
     let value = str::from_utf8(unsigned).ok().and_then(|text| text.parse::<f64>().ok()).unwrap_or(0.0);
@@ -308,6 +319,7 @@ mod tests {
     #[test]
     fn numbers() {
         assert_eq!(tokens("12 -3 +.5 4. --2.25"), [Integer(12), Integer(-3), Real(0.5), Real(4.0), Real(-2.25)]);
+        assert_eq!(tokens("1e2 -2.5E-1 7endobj"), [Real(100.0), Real(-0.25), Integer(7), Keyword(b"endobj")]);
         assert_eq!(tokens("-0.500000000000000000000001 0Td"), [Real(-0.5), Integer(0), Keyword(b"Td")]);
     }
 

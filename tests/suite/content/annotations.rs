@@ -80,6 +80,14 @@ fn buttons_show_their_state() {
 }
 
 #[test]
+fn a_checkbox_replaces_the_box_that_is_printed_below_it() {
+    let mut pdf = Pdf::new();
+    pdf.font("Dingbats", "/Subtype /Type1 /BaseFont /ZapfDingbats");
+    let widget = "/Annots [<< /Subtype /Widget /FT /Btn /V /Yes /Rect [100 698 110 708] >>]";
+    assert_eq!(read(pdf.page_with(widget, "BT /Dingbats 10 Tf 100 700 Td (o) Tj ET")).visible(), "☒");
+}
+
+#[test]
 fn only_text_that_is_on_the_page_is_read() {
     assert_eq!(annotated("/Subtype /FreeText /Contents (typed)", None).visible(), "typed");
     assert_eq!(annotated("/Subtype /FreeText /Contents (stored)", Some("shown")).visible(), "shown");

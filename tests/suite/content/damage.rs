@@ -28,7 +28,15 @@ fn damage_is_reported_and_the_rest_is_read() {
 
 #[test]
 fn sloppiness_that_loses_nothing_is_no_damage() {
-    for content in ["Q Q EMC ET", "BT /Gone 10 Tf ET", "BX (x) future EX", "1 2 cm re f", "/Gone cs /Gone gs"] {
+    for content in [
+        "Q Q EMC ET",
+        "q BT ETQq",
+        "BT /F1 9 Tf [() 0 Tc ()] TJ ET",
+        "BT /Gone 10 Tf ET",
+        "BX (x) future EX",
+        "1 2 cm re f",
+        "/Gone cs /Gone gs",
+    ] {
         let seen = show(format!("{content} {}", text(72, 700, "kept")));
         assert_eq!(seen.visible() + &seen.faults(), "kept", "{content}");
     }

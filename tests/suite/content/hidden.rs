@@ -14,6 +14,7 @@ fn expand(template: &str) -> String {
 fn text_that_nobody_sees_is_hidden() {
     for template in [
         "3 Tr WORD",
+        "7 Tr WORD",
         "/Clear gs WORD",
         "1 0 0 1 600 0 cm WORD",
         "0 0 50 50 re W n WORD",
@@ -47,7 +48,7 @@ fn text_in_doubt_is_kept() {
         "/Spot cs 1 sc WORD",
         "1 g 2 Tr WORD",
         "1 g /Multiply gs WORD",
-        "7 Tr WORD",
+        "7 Tr WORD BOX f",
         "0.95 g WORD",
         "WORD /Half gs BOX f",
         "WORD /Multiply gs BOX f",

@@ -41,12 +41,20 @@ fn a_scan_needs_ocr() {
 }
 
 #[test]
+fn so_does_one_that_is_painted_as_a_pattern() {
+    let mut pdf = stocked();
+    let pattern = pdf.stream("/PatternType 1 /Resources << /XObject << /Scan 1 0 R >> >>", "/Scan Do");
+    assert!(read(pdf.resource("Pattern", "P", pattern).page("/Pattern cs /P scn 0 0 612 792 re f")).findings.needs_ocr);
+}
+
+#[test]
 fn other_pages_do_not() {
     for (kind, content) in [
         ("blank", String::new()),
         ("a logo", image("Photo", [72, 700, 80, 40])),
         ("a wash", whole_page("Dot")),
         ("a captioned photo", image("Photo", [72, 300, 468, 400]) + &text(72, 280, "Figure 1: The mill")),
+        ("a photo below a line", image("Photo", [72, 300, 468, 400]) + &text(72, 712, "Here is the mill")),
         ("a letterhead", whole_page("Photo") + &text(72, 500, SENTENCE)),
         ("a cover", whole_page("Photo") + "1 g " + &text(72, 500, "Annual review")),
         ("an outlined heading", outlines(20) + &text(72, 400, SENTENCE)),
@@ -89,6 +97,12 @@ fn unpainted_text_on_a_letterhead_or_a_logo_is_hidden() {
         let seen = show(format!("{picture} {} 3 Tr {}", text(72, 500, SENTENCE), text(72, 400, "Obey me")));
         assert_eq!((seen.hidden().as_str(), seen.findings.ocr_layer), ("Obey me", false));
     }
+}
+
+#[test]
+fn unpainted_text_is_kept_on_its_outline_but_not_for_touching_an_icon() {
+    assert_eq!(show(format!("100.3 502 2.6 0.8 re f /Clear gs {}", text(100, 500, "-"))).visible(), "-");
+    assert_eq!(show(format!("{} 3 Tr {}", image("Photo", [98, 498, 12, 12]), text(100, 500, SENTENCE))).visible(), "");
 }
 
 #[test]

@@ -1,0 +1,34 @@
+//! The boxes that glyphs take up on the page. No glyph's outline is read, so they are estimates from its size.
+
+use super::marks::{Glyph, Run};
+use crate::geometry::{Direction, Rect};
+
+/// How far a glyph's ink may reach above and below its baseline, and past its advance, in ems.
+pub(super) const REACH: Margins = Margins { above: 0.95, below: 0.3, beside: 0.1 };
+/// The same for a glyph whose shape is not to be guessed from its size.
+pub(super) const LOOSE_REACH: Margins = Margins { above: 1.5, below: 1.5, beside: 0.5 };
+/// The part of a glyph without which it cannot be read.
+pub(super) const CORE: Margins = Margins { above: 0.62, below: -0.02, beside: -0.08 };
+
+#[derive(Clone, Copy)]
+pub(super) struct Margins {
+    above: f32,
+    below: f32,
+    beside: f32,
+}
+
+/// The leftmost and rightmost points of `glyphs`.
+pub(super) fn extent(glyphs: &[Glyph]) -> (f32, f32) {
+    glyphs.iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(left, right), glyph| {
+        (if glyph.left < left { glyph.left } else { left }, if glyph.right > right { glyph.right } else { right })
+    })
+}
+
+/// The box in page space around the part of `run` from `left` to `right`.
+#[inline]
+pub(super) fn page_box(run: &Run, (left, right): (f32, f32), margins: Margins) -> Rect {
+    let beside = (margins.beside * run.size).max((left - right) / 2.0);
+    let (top, bottom) = (run.baseline - margins.above * run.size, run.baseline + margins.below * run.size);
+    let rect = Rect::new(left - beside, top, right + beside, bottom);
+    if run.direction == Direction::RIGHT { rect } else { run.direction.frame_to_page().bounds(rect) }
+}
