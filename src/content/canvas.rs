@@ -5,16 +5,15 @@ use super::buffer::Buffer;
 use super::color::Rgb;
 use super::marks::{Glyph, Origin, Run, Style};
 use super::scan::Coverage;
-use crate::Result;
 use crate::budget::Allowance;
 use crate::geometry::{Direction, Rect};
-use crate::limits;
+use crate::{Error, Result, limits};
 
 /// No page reaches this far from its corner, in points.
 pub(super) const FARTHEST: f32 = 1e8;
 
 /// Baselines and sizes that differ by less than this, in points, differ only by rounding.
-const ROUNDING: f32 = 0.01;
+pub(super) const ROUNDING: f32 = 0.01;
 
 #[derive(Default)]
 pub(super) struct Canvas {
@@ -141,6 +140,19 @@ impl Canvas {
         self.sealed_spans = start.spans;
     }
 
+    /// Drops the glyphs past the limit, so that where a page is cut does not depend on the room in a buffer.
+    #[cold]
+    pub fn cut_to_glyph_limit(&mut self) -> Error {
+        self.glyphs.truncate(limits::GLYPHS.max);
+        let end = self.glyphs.len() as u32;
+        self.spans.retain_mut(|span| {
+            span.run.glyphs.end = span.run.glyphs.end.min(end);
+            span.run.glyphs.start < end
+        });
+        self.sealed_spans = self.spans.len();
+        limits::GLYPHS.exceeded()
+    }
+
     /// A span with no glyphs yet, for text that no operator shows.
     pub fn plain_span(&self, baseline: f32, size: f32, direction: Direction, origin: Origin) -> Span {
         let (size, order) = (size.max(ROUNDING), self.order());
@@ -151,7 +163,7 @@ impl Canvas {
     }
 
     /// Records the glyphs that were added last, as part of the span before them if they continue it.
-    #[inline]
+    #[inline(always)]
     pub fn add_span(&mut self, span: Span, allowance: &Allowance) -> Result<()> {
         match self.spans.get_mut(self.sealed_spans..).and_then(|open| open.last_mut()) {
             Some(last) if continues(&last.run, &span.run) && last.paint == span.paint => {

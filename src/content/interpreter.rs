@@ -11,6 +11,7 @@ use super::marked::{Properties, Sequences};
 use super::marks::Origin;
 use super::operands::Operands;
 use super::path::Path;
+use super::pen::Pen;
 use super::resources::Resources;
 use super::shapes::Painting;
 use super::state::State;
@@ -137,6 +138,7 @@ impl<'p> Interpreter<'p> {
         self.count_operators(content.len() / BYTES_PER_OPERATOR)?;
         let mut lexer = Lexer::new(content);
         let mut operands = Operands::default();
+        let mut pen = None;
         while let Some(token) = lexer.next() {
             match token {
                 Token::Integer(value) => operands.push_number(value as f64),
@@ -147,17 +149,17 @@ impl<'p> Interpreter<'p> {
                         self.lost_string();
                     }
                 }
-                Token::ArrayStart => lexer = self.show_array(lexer)?,
+                Token::ArrayStart => lexer = self.show_array(&mut pen, lexer)?,
                 Token::DictStart => {
                     let mut inside = lexer.clone();
                     operands.properties = Some(Properties::read(&mut inside)?);
                     lexer = inside;
                 }
                 Token::ArrayEnd | Token::DictEnd => {}
-                Token::Keyword(b"BI") => lexer = self.inline_image(lexer)?,
+                Token::Keyword(b"BI") => (lexer, pen) = (self.inline_image(lexer)?, None),
                 Token::Keyword(operator) => {
                     self.count_operators(1)?;
-                    if !self.operate(operator, &mut operands)? {
+                    if !self.operate(operator, &mut operands, &mut pen)? {
                         let unread = self.run_unknown(operator, &mut operands)?;
                         lexer.seek(lexer.position() - unread);
                     }
@@ -189,7 +191,7 @@ impl<'p> Interpreter<'p> {
 
     /// Runs `operator`, and tells whether it is one.
     #[inline(always)]
-    fn operate(&mut self, operator: &[u8], operands: &mut Operands) -> Result<bool> {
+    fn operate(&mut self, operator: &[u8], operands: &mut Operands, pen: &mut Option<Pen>) -> Result<bool> {
         // Runs `$action` with the operator's numbers. With too few of them, the operator does nothing.
         macro_rules! with {
             ([$($number:ident),+] => $action:expr) => {
@@ -199,6 +201,15 @@ impl<'p> Interpreter<'p> {
             };
         }
         let Self { state, cursor, workspace: Workspace { path, .. }, allowance, .. } = self;
+        if let [b'T', kind @ (b'd' | b'j' | b'J')] = operator {
+            // These leave the pen as it is, and are most of a page.
+            match kind {
+                b'd' => with!([x, y] => cursor.next_line(x, y)),
+                _ => self.show(pen, operands.string.take())?,
+            }
+            return Ok(true);
+        }
+        *pen = None;
         match operator {
             b"q" => self.save_state()?,
             b"Q" => self.restore_state(),
@@ -251,18 +262,16 @@ impl<'p> Interpreter<'p> {
                 state.text.font = Some(self.resources.font_named(operands.name)?);
                 with!([size] => state.text.size = size);
             }
-            b"Td" => with!([x, y] => cursor.next_line(x, y)),
             b"TD" => with!([x, y] => {
                 state.text.leading = -y;
                 cursor.next_line(x, y);
             }),
             b"Tm" => with!([a, b, c, d, e, f] => cursor.set(Matrix::new([a, b, c, d, e, f]))),
             b"T*" => cursor.next_line(0.0, -state.text.leading),
-            b"Tj" | b"TJ" => self.show(operands.string.take())?,
             b"'" | b"\"" => {
                 with!([word, character] => (state.text.word_spacing, state.text.character_spacing) = (word, character));
                 cursor.next_line(0.0, -state.text.leading);
-                self.show(operands.string.take())?;
+                self.show_once(operands.string.take())?;
             }
 
             b"BMC" => self.begin_sequence(operands.name, Properties::default()),

@@ -20,6 +20,7 @@ mod marks;
 mod operands;
 mod overlap;
 mod path;
+mod pen;
 mod resources;
 mod scan;
 mod shapes;

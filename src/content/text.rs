@@ -1,21 +1,16 @@
 //! Places the glyphs of shown strings.
 
 use super::buffer::Buffer;
-use super::canvas::{FARTHEST, Presence, Span, TextPaint};
-use super::color::is_pale;
+use super::canvas::{FARTHEST, Presence, ROUNDING};
 use super::interpreter::Interpreter;
-use super::marks::{Glyph, Run, Style};
-use super::resources::FontId;
-use super::state::State;
+use super::marks::Glyph;
+use super::pen::{Pen, turn};
+use crate::budget::Allowance;
 use crate::font::{Font, Meaning};
-use crate::geometry::{Direction, Matrix};
+use crate::pdf::Document;
+use crate::geometry::{Matrix, Point};
 use crate::pdf::lexer::{Lexer, Token};
 use crate::{Result, limits};
-
-/// Text with less alpha than this is faint.
-const FAINT_ALPHA: f32 = 0.75;
-/// How far the centre line of a vertical font lies from what layout takes as its baseline, in ems.
-const CENTRE_TO_BASELINE: f64 = 0.3;
 
 /// Where the next glyph goes.
 #[derive(Debug, Clone, Copy)]
@@ -44,55 +39,84 @@ impl Cursor {
     }
 }
 
-/// Lays out the strings of one operator along the x axis of their frame.
-struct Pen {
-    font: FontId,
-    span: Span,
-    /// Where the pen began, and how far it has moved since, in ems.
-    start: f64,
-    travel: f64,
-    /// The length of an em along the baseline, on the page.
-    em: f64,
-    /// In ems.
-    character_spacing: f64,
-    word_spacing: f64,
-    /// The movement for one unit of a `TJ` adjustment, in ems.
-    adjustment: f64,
-    /// An em of travel, in text space.
-    step: (f64, f64),
+/// The progress of one operator along its baseline.
+#[derive(Clone, Copy)]
+struct Stroke {
+    /// Where it began, in the frame of its direction.
+    start: Point,
+    first_glyph: u32,
+    /// How far the pen has moved since, in ems.
+    travel: f32,
+}
+
+impl Stroke {
+    /// Moves past one glyph, and returns its left and right.
+    #[inline(always)]
+    fn advance(&mut self, pen: &Pen, advance: f32, takes_word_spacing: bool) -> (f32, f32) {
+        let from = self.start.x + self.travel * pen.em;
+        let to = from + advance * pen.em;
+        self.travel += advance + pen.spacing[usize::from(takes_word_spacing)];
+        (if to < from { to } else { from }, if to < from { from } else { to })
+    }
+
+    /// Writes a string that has ligatures, or codes that are new to its font.
+    #[cold]
+    fn write_slowly(
+        mut self,
+        pen: &Pen,
+        font: &Font,
+        bytes: &[u8],
+        glyphs: &mut Vec<Glyph>,
+        document: &Document,
+        allowance: &Allowance,
+    ) -> (Self, Result<()>) {
+        let decoded = font.decode(bytes, document, allowance, |character| {
+            let (left, right) = self.advance(pen, character.advance, character.takes_word_spacing);
+            match character.meaning {
+                _ if glyphs.len() > limits::GLYPHS.max => {}
+                Meaning::One(character) => glyphs.push(Glyph { left, right, character }),
+                Meaning::Spelled(index) => spell_out(font.spell(index), left, right, glyphs),
+            }
+        });
+        (self, decoded)
+    }
 }
 
 impl Interpreter<'_> {
-    #[inline]
-    pub fn show(&mut self, string: Option<Token>) -> Result<()> {
+    /// Shows `string` with `pen`, which is `None` if the state may have changed since it was made.
+    #[inline(always)]
+    pub fn show(&mut self, pen: &mut Option<Pen>, string: Option<Token>) -> Result<()> {
         let Some(string) = string else { return Ok(()) };
-        let mut pen = self.put_pen_down();
-        let outcome = self.write(&mut pen, string);
-        self.lift_pen(pen).and(outcome)
+        let pen = pen.get_or_insert_with(|| self.new_pen());
+        let mut stroke = self.begin_stroke(pen);
+        self.write(pen, &mut stroke, string)?;
+        self.end_stroke(pen, stroke)
+    }
+
+    #[inline(never)]
+    pub fn show_once(&mut self, string: Option<Token>) -> Result<()> {
+        self.show(&mut None, string)
     }
 
     /// Runs the array whose `[` has been read, and moves past it. Only `TJ` takes an array with strings, so they
     /// are shown as they are met.
-    pub fn show_array<'a>(&mut self, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
+    pub fn show_array<'a>(&mut self, pen: &mut Option<Pen>, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
         if let Some(length) = dash_pattern_length(lexer.rest()) {
             lexer.skip_bytes(length);
             return Ok(lexer);
         }
-        let mut pen = self.put_pen_down();
+        let pen = pen.get_or_insert_with(|| self.new_pen());
+        let mut stroke = self.begin_stroke(pen);
         let mut depth = 1;
-        let mut outcome = Ok(());
-        while outcome.is_ok() {
+        while depth <= limits::NESTING.max {
             match lexer.next() {
-                Some(Token::Integer(amount)) => pen.travel += amount as f64 * pen.adjustment,
-                Some(Token::Real(amount)) => pen.travel += amount * pen.adjustment,
+                Some(Token::Integer(amount)) => stroke.travel += amount as f32 * pen.adjustment,
+                Some(Token::Real(amount)) => stroke.travel += amount as f32 * pen.adjustment,
                 Some(string @ (Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_))) => {
-                    outcome = self.write(&mut pen, string);
+                    self.write(pen, &mut stroke, string)?;
                 }
                 Some(Token::ArrayEnd) => break,
-                Some(Token::ArrayStart) => {
-                    depth += 1;
-                    outcome = limits::NESTING.check(depth);
-                }
+                Some(Token::ArrayStart) => depth += 1,
                 Some(Token::Keyword(b"TJ")) | None => {
                     self.damaged("an array of text has no end");
                     break;
@@ -102,127 +126,87 @@ impl Interpreter<'_> {
                 Some(_) => self.damaged("an array of text is garbled"),
             }
         }
-        self.lift_pen(pen).and(outcome).map(|()| lexer)
+        self.end_stroke(pen, stroke)?;
+        limits::NESTING.check(depth).map(|()| lexer)
+    }
+
+    #[inline(never)]
+    fn new_pen(&mut self) -> Pen {
+        let id = self.state.text.font.unwrap_or_else(|| self.resources.missing_font());
+        let font = &self.resources.font(id).font;
+        let mut pen = Pen::new(id, font, &self.state, &self.cursor.line, self.origin, self.canvas.order());
+        if self.is_off {
+            pen.model.paint.presence = Presence::Absent;
+        }
+        self.cursor.clips |= self.state.text.render_mode >= 4;
+        pen
     }
 
     #[inline(always)]
-    fn put_pen_down(&mut self) -> Pen {
-        let id = match self.state.text.font {
-            Some(id) => id,
-            None => self.resources.missing_font(),
-        };
-        let font = &*self.resources.font(id).font;
-        let text = &self.state.text;
-        let to_page = self.cursor.line.then(self.state.ctm);
-        // The em's sides in text space: along the line, and from the baseline towards the line before.
-        let width = text.size * text.stretch;
-        let (step, up) =
-            if font.vertical { ((0.0, -text.size), (width, 0.0)) } else { ((width, 0.0), (0.0, text.size)) };
-        let on_page = |(x, y): (f64, f64)| (x * to_page.a + y * to_page.c, x * to_page.b + y * to_page.d);
-        let (mut along, mut up) = (on_page(step), on_page(up));
-        let offset = on_page((self.cursor.x, self.cursor.y + text.rise));
-        let mut start = (offset.0 + to_page.e, offset.1 + to_page.f);
-
-        let direction = Direction::of(along.0, along.1);
-        if direction != Direction::RIGHT {
-            let frame = direction.page_to_frame();
-            for (x, y) in [&mut along, &mut up, &mut start] {
-                (*x, *y) = (*x * frame.a + *y * frame.c, *x * frame.b + *y * frame.d);
-            }
-        }
-        let size = up.1.abs() * f64::from(font.em);
-        let baseline = start.1 + if font.vertical { CENTRE_TO_BASELINE * size } else { 0.0 };
-        let (style, mut paint) = appearance(&self.state, font, self.canvas.order());
-        paint.is_loose |= up.1 > 0.0;
-        let (mut baseline, mut size) = (baseline as f32, size as f32);
-        if !(baseline.abs() < FARTHEST && size > 0.0 && size < FARTHEST) {
-            (baseline, size, paint.presence) = (0.0, 1.0, Presence::Absent);
-        } else if self.is_off {
-            paint.presence = Presence::Absent;
-        }
-
-        let first = self.canvas.glyphs.len() as u32;
-        // Spacing is added to a displacement that is negative in vertical writing.
-        let sign = if font.vertical { -1.0 } else { 1.0 };
-        let per_em = if text.size == 0.0 { 0.0 } else { sign / text.size };
-        Pen {
-            font: id,
-            span: Span {
-                run: Run { glyphs: first..first, baseline, size, direction, style, origin: self.origin },
-                paint,
-            },
-            start: start.0,
-            travel: 0.0,
-            em: along.0,
-            character_spacing: text.character_spacing * per_em,
-            word_spacing: text.word_spacing * per_em,
-            adjustment: -sign / 1000.0,
-            step,
-        }
+    fn begin_stroke(&self, pen: &Pen) -> Stroke {
+        let Cursor { line, x, y, .. } = &self.cursor;
+        let (x, y) = turn(line, (*x, y + self.state.text.rise));
+        Stroke { start: pen.to_frame.apply(line.e + x, line.f + y), first_glyph: self.canvas.glyphs.len() as u32, travel: 0.0 }
     }
 
     #[inline(always)]
-    fn write(&mut self, pen: &mut Pen, string: Token) -> Result<()> {
+    fn write(&mut self, pen: &Pen, stroke: &mut Stroke, string: Token) -> Result<()> {
         let font = &*self.resources.font(pen.font).font;
         let glyphs = &mut self.canvas.glyphs;
         let bytes = string.string(&mut self.workspace.string).unwrap_or_default();
-        glyphs.make_room(bytes.len().min(limits::GLYPHS.max), self.allowance)?;
-        let Pen { start, em, character_spacing, word_spacing, mut travel, .. } = *pen;
-        let mut is_full = false;
-        let decoded = font.decode(bytes, self.document, self.allowance, |character| {
-            let advance = f64::from(character.advance);
-            let (from, to) = ((start + travel * em) as f32, (start + (travel + advance) * em) as f32);
-            let (left, right) = if to < from { (to, from) } else { (from, to) };
-            travel += advance + character_spacing + if character.takes_word_spacing { word_spacing } else { 0.0 };
-            match character.meaning {
-                _ if glyphs.len() >= limits::GLYPHS.max => is_full = true,
-                Meaning::One(character) => glyphs.push(Glyph { left, right, character }),
-                Meaning::Spelled(index) => spell_out(font.spell(index), left, right, glyphs),
+        if glyphs.capacity() - glyphs.len() < bytes.len() {
+            glyphs.make_room(bytes.len().min((limits::GLYPHS.max + 1).saturating_sub(glyphs.len())), self.allowance)?;
+        }
+        let mut moving = *stroke;
+        let rest = font.decode_known(bytes, |advance, character, takes_word_spacing| {
+            // With no chance of growth, this loop calls nothing and so stays in registers.
+            let has_room = glyphs.len() < glyphs.capacity();
+            if has_room {
+                let (left, right) = moving.advance(pen, advance, takes_word_spacing);
+                glyphs.push(Glyph { left, right, character });
             }
+            has_room
         });
-        pen.travel = travel;
-        self.findings.tolerate(decoded)?;
-        if is_full { Err(limits::GLYPHS.exceeded()) } else { Ok(()) }
+        if !rest.is_empty() {
+            let decoded;
+            (moving, decoded) = moving.write_slowly(pen, font, rest, glyphs, self.document, self.allowance);
+            self.findings.tolerate(decoded)?;
+        }
+        stroke.travel = moving.travel;
+        Ok(())
     }
 
     #[inline(always)]
-    fn lift_pen(&mut self, mut pen: Pen) -> Result<()> {
-        self.cursor.x += pen.travel * pen.step.0;
-        self.cursor.y += pen.travel * pen.step.1;
-        self.cursor.clips |= self.state.text.render_mode >= 4;
-        pen.span.run.glyphs.end = self.canvas.glyphs.len() as u32;
-        if pen.span.run.glyphs.is_empty() {
+    fn end_stroke(&mut self, pen: &mut Pen, stroke: Stroke) -> Result<()> {
+        self.cursor.x += f64::from(stroke.travel) * pen.step.0;
+        self.cursor.y += f64::from(stroke.travel) * pen.step.1;
+        let end = self.canvas.glyphs.len();
+        match self.canvas.spans.last_mut() {
+            Some(last) if pen.has_written && (last.run.baseline - stroke.start.y).abs() < ROUNDING => {
+                last.run.glyphs.end = end as u32;
+            }
+            _ => self.begin_span(pen, stroke.first_glyph, stroke.start.y)?,
+        }
+        if end > limits::GLYPHS.max { Err(self.canvas.cut_to_glyph_limit()) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn begin_span(&mut self, pen: &mut Pen, first_glyph: u32, baseline: f32) -> Result<()> {
+        let mut span = pen.model.clone();
+        span.run.glyphs = first_glyph..self.canvas.glyphs.len() as u32;
+        if span.run.glyphs.is_empty() {
             return Ok(());
+        }
+        pen.has_written = baseline.abs() < FARTHEST;
+        match pen.has_written {
+            true => span.run.baseline = baseline,
+            false => span.paint.presence = Presence::Absent,
         }
         if let Some(fault) = &self.resources.font(pen.font).fault {
             self.findings.note(fault.clone());
         }
-        self.canvas.add_span(pen.span, self.allowance)
+        self.canvas.add_span(span, self.allowance)
     }
-}
-
-/// How text looks in `state`.
-#[inline(always)]
-fn appearance(state: &State, font: &Font, order: u32) -> (Style, TextPaint) {
-    let mode = state.text.render_mode;
-    let fills = matches!(mode, 0 | 2 | 4 | 6 | 8..) && state.alpha(state.fill) > 0.0;
-    let strokes = matches!(mode, 1 | 2 | 5 | 6) && state.alpha(state.stroke) > 0.0;
-    let ink = if fills { state.fill } else { state.stroke };
-    // Text that clips shows whatever is painted next.
-    let clips = matches!(mode, 4..=7);
-    let has_two_colors = fills && strokes && state.fill.color != state.stroke.color;
-    let is_plain = !(clips || has_two_colors || state.effects.any());
-    let color = ink.color.filter(|_| is_plain && (fills || strokes));
-    let faint = (fills || strokes) && (state.alpha(ink) < FAINT_ALPHA || color.is_some_and(is_pale));
-    let presence = match (fills || strokes, clips) {
-        (true, _) => Presence::Painted,
-        (false, true) => Presence::Clipping,
-        (false, false) => Presence::Unpainted,
-    };
-    (
-        Style { bold: font.bold || (fills && strokes), italic: font.italic, faint },
-        TextPaint { presence, color, clip: state.clip.bounds, order, is_loose: font.em != 1.0 },
-    )
 }
 
 /// Adds the characters that one glyph stands for, which are in logical order.

@@ -25,7 +25,7 @@ pub enum Token<'a> {
 
 impl<'a> Token<'a> {
     /// The value of a string token, decoded into `buffer` only if it has to be.
-    #[inline]
+    #[inline(always)]
     pub fn string<'b>(self, buffer: &'b mut Vec<u8>) -> Option<&'b [u8]>
     where
         'a: 'b,
@@ -87,14 +87,20 @@ impl<'a> Iterator for Lexer<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
         loop {
-            let start = self.position;
-            let first = *self.bytes.get(start)?;
-            self.position += 1;
-            if is_space(first) {
-                continue;
+            let (mut start, mut first) = (self.position, *self.bytes.get(self.position)?);
+            while is_space(first) {
+                start += 1;
+                let Some(&next) = self.bytes.get(start) else {
+                    self.position = start;
+                    return None;
+                };
+                first = next;
+            }
+            self.position = start + 1;
+            if matches!(first, b'0'..=b'9' | b'-' | b'+' | b'.') {
+                return Some(self.number(start));
             }
             return Some(match first {
-                b'0'..=b'9' | b'-' | b'+' | b'.' => self.number(start),
                 b'/' => Token::Name(self.word(start + 1)),
                 b'(' => self.literal_string(),
                 b'[' => Token::ArrayStart,
@@ -151,38 +157,15 @@ impl<'a> Lexer<'a> {
         &self.bytes[start..self.position]
     }
 
-    /// Adds the digits at the cursor to `value`, and returns how many there were.
-    #[inline(always)]
-    fn digits(&mut self, value: &mut u64) -> usize {
-        let start = self.position;
-        while let Some(digit @ 0..=9) = self.bytes.get(self.position).map(|byte| byte.wrapping_sub(b'0')) {
-            *value = value.wrapping_mul(10).wrapping_add(digit.into());
-            self.position += 1;
-        }
-        self.position - start
-    }
-
     #[inline(always)]
     fn number(&mut self, start: usize) -> Token<'a> {
-        const POWERS_OF_TEN: [f64; 19] =
-            [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18];
-        self.position = start;
-        let negative = self.bytes[start] == b'-';
-        // Some producers double the sign.
-        while matches!(self.bytes.get(self.position), Some(b'-' | b'+')) {
-            self.position += 1;
-        }
-        let unsigned_start = self.position;
-        let mut digits = 0;
-        let whole = self.digits(&mut digits);
-        let decimals = if self.eat(b'.') { Some(self.digits(&mut digits)) } else { None };
-        let exponent = exponent_length(self.rest());
-        if exponent > 0 || whole + decimals.unwrap_or(0) >= POWERS_OF_TEN.len() {
-            self.position += exponent;
-            return Token::Real(long_number(&self.bytes[unsigned_start..self.position], negative));
-        }
-        let value = if negative { -(digits as i64) } else { digits as i64 };
-        decimals.map_or(Token::Integer(value), |decimals| Token::Real(value as f64 / POWERS_OF_TEN[decimals]))
+        let rest = &self.bytes[start..];
+        let (token, length) = match rest.first_chunk().and_then(plain_number) {
+            Some(number) => number,
+            None => any_number(rest),
+        };
+        self.position = start + length;
+        token
     }
 
     #[inline(always)]
@@ -214,20 +197,67 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// The length of the exponent that `bytes` begin with. PDF has none, but some producers print `6.1e-17` all the same.
+/// The most digits on either side of the point that [`plain_number`] reads.
+const PLAIN_DIGITS: usize = 9;
+
+/// The number that `bytes` begin with and its length, if it is written in the usual way. Since they are more than
+/// enough, no index needs a check.
 #[inline(always)]
-fn exponent_length(bytes: &[u8]) -> usize {
-    let (b"e" | b"E", rest) = bytes.split_at(bytes.len().min(1)) else { return 0 };
-    let sign = usize::from(matches!(rest, [b'-' | b'+', ..]));
-    let digits = rest[sign..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-    if digits == 0 { 0 } else { 1 + sign + digits }
+fn plain_number(bytes: &[u8; 2 * PLAIN_DIGITS + 4]) -> Option<(Token<'static>, usize)> {
+    const POWERS_OF_TEN: [f64; PLAIN_DIGITS + 1] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+    let mut value = 0;
+    let mut add_digits = |from: usize| {
+        for count in 0..PLAIN_DIGITS {
+            match bytes[from + count].wrapping_sub(b'0') {
+                digit @ 0..=9 => value = value * 10 + i64::from(digit),
+                _ => return count,
+            }
+        }
+        PLAIN_DIGITS
+    };
+    let is_odd_end = |byte: u8| ENDS_NO_NUMBER[usize::from(byte)];
+    let sign = usize::from(bytes[0] == b'-');
+    let point = sign + add_digits(sign);
+    if bytes[point] != b'.' {
+        return (!is_odd_end(bytes[point])).then_some((Token::Integer(if sign == 0 { value } else { -value }), point));
+    }
+    let decimals = add_digits(point + 1);
+    let length = point + 1 + decimals;
+    let value = if sign == 0 { value } else { -value };
+    (!is_odd_end(bytes[length])).then(|| (Token::Real(value as f64 / POWERS_OF_TEN[decimals]), length))
 }
 
-/// A number with an exponent, or with more digits than an integer holds.
+/// The bytes that may be more of a number.
+static ENDS_NO_NUMBER: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        table[byte] = matches!(byte as u8, b'0'..=b'9' | b'-' | b'+' | b'e' | b'E');
+        byte += 1;
+    }
+    table
+};
+
+/// The number that `bytes` begin with, and its length.
 #[cold]
-fn long_number(unsigned: &[u8], negative: bool) -> f64 {
-    let value = str::from_utf8(unsigned).ok().and_then(|text| text.parse::<f64>().ok()).unwrap_or(0.0);
-    if negative { -value } else { value }
+fn any_number(bytes: &[u8]) -> (Token<'static>, usize) {
+    let past = |from: usize, is_wanted: fn(&u8) -> bool| from + bytes[from..].iter().take_while(|byte| is_wanted(byte)).count();
+    // Some producers double the sign.
+    let start = past(0, |byte| matches!(byte, b'-' | b'+'));
+    let point = past(start, u8::is_ascii_digit);
+    let mut end = if bytes.get(point) == Some(&b'.') { past(point + 1, u8::is_ascii_digit) } else { point };
+    // PDF has no exponents, but some producers print `6.1e-17` all the same.
+    if let [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'-' | b'+', b'0'..=b'9', ..] = bytes[end..] {
+        end = past(end + 2, u8::is_ascii_digit);
+    }
+    let text = str::from_utf8(&bytes[start..end]).unwrap_or_default();
+    let sign = if bytes[0] == b'-' { -1 } else { 1 };
+    let token = match text.parse::<i64>() {
+        Ok(value) => Token::Integer(sign * value),
+        Err(_) if text.is_empty() => Token::Integer(0),
+        Err(_) => Token::Real(sign as f64 * text.parse().unwrap_or(0.0)),
+    };
+    (token, end)
 }
 
 static HEX_VALUES: [u8; 256] = {
@@ -248,8 +278,20 @@ fn hex_value(digit: u8) -> Option<u8> {
 }
 
 /// Appends the bytes that `digits` spell. Other characters are skipped, and an odd last digit is followed by 0.
-#[inline]
-pub fn decode_hex(digits: &[u8], out: &mut Vec<u8>) {
+#[inline(always)]
+pub fn decode_hex(mut digits: &[u8], out: &mut Vec<u8>) {
+    while let [high, low, rest @ ..] = digits
+        && let (Some(high), Some(low)) = (hex_value(*high), hex_value(*low))
+    {
+        out.push(high << 4 | low);
+        digits = rest;
+    }
+    if !digits.is_empty() {
+        decode_untidy_hex(digits, out);
+    }
+}
+
+fn decode_untidy_hex(digits: &[u8], out: &mut Vec<u8>) {
     let mut values = digits.iter().filter_map(|&digit| hex_value(digit));
     while let Some(high) = values.next() {
         out.push(high << 4 | values.next().unwrap_or(0));
@@ -321,6 +363,25 @@ mod tests {
         assert_eq!(tokens("12 -3 +.5 4. --2.25"), [Integer(12), Integer(-3), Real(0.5), Real(4.0), Real(-2.25)]);
         assert_eq!(tokens("1e2 -2.5E-1 7endobj"), [Real(100.0), Real(-0.25), Integer(7), Keyword(b"endobj")]);
         assert_eq!(tokens("-0.500000000000000000000001 0Td"), [Real(-0.5), Integer(0), Keyword(b"Td")]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn the_quick_way_reads_the_same_number(text in r"[-+.0-9][0-9]{0,11}\.?[0-9]{0,11}[-+. eT]?[0-9]? {22}") {
+            let quick = text.as_bytes().first_chunk().and_then(plain_number);
+            match (quick, any_number(text.as_bytes())) {
+                (Some((Real(quick), length)), (Real(exact), exact_length)) => {
+                    assert!((quick - exact).abs() <= exact.abs() * 1e-15 && length == exact_length);
+                }
+                (quick, exact) => assert!(quick.is_none_or(|quick| quick == exact)),
+            }
+        }
     }
 
     #[test]
