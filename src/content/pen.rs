@@ -44,7 +44,8 @@ impl Pen {
         let (along, up) = (turn(line, step), turn(line, up));
         let (dx, dy) = turn(&state.ctm, along);
         let direction = if dy == 0.0 && dx >= 0.0 { Direction::RIGHT } else { Direction::of(dx, dy) };
-        let mut to_frame = if direction == Direction::RIGHT { state.ctm } else { state.ctm.then(direction.page_to_frame()) };
+        let mut to_frame =
+            if direction == Direction::RIGHT { state.ctm } else { state.ctm.then(direction.page_to_frame()) };
         let (em, height) = (turn(&to_frame, along).0, turn(&to_frame, up).1);
         let mut size = height.abs() as f32 * font.em;
         if font.vertical {

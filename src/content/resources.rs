@@ -115,6 +115,10 @@ impl<'p> Resources<'p> {
         self.active.pop();
     }
 
+    fn innermost(&self) -> usize {
+        self.active.last().map_or(0, |scope| scope.0)
+    }
+
     /// How many forms are running.
     pub fn depth(&self) -> usize {
         self.active.len() - 1
@@ -128,8 +132,13 @@ impl<'p> Resources<'p> {
         let font = self.look_up(b"Font", name, |scope| &mut scope.fonts, Self::load_font);
         match font {
             Ok(Some(font)) => Ok(font),
-            Err(error) if !error.is_local_to_page() => Err(error),
-            _ => Ok(self.missing_font()),
+            Ok(None) => Ok(self.missing_font()),
+            Err(error) => {
+                // Remembered, since to fail again may take as long as it did now.
+                let (font, innermost) = (self.stand_in(error)?, self.innermost());
+                self.scopes[innermost].fonts.insert(name.into(), font);
+                Ok(font)
+            }
         }
     }
 
@@ -145,9 +154,17 @@ impl<'p> Resources<'p> {
     fn load_font(&mut self, dict: &Resolved) -> Result<FontId> {
         match self.reader.fonts.load(self.reader.document, dict, self.allowance) {
             Ok(font) => Ok(self.add_font(font, None)),
-            Err(error) if error.is_local_to_page() => Ok(self.add_font(Font::substitute(), Some(error))),
-            Err(error) => Err(error),
+            Err(error) => self.stand_in(error),
         }
+    }
+
+    /// A stand-in for a font that cannot be read because of `error`.
+    fn stand_in(&mut self, error: Error) -> Result<FontId> {
+        if !error.is_local_to_page() {
+            return Err(error);
+        }
+        self.allowance.take(ENTRY_BYTES)?;
+        Ok(self.add_font(Font::substitute(), Some(error)))
     }
 
     fn add_font(&mut self, font: Arc<Font>, fault: Option<Error>) -> FontId {
@@ -231,7 +248,7 @@ impl<'p> Resources<'p> {
         cache: impl Fn(&mut Scope) -> &mut Named<T>,
         load: impl Fn(&mut Self, &Resolved) -> Result<T>,
     ) -> Result<Option<T>> {
-        let innermost = self.active.last().map_or(0, |scope| scope.0);
+        let innermost = self.innermost();
         if let Some(known) = cache(&mut self.scopes[innermost]).get(name) {
             return Ok(Some(known.clone()));
         }

@@ -6,9 +6,9 @@ use super::interpreter::Interpreter;
 use super::marks::Glyph;
 use super::pen::{Pen, turn};
 use crate::budget::Allowance;
-use crate::font::{Font, Meaning};
-use crate::pdf::Document;
+use crate::font::{Character, Font, Meaning};
 use crate::geometry::{Matrix, Point};
+use crate::pdf::Document;
 use crate::pdf::lexer::{Lexer, Token};
 use crate::{Result, limits};
 
@@ -52,7 +52,7 @@ struct Stroke {
 impl Stroke {
     /// Moves past one glyph, and returns its left and right.
     #[inline(always)]
-    fn advance(&mut self, pen: &Pen, advance: f32, takes_word_spacing: bool) -> (f32, f32) {
+    fn advance(&mut self, pen: &Pen, Character { advance, takes_word_spacing, .. }: Character) -> (f32, f32) {
         let from = self.start.x + self.travel * pen.em;
         let to = from + advance * pen.em;
         self.travel += advance + pen.spacing[usize::from(takes_word_spacing)];
@@ -71,7 +71,7 @@ impl Stroke {
         allowance: &Allowance,
     ) -> (Self, Result<()>) {
         let decoded = font.decode(bytes, document, allowance, |character| {
-            let (left, right) = self.advance(pen, character.advance, character.takes_word_spacing);
+            let (left, right) = self.advance(pen, character);
             match character.meaning {
                 _ if glyphs.len() > limits::GLYPHS.max => {}
                 Meaning::One(character) => glyphs.push(Glyph { left, right, character }),
@@ -146,7 +146,11 @@ impl Interpreter<'_> {
     fn begin_stroke(&self, pen: &Pen) -> Stroke {
         let Cursor { line, x, y, .. } = &self.cursor;
         let (x, y) = turn(line, (*x, y + self.state.text.rise));
-        Stroke { start: pen.to_frame.apply(line.e + x, line.f + y), first_glyph: self.canvas.glyphs.len() as u32, travel: 0.0 }
+        Stroke {
+            start: pen.to_frame.apply(line.e + x, line.f + y),
+            first_glyph: self.canvas.glyphs.len() as u32,
+            travel: 0.0,
+        }
     }
 
     #[inline(always)]
@@ -158,15 +162,19 @@ impl Interpreter<'_> {
             glyphs.make_room(bytes.len().min((limits::GLYPHS.max + 1).saturating_sub(glyphs.len())), self.allowance)?;
         }
         let mut moving = *stroke;
-        let rest = font.decode_known(bytes, |advance, character, takes_word_spacing| {
-            // With no chance of growth, this loop calls nothing and so stays in registers.
-            let has_room = glyphs.len() < glyphs.capacity();
-            if has_room {
-                let (left, right) = moving.advance(pen, advance, takes_word_spacing);
-                glyphs.push(Glyph { left, right, character });
-            }
-            has_room
-        });
+        // With no chance of growth, this loop calls nothing and so stays in registers.
+        let rest = font.decode_plain(
+            bytes,
+            #[inline(always)]
+            |code| match code.meaning {
+                Meaning::One(character) if glyphs.len() < glyphs.capacity() => {
+                    let (left, right) = moving.advance(pen, code);
+                    glyphs.push(Glyph { left, right, character });
+                    true
+                }
+                _ => false,
+            },
+        );
         if !rest.is_empty() {
             let decoded;
             (moving, decoded) = moving.write_slowly(pen, font, rest, glyphs, self.document, self.allowance);

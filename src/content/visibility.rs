@@ -26,7 +26,11 @@ pub(super) fn sort_out(
     if canvas.overflowed {
         findings.note(limits::RULES.exceeded());
     }
-    banish_wild_glyphs(&mut canvas.glyphs);
+    // One quick pass spares nearly every page two slower ones.
+    let is_ordinary = canvas.glyphs.iter().fold(true, |all, glyph| all & is_tame(glyph) & !is_unmapped(glyph));
+    if !is_ordinary {
+        banish_wild_glyphs(&mut canvas.glyphs);
+    }
     index.reset(canvas, allowance)?;
     findings.ocr_layer = transcript::reveal(canvas, index, allowance)?;
     let mut judge = Judge::new(canvas, index, allowance);
@@ -47,14 +51,22 @@ pub(super) fn sort_out(
         runs.iter().any(|run| canvas.glyphs_of(run).iter().any(is_wanted))
     };
     findings.needs_ocr = !findings.ocr_layer && scan::needs_ocr(canvas, marks);
-    findings.unmapped_text = characters(&marks.runs, |glyph| glyph.character == char::REPLACEMENT_CHARACTER);
+    findings.unmapped_text = !is_ordinary && characters(&marks.runs, is_unmapped);
     findings.hidden_text = characters(&marks.hidden_runs, |glyph| glyph.character != ' ');
     Ok(())
 }
 
+fn is_tame(glyph: &Glyph) -> bool {
+    (glyph.left > -FARTHEST) & (glyph.right < FARTHEST)
+}
+
+fn is_unmapped(glyph: &Glyph) -> bool {
+    glyph.character == char::REPLACEMENT_CHARACTER
+}
+
 /// Puts glyphs whose place is huge or not a number at a finite place off the page.
 fn banish_wild_glyphs(glyphs: &mut [Glyph]) {
-    for glyph in glyphs.iter_mut().filter(|glyph| !(glyph.left > -FARTHEST && glyph.right < FARTHEST)) {
+    for glyph in glyphs.iter_mut().filter(|glyph| !is_tame(glyph)) {
         (glyph.left, glyph.right) = (-4.0 * FARTHEST, -4.0 * FARTHEST);
     }
 }

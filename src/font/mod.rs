@@ -116,6 +116,32 @@ impl Font {
         Ok(())
     }
 
+    /// A quick start for [`Font::decode`] that calls nothing but `each`. It stops at the first code that is new or
+    /// is not one `char`, or for which `each` returns false, and returns the string from there.
+    #[inline(always)]
+    pub fn decode_plain<'s>(&self, mut string: &'s [u8], mut each: impl FnMut(Character) -> bool) -> &'s [u8] {
+        match self.codespace {
+            Codespace::OneByte => {
+                while let [byte, rest @ ..] = string
+                    && let Some(character) = self.memo.plain(Code::of(&[*byte]))
+                    && each(character)
+                {
+                    string = rest;
+                }
+            }
+            Codespace::TwoBytes => {
+                while let [first, second, rest @ ..] = string
+                    && let Some(character) = self.memo.plain(Code::of(&[*first, *second]))
+                    && each(character)
+                {
+                    string = rest;
+                }
+            }
+            Codespace::Mixed(_) => {}
+        }
+        string
+    }
+
     /// The characters of a [`Meaning::Spelled`], in logical order.
     pub fn spell(&self, index: u32) -> &[char] {
         self.spellings.get(index)

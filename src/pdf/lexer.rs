@@ -160,10 +160,13 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn number(&mut self, start: usize) -> Token<'a> {
         let rest = &self.bytes[start..];
-        let (token, length) = match rest.first_chunk().and_then(plain_number) {
-            Some(number) => number,
-            None => any_number(rest),
-        };
+        if let Some(window) = rest.first_chunk()
+            && let Some((token, length)) = plain_number(window)
+        {
+            self.position = start + length;
+            return token;
+        }
+        let (token, length) = any_number(rest);
         self.position = start + length;
         token
     }
@@ -206,25 +209,28 @@ const PLAIN_DIGITS: usize = 9;
 fn plain_number(bytes: &[u8; 2 * PLAIN_DIGITS + 4]) -> Option<(Token<'static>, usize)> {
     const POWERS_OF_TEN: [f64; PLAIN_DIGITS + 1] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
     let mut value = 0;
-    let mut add_digits = |from: usize| {
-        for count in 0..PLAIN_DIGITS {
-            match bytes[from + count].wrapping_sub(b'0') {
-                digit @ 0..=9 => value = value * 10 + i64::from(digit),
-                _ => return count,
-            }
-        }
-        PLAIN_DIGITS
-    };
     let is_odd_end = |byte: u8| ENDS_NO_NUMBER[usize::from(byte)];
     let sign = usize::from(bytes[0] == b'-');
-    let point = sign + add_digits(sign);
+    let point = sign + add_digits(&bytes[sign..], &mut value);
     if bytes[point] != b'.' {
         return (!is_odd_end(bytes[point])).then_some((Token::Integer(if sign == 0 { value } else { -value }), point));
     }
-    let decimals = add_digits(point + 1);
+    let decimals = add_digits(&bytes[point + 1..], &mut value);
     let length = point + 1 + decimals;
     let value = if sign == 0 { value } else { -value };
     (!is_odd_end(bytes[length])).then(|| (Token::Real(value as f64 / POWERS_OF_TEN[decimals]), length))
+}
+
+/// Appends the digits that `bytes` begin with to `value`, and returns how many it took.
+#[inline(always)]
+fn add_digits(bytes: &[u8], value: &mut i64) -> usize {
+    for (count, byte) in bytes[..PLAIN_DIGITS].iter().enumerate() {
+        match byte.wrapping_sub(b'0') {
+            digit @ 0..=9 => *value = *value * 10 + i64::from(digit),
+            _ => return count,
+        }
+    }
+    PLAIN_DIGITS
 }
 
 /// The bytes that may be more of a number.
@@ -241,7 +247,9 @@ static ENDS_NO_NUMBER: [bool; 256] = {
 /// The number that `bytes` begin with, and its length.
 #[cold]
 fn any_number(bytes: &[u8]) -> (Token<'static>, usize) {
-    let past = |from: usize, is_wanted: fn(&u8) -> bool| from + bytes[from..].iter().take_while(|byte| is_wanted(byte)).count();
+    let past = |from: usize, is_wanted: fn(&u8) -> bool| {
+        from + bytes[from..].iter().take_while(|byte| is_wanted(byte)).count()
+    };
     // Some producers double the sign.
     let start = past(0, |byte| matches!(byte, b'-' | b'+'));
     let point = past(start, u8::is_ascii_digit);
