@@ -8,6 +8,8 @@ use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
 const WIDEST_SPACE: f32 = 0.52;
 /// The same between two numbers, which a narrow gutter may part.
 const WIDEST_SPACE_IN_NUMBER: f32 = 0.36;
+/// Where spaces are glyphs, a gap this wide that has none is between two cells.
+const NARROWEST_CELL_GAP: f32 = 0.3;
 /// How wide a space may be when the spaces around it are as wide.
 const WIDEST_STRETCHED_SPACE: f32 = 1.0;
 /// Typesetters put up to this much between CJK and Latin characters, and mean no space by it.
@@ -23,7 +25,7 @@ pub fn make_phrases(sheet: &mut Sheet, first: usize) {
     let mut has_signs = false;
     for index in 0..row.len() {
         has_signs |= row[index].text.1 - row[index].text.0 <= 3 && is_detached_sign(row[index].text(text));
-        row[index].joint = if index == 0 { Joint::Break } else { joint(row, index, text) };
+        row[index].joint = if index == 0 { Joint::Break } else { joint(row, index, text, sheet.types_spaces) };
     }
     if has_signs {
         attach_signs(row, text);
@@ -58,7 +60,7 @@ fn gap(row: &[Word], index: usize) -> f32 {
 }
 
 #[inline]
-fn joint(row: &[Word], index: usize, text: &str) -> Joint {
+fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
     let (left, right, width) = (&row[index - 1], &row[index], gap(row, index));
     if width > WIDEST_SPACE
         && width < BULLET_REACH
@@ -73,6 +75,15 @@ fn joint(row: &[Word], index: usize, text: &str) -> Joint {
     }
     let bytes = text.as_bytes();
     let is_ascii = bytes[left.text.1 as usize - 1].is_ascii() && bytes[right.text.0 as usize].is_ascii();
+    if is_ascii
+        && types_spaces
+        && !right.spaced
+        && width > NARROWEST_CELL_GAP
+        && right.glyphs.0 >= left.glyphs.1
+        && !left.leader
+    {
+        return Joint::Break;
+    }
     if is_ascii && width <= WIDEST_SPACE_IN_NUMBER {
         return Joint::Space;
     }

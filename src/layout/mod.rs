@@ -9,6 +9,7 @@
 mod amounts;
 mod gutters;
 mod joints;
+mod leaders;
 mod lines;
 mod order;
 mod overprint;
@@ -138,6 +139,8 @@ pub struct Sheet {
     /// Whether most of it is read from right to left.
     pub reads_leftwards: bool,
     has_right_to_left: bool,
+    /// Whether most gaps between words are space glyphs.
+    types_spaces: bool,
     /// The characters of all words, in no particular order.
     text: String,
     /// The words in painting order, before they are sorted into rows.

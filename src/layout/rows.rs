@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::script::{is_leader_dot, subscript, superscript};
-use super::words::{LEADER_DOTS, WORD_GAP, WordCutter};
-use super::{Place, Row, Sheet, Word, joints, overprint};
+use super::script::{subscript, superscript};
+use super::words::{WORD_GAP, WordCutter};
+use super::{Place, Row, Sheet, Word, joints, leaders, overprint};
 use crate::content::{Marks, Run};
 
 /// How far apart two baselines of one row may be.
@@ -26,6 +26,7 @@ struct Stretch {
 /// Fills the words, phrases and rows of `sheet`.
 pub fn arrange(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) {
     let mut stretches = cut_into_stretches(sheet, marks, runs);
+    sheet.types_spaces = sheet.unsorted.iter().filter(|word| word.spaced).count() * 2 > sheet.unsorted.len();
     stretches.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let mut row = Vec::new();
     let mut rest = &stretches[..];
@@ -43,7 +44,7 @@ pub fn arrange(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) {
         }
         let (first_word, first_phrase) = (sheet.words.len(), sheet.phrases.len());
         mend_words(&mut row, sheet);
-        mark_spaced_leaders(&mut sheet.words[first_word..], &sheet.text);
+        leaders::mark_spaced(&mut sheet.words[first_word..], &mut sheet.text);
         joints::make_phrases(sheet, first_word);
         sheet.rows.push(Row { baseline: first.baseline, phrases: first_phrase..sheet.phrases.len() });
     }
@@ -170,16 +171,4 @@ fn lift_script(word: &mut Word, before: Option<&Word>, after: Option<Place>, tex
         text.push_str(&converted);
     }
     (word.place.baseline, word.place.size) = (host.baseline, host.size);
-}
-
-/// Marks the dots of `. . . .`, each of which is a word.
-fn mark_spaced_leaders(words: &mut [Word], text: &str) {
-    let is_dots =
-        |word: &Word| word.leader || (word.text.1 - word.text.0 <= 3 && word.text(text).chars().all(is_leader_dot));
-    let near = |a: &Word, b: &Word| b.place.x0 - a.place.x1 < a.place.size;
-    for dots in words.chunk_by_mut(|a, b| is_dots(a) && is_dots(b) && near(a, b)) {
-        if dots.len() >= LEADER_DOTS - 1 || (dots.len() > 1 && dots.iter().any(|word| word.leader)) {
-            dots.iter_mut().for_each(|word| word.leader = true);
-        }
-    }
 }

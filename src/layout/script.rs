@@ -12,10 +12,6 @@ pub fn is_right_to_left(c: char) -> bool {
     matches!(c, '\u{0590}'..='\u{08ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
 }
 
-pub fn is_leader_dot(c: char) -> bool {
-    matches!(c, '.' | '…' | '·' | '．' | '․' | '⋯')
-}
-
 /// The superscript form of a character of a number.
 pub fn superscript(c: char) -> Option<char> {
     match c {

@@ -1,7 +1,7 @@
 //! Cuts runs of glyphs into words.
 
-use super::script::{is_cjk, is_leader_dot};
-use super::{Joint, Place, Word};
+use super::script::is_cjk;
+use super::{Joint, Place, Word, leaders};
 use crate::content::{Glyph, Origin, Run};
 
 /// The narrowest gap that parts two words. Kerning stays below it, and a squeezed space above.
@@ -10,8 +10,6 @@ pub const WORD_GAP: f32 = 0.13;
 const WIDEST_TRACKING: f32 = 0.62;
 /// Digits that are evenly this close are one number, since a space is wider.
 const WIDEST_DIGIT_TRACKING: f32 = 0.2;
-/// Fewer dots than this are an ellipsis.
-pub const LEADER_DOTS: usize = 4;
 
 /// Collects the words of runs, and their text.
 pub struct WordCutter<'a> {
@@ -49,7 +47,7 @@ impl WordCutter<'_> {
                 continue;
             }
             let rest = &glyphs[start..];
-            let dots = leader_length(rest, run.size);
+            let dots = leaders::length(rest, run.size);
             let (length, right) = if dots > 0 { (dots, rest[dots - 1].right) } else { word_extent(rest, widest_gap) };
             let text_start = self.text.len() as u32;
             rest[..length].iter().for_each(|glyph| self.text.push(glyph.character));
@@ -86,31 +84,12 @@ fn word_extent(glyphs: &[Glyph], widest_gap: f32) -> (usize, f32) {
             }
             return (index, last.right);
         }
-        if glyph.character == '.' && starts_with_dots(&glyphs[index..]) || glyph.character == '…' {
+        if matches!(glyph.character, '.' | '…') && leaders::length(&glyphs[index..], widest_gap / WORD_GAP) > 0 {
             return (index, last.right);
         }
         last = *glyph;
     }
     (glyphs.len(), last.right)
-}
-
-fn starts_with_dots(glyphs: &[Glyph]) -> bool {
-    glyphs.get(..LEADER_DOTS).is_some_and(|dots| dots.iter().all(|dot| dot.character == '.'))
-}
-
-/// The number of glyphs in the unbroken leader that `glyphs` starts with, if it does.
-#[inline]
-fn leader_length(glyphs: &[Glyph], size: f32) -> usize {
-    if !is_leader_dot(glyphs[0].character) {
-        return 0;
-    }
-    let follows = |pair: &&[Glyph]| {
-        let step = pair[1].left - pair[0].right;
-        is_leader_dot(pair[1].character) && (-0.1 * size..WORD_GAP * size).contains(&step)
-    };
-    let length = 1 + glyphs.windows(2).take_while(follows).count();
-    let dots = if glyphs[0].character == '…' { length * 3 } else { length };
-    if dots >= LEADER_DOTS && !(glyphs[0].character == '…' && length == 2) { length } else { 0 }
 }
 
 /// The letter spacing of `glyphs` in points, if they are evenly tracked out.

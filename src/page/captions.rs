@@ -15,7 +15,7 @@ pub fn attach(page: &mut Page) {
         let mut parts = above(page, claimed..index);
         claimed = index + 1;
         // A title below is this table's, unless another table follows it.
-        let next_is_table = page.blocks.get(index + 2).is_some_and(|block| matches!(block.kind, BlockKind::Table(_)));
+        let next_is_table = page.blocks.get(index + 2).is_some_and(Block::is_table);
         if let Some(below) = page.blocks.get(index + 1)
             && parts.is_empty()
             && !next_is_table

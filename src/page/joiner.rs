@@ -10,6 +10,9 @@ const PAGE_FOOT: f32 = 0.66;
 /// Text below this share of the page's height is a footer of some kind.
 const FOOTER_ZONE: f32 = 0.86;
 
+/// No letterhead has more blocks than this.
+const MOST_BLOCKS: usize = 24;
+
 /// Remembers how the last page ended.
 #[derive(Default)]
 pub struct TableJoiner {
@@ -34,25 +37,26 @@ struct OpenTable {
 impl TableJoiner {
     /// Sets [`Table::continues`] on the first table of `page`. Give it every page, in order.
     pub fn link(&mut self, page: &mut Page) {
-        let open = self.open.take();
-        let is_table = |block: &Block| matches!(block.kind, BlockKind::Table(_));
-        let Some((first, last)) = page.blocks.iter().position(is_table).zip(page.blocks.iter().rposition(is_table))
-        else {
-            return;
-        };
-        let continued = open.filter(|open| open.nothing_intervenes(page, first) && open.adopt(&mut page.tables[0]));
+        let first = page.blocks.iter().position(Block::is_table);
+        let open = self.open.take().zip(first);
+        let continued =
+            open.filter(|(open, first)| open.nothing_intervenes(page, *first) && open.adopt(&mut page.tables[0]));
+        drop_remnants(page);
+        let Some(last) = page.blocks.iter().rposition(Block::is_table) else { return };
         let table = &page.tables[page.tables.len() - 1];
-        let after = page.blocks[last + 1..].iter().filter(|block| {
-            !is_furniture(page, block)
-                && (block.bbox.y0 < FOOTER_ZONE * page.height || is_table_title(page.text_of(block)))
-        });
+        let is_footer =
+            |block: &Block| block.bbox.y0 > FOOTER_ZONE * page.height && !is_table_title(page.text_of(block));
+        let after = page.blocks[last + 1..].iter().filter(|block| !is_furniture(page, block) && !is_footer(block));
+        let before = page.blocks.iter().take_while(|block| !block.is_table());
         self.open = Some(OpenTable {
-            headers: continued.filter(|_| first == last).map_or_else(|| table.headers(), |open| open.headers),
+            headers: continued
+                .filter(|_| page.tables.len() == 1)
+                .map_or_else(|| table.headers(), |(open, _)| open.headers),
             columns: column_extents(table),
             numeric: numeric_columns(table, table.header_rows).into_iter().map(|share| share > 0.8).collect(),
             reaches_foot: table.bbox.y1 > PAGE_FOOT * page.height,
-            before: page.blocks[..first].iter().map(|block| page.text_of(block).to_owned()).collect(),
-            after: after.map(|block| page.text_of(block).to_owned()).collect(),
+            before: before.take(MOST_BLOCKS).map(|block| unnumbered(page.text_of(block))).collect(),
+            after: after.take(MOST_BLOCKS).map(|block| unnumbered(page.text_of(block))).collect(),
         });
     }
 }
@@ -60,16 +64,14 @@ impl TableJoiner {
 impl OpenTable {
     /// Whether all that stands between this table and the block `first` of the next page is page furniture.
     fn nothing_intervenes(&self, page: &Page, first: usize) -> bool {
-        const MOST_BLOCKS: usize = 24;
-        let is_letterhead =
-            |block: &Block| self.reaches_foot && self.before.iter().any(|text| text == page.text_of(block));
+        let is_letterhead = |block: &Block| self.reaches_foot && self.before.contains(&unnumbered(page.text_of(block)));
+        let recurs = |text: &String| {
+            self.reaches_foot && page.blocks[first..].iter().any(|block| unnumbered(page.text_of(block)) == *text)
+        };
         first <= MOST_BLOCKS
             && self.after.len() <= 3
-            && self
-                .after
-                .iter()
-                .all(|text| self.reaches_foot && page.blocks[first..].iter().any(|block| page.text_of(block) == text))
             && page.blocks[..first].iter().all(|block| is_furniture(page, block) || is_letterhead(block))
+            && self.after.iter().all(recurs)
     }
 
     /// Makes `table` this table's continuation, if its header and columns allow.
@@ -109,6 +111,31 @@ impl OpenTable {
         let positions: Vec<usize> = own.iter().map(position).collect::<Option<_>>()?;
         (positions.is_sorted_by(|a, b| a < b) && positions.len() + 1 >= self.columns.len()).then_some(positions)
     }
+}
+
+/// Makes a paragraph of each single row that continues nothing.
+fn drop_remnants(page: &mut Page) {
+    let is_dropped = |table: &Table| table.is_remnant && !table.continues;
+    let mut kept = 0;
+    for block in &mut page.blocks {
+        if let BlockKind::Table(index) = block.kind {
+            block.kind = if is_dropped(&page.tables[index]) { BlockKind::Paragraph } else { BlockKind::Table(kept) };
+            kept += usize::from(block.is_table());
+        }
+    }
+    page.tables.retain(|table| !is_dropped(table));
+}
+
+/// The start of `text` without the number after "page", so that a letterhead reads the same on each.
+fn unnumbered(text: &str) -> String {
+    const COMPARED: usize = 200;
+    let text = text[..text.floor_char_boundary(COMPARED)].to_lowercase();
+    let Some(start) = ["page", "第", "页码", "seite"].iter().find_map(|word| Some(text.rfind(word)? + word.len()))
+    else {
+        return text;
+    };
+    [&text[..start], text[start..].trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ' ' | ':' | '：'))]
+        .concat()
 }
 
 /// Whether `block` is a running header or footer, a watermark, a page number or a note that something continues.

@@ -68,3 +68,9 @@ impl Page {
         &self.text[block.text.clone()]
     }
 }
+
+impl Block {
+    fn is_table(&self) -> bool {
+        matches!(self.kind, BlockKind::Table(_))
+    }
+}

@@ -3,7 +3,7 @@
 //! The lines between two dividers are a *band*. A band may be one row with wrapped cells, or many rows.
 
 use super::draft::{Draft, Fragment, Line, passing};
-use super::rows::reads_on;
+use super::wrapping::reads_on;
 use crate::layout::across;
 
 /// Fills [`Line::dividers`] and [`Draft::rows_are_divided`].

@@ -23,9 +23,10 @@ pub fn write(draft: &Draft, grid: &Grid) -> Option<Table> {
         header_rows: rows.before(draft.header_lines),
         header_is_distinct: draft.header_is_distinct,
         cells: Vec::with_capacity(grid.row_count * grid.column_count),
+        is_remnant: rows.before(grid.row_count) == 1,
         ..Table::default()
     };
-    if table.row_count < 2 || table.column_count < 2 {
+    if table.column_count < 2 {
         return None;
     }
     let to_page = draft.sheet.direction.frame_to_page();

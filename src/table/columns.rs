@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::channels::{self, Ink};
 use super::draft::{Column, Draft, Fragment};
 use super::tracks::Tracks;
 use super::wording::Kind;
@@ -11,15 +12,6 @@ use crate::layout::{Joint, Place, is_list_marker};
 const SAME_WALL_POINTS: f32 = 4.5;
 /// How far text may pass a wall, in points, without spanning it.
 const OVERHANG_POINTS: f32 = 2.0;
-
-/// A fragment, as far as columns care.
-#[derive(Clone, Copy)]
-struct Ink {
-    place: Place,
-    line: usize,
-    figure: bool,
-    marker: bool,
-}
 
 /// Fills [`Draft::columns`] and [`Fragment::columns`].
 pub fn assign(draft: &mut Draft) {
@@ -39,8 +31,7 @@ pub fn assign(draft: &mut Draft) {
         }
     }
     for (inks, sides) in compartments.iter().zip(edges.windows(2)) {
-        let mut tracks = tracks_of(inks, 0);
-        join_tracks(&mut tracks, inks, edges.len() > 2 && draft.boxed);
+        let mut tracks = channels::columns(inks, edges.len() > 2 && draft.boxed);
         if tracks.0.is_empty() {
             tracks.0.push((sides[0], sides[1]));
         }
@@ -69,123 +60,6 @@ fn wall_positions(draft: &Draft) -> Vec<f32> {
     }
     edges.push(draft.bounds.x1);
     edges
-}
-
-/// The tracks of `inks`, which are in reading order. The fullest lines come first, since they have no spans.
-fn tracks_of(inks: &[Ink], depth: usize) -> Tracks {
-    let mut lines: Vec<&[Ink]> = inks.chunk_by(|a, b| a.line == b.line).rev().collect();
-    lines.sort_by_key(|line| std::cmp::Reverse(line.len()));
-    let mut tracks = Tracks::default();
-    for ink in lines.iter().copied().flatten() {
-        tracks.add(ink.place);
-    }
-    if depth >= 2 || tracks.len() < 2 {
-        return tracks;
-    }
-    // A track that holds two fragments of one line may be several columns under one heading.
-    let shared = inks.windows(2).filter(|pair| pair[0].line == pair[1].line).filter_map(|pair| {
-        let under = tracks.under(pair[0].place);
-        (under.len() == 1 && under == tracks.under(pair[1].place)).then_some(under.start)
-    });
-    let mut shared: Vec<usize> = shared.collect();
-    shared.sort_unstable();
-    shared.dedup();
-    for &index in shared.iter().rev() {
-        let inside: Vec<Ink> =
-            inks.iter().filter(|ink| tracks.under(ink.place) == (index..index + 1)).copied().collect();
-        tracks.0.splice(index..=index, tracks_of(&inside, depth + 1).0);
-    }
-    tracks
-}
-
-/// How the lines of a table treat the channel between two tracks.
-#[derive(Clone, Copy, Default)]
-struct Votes {
-    /// Lines with text in the track on its left, and in the track on its right.
-    left: usize,
-    right: usize,
-    /// Lines with both, and those of them that have two figures there, or a list marker and its item.
-    both: usize,
-    figures: usize,
-    markers: usize,
-    /// Lines whose text runs over it.
-    bridges: usize,
-    /// The last line with text on its left, and on its right, and the first of each.
-    last: (usize, usize),
-    first: Option<(usize, usize)>,
-}
-
-/// Joins the tracks whose channel is an accident, and not the space between two columns.
-fn join_tracks(tracks: &mut Tracks, inks: &[Ink], between_walls: bool) {
-    if tracks.len() < 2 {
-        return;
-    }
-    let mut votes = vec![Votes::default(); tracks.len()];
-    let mut line_count = 0;
-    for line in inks.chunk_by(|a, b| a.line == b.line) {
-        line_count += 1;
-        let mut previous: Option<(Range<usize>, &Ink)> = None;
-        for ink in line {
-            let under = tracks.under(ink.place);
-            if under.len() == 1 {
-                votes[under.start].left += 1;
-                votes[under.start].last.0 = line_count;
-            }
-            if let (1, Some(channel)) = (under.len(), under.start.checked_sub(1)) {
-                votes[channel].right += 1;
-                votes[channel].last.1 = line_count;
-            }
-            if line.len() > 1 || between_walls || tracks.len() == 2 {
-                votes[under.start..under.end.max(under.start + 1) - 1].iter_mut().for_each(|vote| vote.bridges += 1);
-            }
-            if let Some((_, before)) = previous.filter(|(before, _)| before.end == under.start && !before.is_empty()) {
-                let vote = &mut votes[under.start - 1];
-                vote.both += 1;
-                vote.figures += usize::from(before.figure && ink.figure);
-                vote.markers += usize::from(before.marker && !ink.figure);
-                vote.first.get_or_insert((line_count, 0));
-            }
-            previous = Some((under, ink));
-        }
-    }
-    let size = inks[0].place.size;
-    let width = |index: usize| (tracks.0[index + 1].0 - tracks.0[index].1) / size;
-    let is_orphan =
-        |index: usize| votes[index].left == 1 || votes[index].left <= 3 && votes[index].last.0 <= 4.min(line_count / 2);
-    let joins: Vec<bool> = (0..tracks.len() - 1)
-        .map(|index| {
-            let vote = votes[index];
-            // A heading that misses the figures below it belongs to the nearer column that has no heading.
-            let is_nearer = |other: usize| {
-                other < tracks.len() - 1 && votes[other].both == 0 && (width(other), other) < (width(index), index)
-            };
-            let (left_is_free, right_is_free) = (!is_nearer(index.wrapping_sub(1)), !is_nearer(index + 1));
-            let stray_heading =
-                vote.both == 0 && ((is_orphan(index) && left_is_free) || (is_orphan(index + 1) && right_is_free));
-            let rare = vote.left.min(vote.right) * 4 <= vote.left.max(vote.right)
-                && vote.first.is_none_or(|first| first.0 > 2);
-            let is_headed = vote.first.is_some_and(|first| first.0 <= 2) && vote.bridges == 0 && vote.figures > 0;
-            let too_weak =
-                between_walls && !is_headed && (vote.both < 2 || (vote.both * 2 <= line_count && vote.figures < 3));
-            vote.bridges > vote.both
-                || (vote.both == 0 && width(index) < 1.0 && left_is_free && right_is_free)
-                || stray_heading
-                || (rare && vote.both > 0 && width(index) < 1.5 && vote.figures == 0)
-                || (vote.markers > 0
-                    && vote.markers >= vote.left
-                    && vote.markers == vote.both
-                    && (between_walls || width(index) < 2.0))
-                || too_weak
-        })
-        .collect();
-    let mut joins = joins.into_iter();
-    tracks.0.dedup_by(|next, kept| {
-        let join = joins.next().unwrap_or(false);
-        if join {
-            kept.1 = next.1;
-        }
-        join
-    });
 }
 
 /// Gives each fragment its columns, and parts those that are really the cells of neighbouring columns.

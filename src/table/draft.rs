@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Region;
 use super::wording::Kind;
+use super::{Found, Region};
 use crate::geometry::Rect;
 use crate::layout::{Phrase, Place, Ruling, Sheet, Word, across, is_one_number};
 
@@ -100,6 +100,15 @@ impl<'s> Draft<'s> {
         }
     }
 
+    /// Forgets the rules of the tables that are nested in this one.
+    pub fn ignore_rules_of(&mut self, tables: &[Found]) {
+        for inner in tables.iter().map(|found| found.item.bbox.grown(1.0)).filter(|&inner| self.bounds.encloses(inner))
+        {
+            self.rules.retain(|rule| !inner.encloses(Rect::new(rule.from, rule.at, rule.to, rule.at)));
+            self.walls.retain(|wall| !inner.encloses(Rect::new(wall.at, wall.from, wall.at, wall.to)));
+        }
+    }
+
     pub fn words(&self, fragment: &Fragment) -> &'s [Word] {
         &self.sheet.words[fragment.words.clone()]
     }
@@ -110,6 +119,10 @@ impl<'s> Draft<'s> {
 
     pub fn last_word(&self, fragment: &Fragment) -> &'s str {
         self.sheet.text_of(&self.sheet.words[fragment.words.end - 1])
+    }
+
+    pub fn ends_in_colon(&self, fragment: &Fragment) -> bool {
+        self.last_word(fragment).ends_with([':', '：'])
     }
 
     pub fn fragments(&self) -> impl Iterator<Item = &Fragment> {
@@ -169,6 +182,12 @@ impl Line {
     /// The fragment in the first column, which labels a row.
     pub fn label(&self) -> Option<&Fragment> {
         self.fragments.first().filter(|fragment| fragment.columns.start == 0)
+    }
+
+    /// The first fragment that has a part in `column`.
+    pub fn in_column(&self, column: usize) -> Option<&Fragment> {
+        let index = self.fragments.partition_point(|fragment| fragment.columns.end <= column);
+        self.fragments.get(index).filter(|fragment| fragment.columns.contains(&column))
     }
 
     pub fn is_only_a_label(&self) -> bool {

@@ -8,6 +8,9 @@ const MOST_LINES: usize = 12;
 
 /// Fills [`Draft::header_lines`] and [`Draft::header_is_distinct`].
 pub fn measure(draft: &mut Draft) {
+    if draft.lines.len() < 2 {
+        return;
+    }
     let lines = &draft.lines[..draft.lines.len().min(MOST_LINES + 1)];
     let first_data = lines.iter().position(|line| is_data(draft, line));
     let count = match (ruled_off(draft, lines), first_data) {

@@ -5,7 +5,7 @@ use super::wording::{is_note, is_table_title, is_unit_line};
 use crate::Result;
 use crate::geometry::Rect;
 use crate::layout::{Place, Ruling, Sheet, across};
-use crate::limits::RULE_PAIRS;
+use crate::limits::{RULE_PAIRS, TABLE_REGIONS};
 
 /// Rules that come this close, in points, meet.
 const REACH_POINTS: f32 = 3.2;
@@ -46,7 +46,7 @@ pub(super) fn regions(sheet: &Sheet) -> Result<Vec<Region>> {
             groups.unite(rules.len() + index - 1, rules.len() + index);
         }
     }
-    join_stacked(sheet, &mut groups, &walled);
+    join_stacked(sheet, &mut groups, &walled)?;
     let mut members: Vec<(usize, usize)> = (0..groups.0.len()).map(|index| (groups.root(index), index)).collect();
     members.sort_unstable();
     let mut regions = Vec::new();
@@ -56,6 +56,7 @@ pub(super) fn regions(sheet: &Sheet) -> Result<Vec<Region>> {
             let own_rules: Vec<Ruling> = own_rules.iter().map(|member| rules[member.1]).collect();
             let own_walls: Vec<Ruling> = own_walls.iter().map(|member| walls[member.1 - rules.len()]).collect();
             regions.extend(enclosed(sheet, &own_rules, own_walls));
+            TABLE_REGIONS.check(regions.len())?;
         }
     }
     regions.sort_by(|a, b| a.bounds.area().total_cmp(&b.bounds.area()));
@@ -70,7 +71,8 @@ struct Walled {
 }
 
 /// In a table with open sides, the walls may stop for a header or a section heading. Rules of one length tie it together.
-fn join_stacked(sheet: &Sheet, groups: &mut Groups, walled: &[Walled]) {
+fn join_stacked(sheet: &Sheet, groups: &mut Groups, walled: &[Walled]) -> Result<()> {
+    let mut bands = 0;
     const NEIGHBOURS: usize = 12;
     let rules = &sheet.rulings.horizontal;
     for (upper, rule) in rules.iter().enumerate() {
@@ -85,6 +87,8 @@ fn join_stacked(sheet: &Sheet, groups: &mut Groups, walled: &[Walled]) {
         {
             continue;
         }
+        bands += 1;
+        TABLE_REGIONS.check(bands)?;
         let band = Rect::new(rule.from, rule.at, rule.to, rules[lower].at);
         let places: Vec<Place> = sheet.phrases_in(band).map(|index| sheet.phrases[index].place).collect();
         let Some((first, last)) = places.first().zip(places.last()) else { continue };
@@ -96,6 +100,7 @@ fn join_stacked(sheet: &Sheet, groups: &mut Groups, walled: &[Walled]) {
             groups.unite(upper, lower);
         }
     }
+    Ok(())
 }
 
 /// The regions of one lattice: usually one, but a frame may hold titles, notes and several tables.

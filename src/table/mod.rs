@@ -10,6 +10,7 @@
 mod alignment;
 mod bands;
 mod cells;
+mod channels;
 mod charts;
 mod columns;
 mod draft;
@@ -24,6 +25,7 @@ mod spans;
 mod sweeps;
 mod tracks;
 mod wording;
+mod wrapping;
 
 use draft::Draft;
 pub use model::{Cell, Table};
@@ -32,7 +34,7 @@ pub use wording::{is_table_title, is_unit_line};
 use crate::Result;
 use crate::geometry::Rect;
 use crate::layout::{Item, Phrase, Sheet};
-use crate::limits::CELLS;
+use crate::limits::{CELLS, TABLE_REGIONS};
 
 /// A table, and where it stands among the lines of its sheet.
 pub struct Found {
@@ -52,19 +54,20 @@ struct Region {
 /// Appends the tables of `sheet` to `found`, and marks their phrases as taken. Cells may hold turned text, which
 /// is taken from the `others`.
 pub fn find(sheet: &mut Sheet, others: &mut [Sheet], found: &mut Vec<Found>) -> Result<()> {
-    for region in lattice::regions(sheet)? {
-        read(sheet, others, region, found)?;
-    }
-    for region in alignment::regions(sheet) {
-        read(sheet, others, region, found)?;
-    }
-    Ok(())
+    let lattices = lattice::regions(sheet)?;
+    read_all(sheet, others, lattices, found)?;
+    read_all(sheet, others, alignment::regions(sheet), found)
+}
+
+fn read_all(sheet: &mut Sheet, others: &mut [Sheet], regions: Vec<Region>, found: &mut Vec<Found>) -> Result<()> {
+    TABLE_REGIONS.check(regions.len())?;
+    regions.into_iter().try_for_each(|region| read(sheet, others, region, found))
 }
 
 fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut Vec<Found>) -> Result<()> {
     region.phrases.retain(|&index| !sheet.phrases[index].taken);
     let turned = turned_phrases(sheet, others, region.bounds);
-    if region.phrases.len() < 3.max(turned.len()) {
+    if region.phrases.len() < 2.max(turned.len()) {
         return Ok(());
     }
     let adopted: Vec<Phrase> = turned
@@ -74,11 +77,13 @@ fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut
     let own = || region.phrases.iter().map(|&index| &sheet.phrases[index]);
 
     let mut draft = Draft::new(sheet, own().chain(&adopted), &region);
+    draft.ignore_rules_of(found);
     columns::assign(&mut draft);
     if draft.columns.len() < 2 {
         return Ok(());
     }
-    CELLS.check(draft.lines.len() * draft.columns.len())?;
+    let earlier_cells: usize = found.iter().map(|found| found.table.cells.len()).sum();
+    CELLS.check(earlier_cells + draft.lines.len() * draft.columns.len())?;
     bands::assign(&mut draft);
     header::measure(&mut draft);
     sweeps::assign(&mut draft);
@@ -89,6 +94,9 @@ fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut
     let grid = spans::merge(&mut draft);
     let Some(table) = cells::write(&draft, &grid) else { return Ok(()) };
 
+    if table.is_remnant && found.iter().any(|earlier| earlier.item.bbox.y0 < region.bounds.y0) {
+        return Ok(());
+    }
     let first = &sheet.phrases[region.phrases[0]];
     let painted = own().map(|phrase| phrase.painted.start).min().unwrap_or(0);
     found.push(Found { table, item: Item { bbox: region.bounds, painted, zone: first.zone } });

@@ -21,7 +21,13 @@ pub struct Census {
 
 pub fn is_table(draft: &Draft) -> bool {
     let census = Census::of(draft);
-    let holds = if draft.boxed { holds_as_lattice(draft, &census) } else { holds_as_alignment(draft, &census) };
+    let holds = if census.rows == 1 {
+        draft.fragments().any(|fragment| fragment.columns.start > 0) && (draft.boxed || census.values > 0)
+    } else if draft.boxed {
+        holds_as_lattice(draft, &census)
+    } else {
+        holds_as_alignment(draft, &census)
+    };
     holds && !charts::is_chart(draft, &census)
 }
 
@@ -41,7 +47,9 @@ fn holds_as_alignment(draft: &Draft, census: &Census) -> bool {
     let is_headed = draft.header_is_distinct;
 
     let evidence = [is_ruled, has_figures, is_wide, is_headed].into_iter().filter(|&sign| sign).count();
-    let fewest_rows = [5, 4 - usize::from(has_figures || is_ruled), 3 - usize::from(is_ruled), 2, 2][evidence];
+    let is_ledger = is_wide && census.values >= 4;
+    let fewest_rows =
+        [5, 4 - usize::from(has_figures || is_ruled), 3 - usize::from(is_ruled || is_ledger), 2, 2][evidence];
     if census.full_rows < fewest_rows
         || lookalikes::is_list(draft)
         || lookalikes::is_contents(draft, census)

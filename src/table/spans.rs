@@ -64,11 +64,14 @@ fn widened(draft: &Draft, line_index: usize, index: usize) -> Range<usize> {
         return own;
     }
     let is_closed = |column: usize| column == 0 || column == draft.columns.len() || !is_open(column);
+    let is_central =
+        ((draft.columns[start].left + draft.columns[end - 1].right) * 0.5 - line.fragments[index].place.center()).abs()
+            < line.size;
     let all_walled = draft.columns[room.clone()].iter().all(|column| column.walled);
     if draft.boxed
         && is_closed(start)
         && is_closed(end)
-        && (all_walled || own.len() > 1 || line_index + 1 < draft.header_lines && start > 0)
+        && (all_walled || own.len() > 1 || line_index + 1 < draft.header_lines && start > 0 && is_central)
     {
         let shared = row_of(draft, line_index).flat_map(|line| &line.fragments).any(|other| {
             other.columns.start < end
@@ -204,10 +207,7 @@ fn merge_hanging(draft: &Draft, grid: &mut Grid, column: usize) {
 
 /// The fragments that the rows of `stack` have in `column`, each with its line.
 fn in_column<'d>(stack: &[&'d [Line]], column: usize) -> impl Iterator<Item = (&'d Line, &'d Fragment)> {
-    stack.iter().copied().flatten().filter_map(move |line| {
-        let index = line.fragments.partition_point(|fragment| fragment.columns.end <= column);
-        Some((line, line.fragments.get(index).filter(|fragment| fragment.columns.contains(&column))?))
-    })
+    stack.iter().copied().flatten().filter_map(move |line| Some((line, line.in_column(column)?)))
 }
 
 /// Merges rows between which other columns have a rule and this one has none.

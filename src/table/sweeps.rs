@@ -27,7 +27,10 @@ pub fn assign(draft: &mut Draft) {
         } else if here.columns.start > before.columns.start {
             widths[sweeps[position - 1]] += 1;
             let after_wrap = position > 1 && fragment(position - 2).columns == before.columns;
-            climbs += usize::from(after_wrap && before.place.baseline - here.place.baseline > 0.4 * here.place.size);
+            let before_wrap = position + 1 < order.len() && fragment(position + 1).columns == here.columns;
+            climbs += usize::from(
+                (after_wrap || before_wrap) && before.place.baseline - here.place.baseline > 0.4 * here.place.size,
+            );
         } else {
             stacked_values += usize::from(draft.is_value(before) && draft.is_value(here));
         }

@@ -33,6 +33,19 @@ impl Tracks {
         }
     }
 
+    /// Closes the channel on the right of each track for which `closes` says so, and returns whether there was one.
+    pub fn join(&mut self, mut closes: impl Iterator<Item = bool>) -> bool {
+        let before = self.len();
+        self.0.dedup_by(|next, kept| {
+            let close = closes.next().unwrap_or(false);
+            if close {
+                kept.1 = next.1;
+            }
+            close
+        });
+        self.len() < before
+    }
+
     /// Adds the places of one line. A track that has several of them in it was a heading over several columns.
     pub fn add_line(&mut self, places: &[Place]) {
         for pair in places.windows(2) {

@@ -1,0 +1,150 @@
+//! Decides which of the white channels between tracks of text really part two columns.
+
+use std::ops::Range;
+
+use super::tracks::Tracks;
+use crate::layout::Place;
+
+/// A heading is in one of this many first lines.
+const HEADING_LINES: usize = 4;
+
+/// A fragment, as far as columns care.
+#[derive(Clone, Copy)]
+pub struct Ink {
+    pub place: Place,
+    pub line: usize,
+    pub figure: bool,
+    /// Whether it is a bullet or the number of a list item.
+    pub marker: bool,
+}
+
+/// How the lines of a table treat one track, and the channel on its right.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    /// Fragments in the track, and the last line that has one, counted from 0.
+    fragments: usize,
+    last_line: usize,
+    /// Lines with text on both sides of the channel, and the first of them.
+    parted: usize,
+    first_parted: Option<usize>,
+    /// Those of them with a figure on each side, and those with a list marker and its item.
+    figures: usize,
+    markers: usize,
+    /// Lines whose text runs over the channel.
+    bridges: usize,
+    /// The channel's width in ems.
+    width: f32,
+}
+
+/// The columns of `inks`, which are in reading order. Between two walls, white space needs more to count.
+pub fn columns(inks: &[Ink], between_walls: bool) -> Tracks {
+    let mut tracks = tracks_of(inks, 0);
+    if tracks.len() < 2 {
+        return tracks;
+    }
+    let line_count = inks.chunk_by(|a, b| a.line == b.line).count();
+    let mut tallies = tally(&tracks, inks, between_walls);
+    if tracks.join(tallies.iter().map(|tally| tally.bridges > tally.parted)) {
+        tallies = tally(&tracks, inks, between_walls);
+    }
+    if tracks.join(stray_headings(&tallies, line_count).into_iter()) {
+        tallies = tally(&tracks, inks, between_walls);
+    }
+    tracks.join(tallies.windows(2).map(|pair| is_accidental(&pair[0], &pair[1], line_count, between_walls)));
+    tracks
+}
+
+/// The tracks of `inks`. The fullest lines come first, since they have no spans.
+fn tracks_of(inks: &[Ink], depth: usize) -> Tracks {
+    const DEEPEST: usize = 2;
+    let mut lines: Vec<&[Ink]> = inks.chunk_by(|a, b| a.line == b.line).rev().collect();
+    lines.sort_by_key(|line| std::cmp::Reverse(line.len()));
+    let mut tracks = Tracks::default();
+    lines.iter().copied().flatten().for_each(|ink| tracks.add(ink.place));
+    if depth >= DEEPEST || tracks.len() < 2 {
+        return tracks;
+    }
+    // A track that holds two fragments of one line may be several columns under one heading.
+    let (mut inside, mut is_shared) = (vec![Vec::new(); tracks.len()], vec![false; tracks.len()]);
+    let single = |ink: &Ink| Some(tracks.under(ink.place)).filter(|under| under.len() == 1).map(|under| under.start);
+    let places: Vec<Option<usize>> = inks.iter().map(single).collect();
+    for (pair, places) in inks.windows(2).zip(places.windows(2)) {
+        if let Some(track) = places[0].filter(|_| pair[0].line == pair[1].line && places[0] == places[1]) {
+            is_shared[track] = true;
+        }
+    }
+    for (ink, track) in inks.iter().zip(places) {
+        if let Some(track) = track.filter(|&track| is_shared[track]) {
+            inside[track].push(*ink);
+        }
+    }
+    let parts = |(track, inside): ((f32, f32), Vec<Ink>)| {
+        if inside.is_empty() { vec![track] } else { tracks_of(&inside, depth + 1).0 }
+    };
+    if is_shared.contains(&true) { Tracks(tracks.0.into_iter().zip(inside).flat_map(parts).collect()) } else { tracks }
+}
+
+fn tally(tracks: &Tracks, inks: &[Ink], between_walls: bool) -> Vec<Tally> {
+    let mut tallies = vec![Tally::default(); tracks.len()];
+    for (tally, pair) in tallies.iter_mut().zip(tracks.0.windows(2)) {
+        tally.width = (pair[1].0 - pair[0].1) / inks[inks.len() / 2].place.size;
+    }
+    for (number, line) in inks.chunk_by(|a, b| a.line == b.line).enumerate() {
+        let mut previous: Option<(Range<usize>, &Ink)> = None;
+        for ink in line {
+            let under = tracks.under(ink.place);
+            match &mut tallies[under.clone()] {
+                [] => continue,
+                [own] => (own.fragments, own.last_line) = (own.fragments + 1, number),
+                // A heading on a line of its own may run across any column.
+                [bridged @ .., _] if line.len() > 1 || between_walls || tracks.len() == 2 => {
+                    bridged.iter_mut().for_each(|tally| tally.bridges += 1);
+                }
+                _ => {}
+            }
+            if let Some((_, before)) = previous.filter(|(before, _)| before.end == under.start) {
+                let tally = &mut tallies[under.start - 1];
+                tally.parted += 1;
+                tally.first_parted.get_or_insert(number);
+                tally.figures += usize::from(before.figure && ink.figure);
+                tally.markers += usize::from(before.marker && !ink.figure);
+            }
+            previous = Some((under, ink));
+        }
+    }
+    tallies
+}
+
+/// The channels to close so that each heading that misses its figures, as one set flush left over figures set
+/// flush right does, joins the column beside it that has no heading.
+fn stray_headings(tallies: &[Tally], line_count: usize) -> Vec<bool> {
+    let mut joins = vec![false; tallies.len()];
+    for (index, own) in tallies.iter().enumerate() {
+        let is_heading = own.fragments <= 3 && own.last_line < HEADING_LINES.min(line_count.div_ceil(2));
+        let is_between = own.fragments == 1 && index > 0 && index + 1 < tallies.len();
+        if !(is_heading || is_between) || (index > 0 && joins[index - 1]) {
+            continue;
+        }
+        let left_is_headed = index > 1 && joins[index - 2];
+        let left = index.checked_sub(1).filter(|&left| tallies[left].parted == 0 && !left_is_headed);
+        let right = Some(index).filter(|_| own.parted == 0 && index + 1 < tallies.len());
+        if let Some(channel) =
+            left.into_iter().chain(right).min_by(|&a, &b| tallies[a].width.total_cmp(&tallies[b].width))
+        {
+            joins[channel] = true;
+        }
+    }
+    joins
+}
+
+/// Whether the channel on the right of the track `left` is no boundary between columns.
+fn is_accidental(left: &Tally, right: &Tally, line_count: usize, between_walls: bool) -> bool {
+    let is_headed = left.first_parted.is_some_and(|line| line < 2);
+    let is_rare = left.fragments.min(right.fragments) * 4 <= left.fragments.max(right.fragments);
+    let is_stray_gap = left.width < 1.5 && left.figures == 0 && is_rare && !is_headed;
+    let is_ragged_edge = left.width < 1.0 && left.parted == 0;
+    let is_list = left.markers >= left.fragments.max(left.parted).max(1) && (between_walls || left.width < 2.0);
+    let is_proven = (left.parted >= 2 && (left.parted * 2 > line_count || left.figures >= 3))
+        || (is_headed && left.bridges == 0 && left.figures > 0);
+    is_stray_gap || is_ragged_edge || is_list || (between_walls && !is_proven)
+}
