@@ -181,11 +181,8 @@ fn end_to_end(criterion: &mut Criterion) {
         let mut group = criterion.benchmark_group(name);
         group.throughput(Throughput::Elements(bench.record(&file).pages.len() as u64));
         group.bench_function("pdf-parser", |bencher| {
-            bencher.iter(|| {
-                let mut writer = Writer::new(io::sink(), Options::default());
-                bench.run(&file, &mut writer);
-                writer.finish().unwrap()
-            });
+            let source = Source::Memory(file.clone());
+            bencher.iter(|| bench.0.write(&source, &Selection::default(), Options::default(), io::sink()).unwrap());
         });
         group.bench_function("pdf-extract", |bencher| {
             bencher.iter(|| pdf_extract::extract_text_from_mem(&file).unwrap())

@@ -1,23 +1,63 @@
 //! Extracts text and tables from PDFs, page-parallel and within a memory budget.
+//!
+//! An [`Extractor`] holds the threads, the memory budget and the storage clients of a process: make one from
+//! [`Resources`] and share it. Give it a [`Source`], a [`Selection`] of pages and the [`Options`] of the result.
+//!
+//! ```
+//! use pdf_parser::{Extractor, Options, Resources, Selection, Source};
+//!
+//! let extractor = Extractor::new(Resources::default())?;
+//! let source = Source::parse("fixtures/invoice.pdf")?;
+//! let result = extractor.extract(&source, &Selection::default(), Options::default())?;
+//! assert_eq!(result.tables[0].headers.last().unwrap(), "Amount");
+//! # Ok::<(), pdf_parser::Error>(())
+//! ```
+//!
+//! [`Extractor::extract`] returns an [`Extraction`] in memory. [`Extractor::write`] streams the result in any
+//! [`Format`], and so keeps within the budget however long the document is. Both block, so async callers run them on
+//! a blocking thread. An [`Error`] has an [`ErrorCode`], which says whether to try again. What costs only part of a
+//! document is a [`Warning`] in its result.
 
+mod batch;
+mod error;
+mod layout;
+mod server;
+mod table;
+
+// The stages are open to the binary, the benchmarks and the tests. They are no part of the API.
+#[doc(hidden)]
 pub mod budget;
-pub mod deadline;
-pub mod error;
-pub mod geometry;
-pub mod limits;
-
-pub mod batch;
+#[doc(hidden)]
 pub mod cli;
+#[doc(hidden)]
 pub mod content;
+#[doc(hidden)]
+pub mod deadline;
+#[doc(hidden)]
 pub mod extract;
+#[doc(hidden)]
 pub mod font;
-pub mod layout;
+#[doc(hidden)]
+pub mod geometry;
+#[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
 pub mod output;
+#[doc(hidden)]
 pub mod page;
+#[doc(hidden)]
 pub mod pdf;
-pub mod server;
+#[doc(hidden)]
 pub mod skill;
+#[doc(hidden)]
 pub mod source;
-pub mod table;
 
 pub use error::{Error, ErrorCode, Result};
+#[doc(inline)]
+pub use extract::{Extractor, Resources, Selection};
+#[doc(inline)]
+pub use output::{
+    Block, BlockKind, Cell, Extraction, Format, Metadata, Options, PageDetail, Summary, Table, Warning, WarningCode,
+};
+#[doc(inline)]
+pub use source::{Source, Storage};

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use pdf_parser::extract::{Extractor, Resources, Selection};
-use pdf_parser::output::{Format, Options, Summary, Writer};
+use pdf_parser::output::{Format, Options, Summary};
 use pdf_parser::source::Source;
 use serde_json::{Value, json};
 
@@ -35,9 +35,8 @@ pub fn page_count(path: &Path) -> usize {
 }
 
 fn extract(extractor: &Extractor, path: &Path, options: Options) -> Summary {
-    let mut writer = Writer::new(io::sink(), options);
-    let run = extractor.run(&Source::File(path.into()), &Selection::default(), &extractor.deadline(), &mut writer);
-    run.and_then(|()| writer.finish()).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+    let summary = extractor.write(&Source::File(path.into()), &Selection::default(), options, io::sink());
+    summary.unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
 /// Prints the time that each interface takes for a small and a large document.

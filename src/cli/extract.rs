@@ -7,7 +7,7 @@ use super::resources::ResourceArgs;
 use super::stdout::to_stdout;
 use super::tell;
 use crate::Result;
-use crate::output::{Format, Options, Writer};
+use crate::output::{Format, Options};
 use crate::source::Source;
 
 #[derive(clap::Args)]
@@ -29,9 +29,7 @@ impl ExtractArgs {
         let options = Options::from(self.output);
         let warnings_in_result = options.format == Format::Json;
         to_stdout(|out| {
-            let mut writer = Writer::new(out, options);
-            extractor.run(&self.source, &self.selection.into(), &extractor.deadline(), &mut writer)?;
-            let summary = writer.finish()?;
+            let summary = extractor.write(&self.source, &self.selection.into(), options, out)?;
             if !warnings_in_result {
                 summary.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
             }

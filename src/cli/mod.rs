@@ -5,8 +5,8 @@ mod document;
 mod extract;
 mod inspect;
 mod progress;
-pub mod resources;
-pub mod service;
+mod resources;
+mod service;
 mod stdout;
 
 use std::fmt::Display;

@@ -6,6 +6,7 @@ mod resources;
 mod run;
 mod window;
 
+use std::io::Write;
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -20,7 +21,7 @@ use crate::Result;
 use crate::budget::{Budget, Shares, Turns, allocator};
 use crate::content::PageReader;
 use crate::deadline::Deadline;
-use crate::output::{Notice, Sink, WarningCode};
+use crate::output::{Extraction, Notice, Options, Sink, Summary, WarningCode, Writer};
 use crate::source::{ByteSource, Source, Storage};
 
 /// Which part of a document to read, and how to open it.
@@ -69,6 +70,25 @@ impl Extractor {
         Self { storage, ..self }
     }
 
+    /// The text and tables of `source`. The result is the caller's memory, outside the budget.
+    pub fn extract(&self, source: &Source, selection: &Selection, options: Options) -> Result<Extraction> {
+        Extraction::collect(options, |sink| self.run(source, selection, &self.deadline(), sink))
+    }
+
+    /// Writes the result to `out` as its pages are finished. After an error, `out` may hold the start of one.
+    ///
+    /// Any number of threads may extract at once: each waits for room in the budget, and no more than
+    /// [`Resources::threads`] pages are worked on at a time.
+    pub fn write(&self, source: &Source, selection: &Selection, options: Options, out: impl Write) -> Result<Summary> {
+        let mut writer = Writer::new(out, options);
+        self.run(source, selection, &self.deadline(), &mut writer)?;
+        writer.finish()
+    }
+}
+
+/// What the service and backfills build on.
+#[doc(hidden)]
+impl Extractor {
     /// The share of the memory for the caller's own buffers, and for the first bytes of each source.
     pub fn budget(&self) -> &Budget {
         &self.buffers
@@ -88,8 +108,7 @@ impl Extractor {
         Deadline::after(self.timeout)
     }
 
-    /// Sends the pages of `source` to `sink`, in order. It blocks, and any number of threads may call it at once:
-    /// each waits for room in the budget, and no more than `threads` pages are worked on at a time.
+    /// Sends the pages of `source` to `sink`, in order.
     pub fn run(&self, source: &Source, selection: &Selection, deadline: &Deadline, sink: &mut dyn Sink) -> Result<()> {
         let source = self.storage.open(source, &self.buffers, deadline)?;
         self.run_opened(source, selection, deadline, sink)

@@ -155,7 +155,7 @@ fn is_gutter(sheet: &Sheet, channel: &Channel) -> bool {
 }
 
 /// Whether `phrase` is long enough to be a line of running text.
-pub fn is_prose(sheet: &Sheet, phrase: &Phrase) -> bool {
+fn is_prose(sheet: &Sheet, phrase: &Phrase) -> bool {
     phrase.place.width() >= PROSE_WIDTH * phrase.place.size
         && (phrase.words.len() >= PROSE_WORDS || sheet.text_of(&sheet.words[phrase.words.start]).starts_with(is_cjk))
         && !sheet.words[phrase.words.start].leader

@@ -23,7 +23,8 @@ pub struct Extraction {
 }
 
 impl Extraction {
-    /// Gathers in memory whatever `run` sends to its sink. Use a [`Writer`] for a result that may not fit.
+    /// Gathers in memory whatever `run` sends to its sink.
+    #[doc(hidden)]
     pub fn collect(options: Options, run: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Self> {
         let mut json = Vec::new();
         let mut writer = Writer::new(&mut json, Options { format: Format::Json, ..options });

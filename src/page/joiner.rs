@@ -25,6 +25,8 @@ struct OpenTable {
     headers: Vec<String>,
     /// The left and right of each column.
     columns: Vec<(f32, f32)>,
+    /// The same of the text in each.
+    inks: Vec<(f32, f32)>,
     /// For each column, whether it is mostly amounts.
     numeric: Vec<bool>,
     reaches_foot: bool,
@@ -53,6 +55,7 @@ impl TableJoiner {
                 .filter(|_| page.tables.len() == 1)
                 .map_or_else(|| table.headers(), |(open, _)| open.headers),
             columns: column_extents(table),
+            inks: table.inks.clone(),
             numeric: numeric_columns(table, table.header_rows).into_iter().map(|share| share > 0.8).collect(),
             reaches_foot: table.bbox.y1 > PAGE_FOOT * page.height,
             before: before.take(MOST_BLOCKS).map(|block| unnumbered(page.text_of(block))).collect(),
@@ -88,7 +91,7 @@ impl OpenTable {
                 .zip(&positions)
                 .all(|(share, &position)| !self.numeric[position] || *share >= 0.5 || share.is_nan())
         {
-            spread(table, &positions, &self.columns);
+            self.spread(table, &positions);
             (table.continues, table.header_rows) = (true, 0);
         }
         table.continues
@@ -96,20 +99,47 @@ impl OpenTable {
 
     /// The column of this table that each column of `table` stands under. A column may be empty on a whole page.
     fn positions_of(&self, table: &Table) -> Option<Vec<usize>> {
-        let shared = |a: &(f32, f32), b: &(f32, f32)| a.1.min(b.1) - a.0.max(b.0);
         let own = column_extents(table);
         let widths_match = own.iter().zip(&self.columns).all(|(a, b)| ((a.1 - a.0) - (b.1 - b.0)).abs() < 3.0);
         if own.len() == self.columns.len() && widths_match {
             return Some((0..own.len()).collect());
         }
-        let position = |column: &(f32, f32)| {
-            let near = self.columns.partition_point(|other| other.1 < column.0);
-            let candidates = self.columns.iter().enumerate().skip(near).take_while(|(_, other)| other.0 < column.1);
-            let (index, best) = candidates.max_by(|a, b| shared(a.1, column).total_cmp(&shared(b.1, column)))?;
-            (shared(best, column) > 0.6 * (column.1 - column.0).min(best.1 - best.0)).then_some(index)
+        let position = |ink: &(f32, f32)| {
+            let shared = |other: &(f32, f32)| ink.1.min(other.1) - ink.0.max(other.0);
+            let near = self.inks.partition_point(|other| other.1 < ink.0);
+            let candidates = self.inks.iter().enumerate().skip(near).take_while(|(_, other)| other.0 < ink.1);
+            let (index, best) = candidates.max_by(|a, b| shared(a.1).total_cmp(&shared(b.1)))?;
+            (shared(best) > 0.6 * (ink.1 - ink.0).min(best.1 - best.0)).then_some(index)
         };
-        let positions: Vec<usize> = own.iter().map(position).collect::<Option<_>>()?;
-        (positions.is_sorted_by(|a, b| a < b) && positions.len() + 1 >= self.columns.len()).then_some(positions)
+        let positions: Vec<usize> = table.inks.iter().map(position).collect::<Option<_>>()?;
+        (positions.is_sorted_by(|a, b| a < b) && positions.len() * 2 > self.columns.len()).then_some(positions)
+    }
+
+    /// Moves the columns of `table` to `positions` among those of this table, with empty cells between them.
+    fn spread(&self, table: &mut Table, positions: &[usize]) {
+        let width = self.columns.len();
+        if positions.len() == width {
+            return;
+        }
+        let mut covered = vec![false; table.row_count * width];
+        let mut extents = vec![(f32::MIN, f32::MAX); table.row_count];
+        for cell in &mut table.cells {
+            let end = positions[cell.column + cell.column_span - 1] + 1;
+            cell.column = positions[cell.column];
+            cell.column_span = end - cell.column;
+            (cell.bbox.x0, cell.bbox.x1) = (self.columns[cell.column].0, self.columns[end - 1].1);
+            for row in cell.row..cell.row + cell.row_span {
+                covered[row * width..][cell.column..end].fill(true);
+                extents[row] = (extents[row].0.max(cell.bbox.y0), extents[row].1.min(cell.bbox.y1));
+            }
+        }
+        table.cells.extend((0..covered.len()).filter(|&slot| !covered[slot]).map(|slot| {
+            let (row, column) = (slot / width, slot % width);
+            let bbox = Rect::new(self.columns[column].0, extents[row].0, self.columns[column].1, extents[row].1);
+            Cell { row, column, row_span: 1, column_span: 1, text: 0..0, bbox }
+        }));
+        table.cells.sort_by_key(|cell| (cell.row, cell.column));
+        (table.column_count, table.inks) = (width, self.inks.clone());
     }
 }
 
@@ -169,27 +199,4 @@ fn column_extents(table: &Table) -> Vec<(f32, f32)> {
         }
     }
     extents
-}
-
-/// Moves the columns of `table` to `positions` among `columns`, with empty cells between them.
-fn spread(table: &mut Table, positions: &[usize], columns: &[(f32, f32)]) {
-    let Some(missing) = (0..columns.len()).find(|column| positions.binary_search(column).is_err()) else { return };
-    let mut covered = vec![false; table.row_count];
-    let mut extents = vec![(f32::MIN, f32::MAX); table.row_count];
-    for cell in &mut table.cells {
-        let end = positions[cell.column + cell.column_span - 1] + 1;
-        cell.column = positions[cell.column];
-        cell.column_span = end - cell.column;
-        for row in cell.row..cell.row + cell.row_span {
-            covered[row] |= (cell.column..end).contains(&missing);
-            extents[row] = (extents[row].0.max(cell.bbox.y0), extents[row].1.min(cell.bbox.y1));
-        }
-    }
-    let (x0, x1) = columns[missing];
-    table.cells.extend((0..table.row_count).filter(|&row| !covered[row]).map(|row| {
-        let bbox = Rect::new(x0, extents[row].0, x1, extents[row].1);
-        Cell { row, column: missing, row_span: 1, column_span: 1, text: 0..0, bbox }
-    }));
-    table.cells.sort_by_key(|cell| (cell.row, cell.column));
-    table.column_count = columns.len();
 }

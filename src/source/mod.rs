@@ -114,6 +114,7 @@ impl Storage {
     }
 
     /// Opens `source`. Reads of the result block the calling thread, and end at `deadline`.
+    #[doc(hidden)]
     pub fn open(&self, source: &Source, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
         match source {
             Source::File(path) => file::open(path, budget, deadline),

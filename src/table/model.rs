@@ -15,6 +15,8 @@ pub struct Table {
     pub header_is_distinct: bool,
     /// Row by row, from left to right, empty ones included. They cover the grid without overlap.
     pub cells: Vec<Cell>,
+    /// The left and right of the text in each column, along the table's own baseline.
+    pub inks: Vec<(f32, f32)>,
     /// The text of all cells.
     pub text: String,
     /// The parts of `text` that are struck out, in order. None crosses the end of a cell.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::draft::{Draft, Fragment, Line};
 use super::grid::Grid;
+use super::wording::is_date;
 use crate::layout::across;
 
 /// How far off centre text may be and still count as centred over its columns or beside its rows.
@@ -227,32 +228,58 @@ fn merge_walled_stack(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: 
     grid.merge(start..start + stack.len(), first.columns.clone())
 }
 
-/// Merges the empty slots around a label that is centred beside a group of rows.
+/// A cell that is centred beside several rows of a stack.
+struct Centered {
+    rows: Range<usize>,
+    /// Whether it stands between the lines of those rows, and so cannot be of one alone.
+    is_staggered: bool,
+}
+
+/// Merges the empty slots around each label that is centred beside a group of rows.
 fn merge_centered(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usize, column: usize) {
-    let mut top = 0;
+    let (mut top, mut groups, mut covered) = (0, Vec::new(), 0);
     while let Some(own) = (top..stack.len()).find(|&row| grid.has_text(start + row, column)) {
-        let own_end = (grid.span(start + own, column).rows.end - start).min(stack.len());
-        let mut lines = in_column(&stack[own..own_end], column);
-        let Some((line, first)) = lines.next() else { return };
-        let y = (first.place.middle() + lines.last().map_or(first, |(_, last)| last).place.middle()) * 0.5;
-
-        // A value that is level with a row belongs to that row, however empty its neighbours are.
-        let stands_alone = line.fragments.len() == 1;
+        let own = own..(grid.span(start + own, column).rows.end - start).min(stack.len());
+        let free = (own.end..stack.len()).take_while(|&row| !grid.has_text(start + row, column)).count();
         let is_label =
-            column == 0 || (column == 1 && !draft.columns[1].numeric && grid.span(start + own, 0).rows.len() > 1);
-        let is_section_heading = own == top && stack[own].iter().all(|line| line.fragments.len() == 1);
-        let may_span = (is_label || stands_alone) && first.columns.len() == 1 && !is_section_heading;
-
-        let free = (own_end..stack.len()).take_while(|&row| !grid.has_text(start + row, column)).count();
-        let off_center = |&end: &usize| {
-            let last_row = stack[end - 1];
-            ((stack[top][0].middle() + last_row[last_row.len() - 1].middle()) * 0.5 - y).abs()
-        };
-        let slack = OFF_CENTER * first.place.size * if own > top { 1.0 } else { 0.5 };
-        let ends = (own_end.max(own + 2)..=own_end + free).filter(|end| may_span && off_center(end) < slack);
-        top = match ends.min_by(|a, b| off_center(a).total_cmp(&off_center(b))) {
-            Some(end) if grid.merge(start + top..start + end, column..column + 1) => end,
-            _ => own_end,
-        };
+            column == 0 || (column == 1 && !draft.columns[1].numeric && grid.span(start + own.start, 0).rows.len() > 1);
+        let group = centered_group(draft, stack, column, &own, top..own.end + free)
+            .filter(|group| is_label || group.is_staggered);
+        let rows = group.as_ref().map_or(own, |group| group.rows.clone());
+        (top, covered) = (rows.end, covered + rows.len());
+        groups.extend(group);
     }
+    // A label that is level with a row may as well be the first of its group, so every row must be accounted for.
+    let tiles_the_stack = covered == stack.len();
+    for Centered { rows, .. } in groups.into_iter().filter(|group| group.is_staggered || tiles_the_stack) {
+        grid.merge(start + rows.start..start + rows.end, column..column + 1);
+    }
+}
+
+/// The rows, from the start of `room` on, beside which the cell in the rows `own` is centred.
+fn centered_group(
+    draft: &Draft,
+    stack: &[&[Line]],
+    column: usize,
+    own: &Range<usize>,
+    room: Range<usize>,
+) -> Option<Centered> {
+    let mut lines = in_column(&stack[own.clone()], column);
+    let (line, first) = lines.next()?;
+    let y = (first.place.middle() + lines.last().map_or(first, |(_, last)| last).place.middle()) * 0.5;
+    let is_staggered = line.fragments.len() == 1;
+    let is_section_heading = own.start == room.start && stack[own.start].iter().all(|line| line.fragments.len() == 1);
+    // A statement prints a day's date beside its first transaction.
+    let dates_its_row = !is_staggered && is_date(draft.sheet, draft.words(first));
+    if first.columns.len() > 1 || is_section_heading || dates_its_row {
+        return None;
+    }
+    let off_center = |&end: &usize| {
+        let last_row = stack[end - 1];
+        ((stack[room.start][0].middle() + last_row[last_row.len() - 1].middle()) * 0.5 - y).abs()
+    };
+    let slack = OFF_CENTER * first.place.size * if own.start > room.start { 1.0 } else { 0.5 };
+    let ends = (own.end.max(own.start + 2)..=room.end).filter(|end| off_center(end) < slack);
+    let end = ends.min_by(|a, b| off_center(a).total_cmp(&off_center(b)))?;
+    Some(Centered { rows: room.start..end, is_staggered })
 }

@@ -95,6 +95,23 @@ pub fn is_unfinished(word: &str) -> bool {
     (word.len() > 1 && word.ends_with([',', '-', '/', '，', '、'])) || CONNECTORS.contains(&word)
 }
 
+/// Whether `words` name a day: "2031-03-01", "03/01", "1 Mar", "March 1, 2031" or "3月1日".
+pub fn is_date(sheet: &Sheet, words: &[Word]) -> bool {
+    const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+    let parts = || words.iter().flat_map(|word| sheet.text_of(word).split(['-', '/', '.', ',', '年', '月', '日']));
+    let is_number = |part: &str| matches!(part.len(), 1 | 2 | 4 | 8) && part.bytes().all(|byte| byte.is_ascii_digit());
+    let is_month = |part: &str| {
+        part.len() <= 9
+            && part.get(..3).is_some_and(|start| MONTHS.iter().any(|month| start.eq_ignore_ascii_case(month)))
+    };
+    let count = parts().filter(|part| !part.is_empty()).count();
+    let is_decimal = count == 2 && words.len() == 1 && sheet.text_of(&words[0]).contains(['.', ',']);
+    (2..=3).contains(&count)
+        && !is_decimal
+        && parts().any(is_number)
+        && parts().all(|part| part.is_empty() || is_number(part) || is_month(part))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,22 +6,14 @@ mod hostile;
 mod programs;
 mod simple;
 
-use std::sync::LazyLock;
-
-use pdf_parser::extract::{Extractor, Resources, Selection};
-use pdf_parser::output::{Extraction, Options, WarningCode};
-use pdf_parser::source::Source;
+use pdf_parser::{Extraction, Options, WarningCode};
 
 use crate::support::pdf::Pdf;
 
 const HELVETICA: &str = "/Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding";
 
 fn extract(file: Vec<u8>) -> Extraction {
-    static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| Extractor::new(Resources::default()).unwrap());
-    let source = Source::Memory(file.into());
-    let options = Options { detail: true, ..Options::default() };
-    Extraction::collect(options, |sink| EXTRACTOR.run(&source, &Selection::default(), &EXTRACTOR.deadline(), sink))
-        .unwrap()
+    crate::reader::extract_as(&file, Options { detail: true, ..Options::default() })
 }
 
 /// A document with one font under test. `$1`, `$2` and so on in its entries refer to the streams, in order.

@@ -20,22 +20,26 @@ use crate::support::pdf::{Pdf, text};
 
 pub const MIB: usize = 1 << 20;
 
+static SHARED: LazyLock<Extractor> = LazyLock::new(|| extractor(2, 256 * MIB));
+
 fn extractor(threads: usize, memory: usize) -> Extractor {
     Extractor::new(Resources { threads, memory, timeout: Duration::from_secs(600) }).unwrap()
 }
 
 fn extract_with(extractor: &Extractor, file: &[u8], selection: &Selection) -> Result<Extraction> {
-    let source = Source::Memory(file.to_vec().into());
-    Extraction::collect(Options::default(), |sink| extractor.run(&source, selection, &extractor.deadline(), sink))
+    extractor.extract(&Source::Memory(file.to_vec().into()), selection, Options::default())
 }
 
 pub fn extract_selection(file: &[u8], selection: &Selection) -> Result<Extraction> {
-    static SHARED: LazyLock<Extractor> = LazyLock::new(|| extractor(2, 256 * MIB));
     extract_with(&SHARED, file, selection)
 }
 
 pub fn extract(file: &[u8]) -> Result<Extraction> {
     extract_selection(file, &Selection::default())
+}
+
+pub fn extract_as(file: &[u8], options: Options) -> Extraction {
+    SHARED.extract(&Source::Memory(file.to_vec().into()), &Selection::default(), options).unwrap()
 }
 
 pub fn extract_range(file: &[u8], pages: Range<usize>) -> Result<Extraction> {

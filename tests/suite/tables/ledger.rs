@@ -1,0 +1,204 @@
+//! Generates bank statements whose cells are known, in the styles that banks print.
+
+use proptest::prelude::*;
+use proptest::sample::{select, subsequence};
+
+use super::width;
+use crate::support::pdf::{pages, rule, text, text_in};
+
+pub const HEADERS: [&str; 5] = ["Date", "Description", "Debit", "Credit", "Balance"];
+const EDGES: [f32; 6] = [40.0, 110.0, 330.0, 410.0, 490.0, 572.0];
+const INSET: f32 = 4.0;
+const BOTTOM: f32 = 70.0;
+const WORDS: [&str; 20] = [
+    "Card", "payment", "to", "HARBOUR", "GROCERS", "LTD", "Direct", "debit", "Northern", "Water", "Transfer", "from",
+    "savings", "REF", "A88213", "Standing", "order", "rent", "INV-2291", "Leeds",
+];
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Ruling {
+    None,
+    UnderHeader,
+    BetweenRows,
+    Grid,
+    /// Walls, and no rules between the rows.
+    Columns,
+    Stripes,
+}
+
+/// The order in which the text is painted.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Painting {
+    ByCells,
+    ByLines,
+}
+
+#[derive(Debug, Clone)]
+pub struct Style {
+    pub ruling: Ruling,
+    pub painting: Painting,
+    /// Where a short cell stands beside a tall one: 0 at its top, and 1 at its bottom.
+    pub sinking: f32,
+    pub size: f32,
+    /// The white space between rows, in points.
+    pub padding: f32,
+    pub repeats_header: bool,
+    pub has_letterhead: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Ledger {
+    pub style: Style,
+    pub rows: Vec<[String; 5]>,
+}
+
+/// One line of a cell, and where it is.
+struct Printed {
+    column: usize,
+    y: f32,
+    text: String,
+}
+
+pub fn ledgers() -> impl Strategy<Value = Ledger> {
+    use Ruling::*;
+    let style = (
+        select(&[None, UnderHeader, BetweenRows, Grid, Columns, Stripes][..]),
+        select(&[Painting::ByCells, Painting::ByLines][..]),
+        select(&[0.0_f32, 0.0, 0.5, 1.0][..]),
+        select(&[8.0_f32, 9.0, 10.0][..]),
+        select(&[0.0_f32, 3.0, 6.0][..]),
+        any::<[bool; 2]>(),
+    );
+    let style = style.prop_map(|(ruling, painting, sinking, size, padding, [repeats_header, has_letterhead])| {
+        // Only spacing can tell a reader that a line belongs to the amount below it, or that a rule is no underline.
+        let padding = if sinking > 0.0 || matches!(ruling, BetweenRows | Grid) { padding.max(3.0) } else { padding };
+        Style { ruling, painting, sinking, size, padding, repeats_header, has_letterhead }
+    });
+    let words = prop_oneof![3 => subsequence(&WORDS[..], 2..5), 1 => subsequence(&WORDS[..], 9..20)];
+    let transaction = (words, -900_000_i64..300_000, any::<bool>());
+    (style, prop::collection::vec(transaction, 6..130), 0..3_u8, any::<bool>()).prop_map(
+        |(style, transactions, date_format, dates_all)| {
+            let (mut balance, mut day) = (8_000_000, 0);
+            let row = |(index, (words, cents, is_new_day)): (usize, (Vec<&str>, i64, bool))| {
+                (balance, day) = (balance + cents, day + usize::from(is_new_day));
+                let is_dated = dates_all || is_new_day || index == 0;
+                let [debit, credit] =
+                    [cents < 0, cents >= 0].map(|is_due| if is_due { money(cents.abs()) } else { "".into() });
+                [
+                    if is_dated { date(day, date_format) } else { "".into() },
+                    words.join(" "),
+                    debit,
+                    credit,
+                    money(balance),
+                ]
+            };
+            Ledger { style, rows: transactions.into_iter().enumerate().map(row).collect() }
+        },
+    )
+}
+
+fn date(days: usize, format: u8) -> String {
+    let (month, day) = (1 + days / 28, 1 + days % 28);
+    match format {
+        0 => format!("2031-{month:02}-{day:02}"),
+        1 => format!("{month:02}/{day:02}"),
+        _ => format!("{day} {}", ["Jan", "Feb", "Mar", "Apr", "May"][month - 1]),
+    }
+}
+
+fn money(cents: i64) -> String {
+    let (sign, units, cents) = (if cents < 0 { "-" } else { "" }, cents.abs() / 100, cents.abs() % 100);
+    match units / 1000 {
+        0 => format!("{sign}{units}.{cents:02}"),
+        thousands => format!("{sign}{thousands},{:03}.{cents:02}", units % 1000),
+    }
+}
+
+impl Ledger {
+    pub fn pdf(&self) -> Vec<u8> {
+        let (mut contents, mut rows) = (Vec::new(), &self.rows[..]);
+        while !rows.is_empty() {
+            contents.push(self.style.page(contents.len() + 1, &mut rows));
+        }
+        pages(contents)
+    }
+}
+
+impl Style {
+    /// A page with as many of `rows` as fit, which it takes.
+    fn page(&self, number: usize, rows: &mut &[[String; 5]]) -> String {
+        let (mut content, mut top) = (text(280, 30, &format!("Page {number}")), 740.0);
+        if self.has_letterhead || number == 1 {
+            content += &text_in("F2", 16, 40, 740, "Example Savings Bank");
+            content += &text(40, 722, "Statement for account 0042 7719");
+            top = 690.0;
+        }
+        let mut y = top;
+        if self.repeats_header || number == 1 {
+            y = self.row(&HEADERS.map(String::from), "F2", y, &mut content);
+            if matches!(self.ruling, Ruling::UnderHeader | Ruling::Columns) {
+                content += &rule(EDGES[0], y, EDGES[5], y);
+            }
+        }
+        while let [row, rest @ ..] = rows
+            && y - self.height(row) > BOTTOM
+        {
+            if self.ruling == Ruling::Stripes && rest.len() % 2 == 0 {
+                content += &format!("q 0.92 g {} {y} {} -{} re f Q\n", EDGES[0], EDGES[5] - EDGES[0], self.height(row));
+            }
+            (y, *rows) = (self.row(row, "F1", y, &mut content), rest);
+        }
+        if matches!(self.ruling, Ruling::Grid | Ruling::Columns) {
+            content.extend(EDGES.map(|x| rule(x, top, x, y)));
+            content.extend([top, y].map(|y| rule(EDGES[0], y, EDGES[5], y)));
+        }
+        content
+    }
+
+    /// Draws a row from `top` down, and returns its bottom.
+    fn row(&self, row: &[String; 5], font: &str, top: f32, content: &mut String) -> f32 {
+        let tallest = self.wrapped(&row[1]).len();
+        let mut printed = Vec::new();
+        for (column, cell) in row.iter().enumerate() {
+            let lines = self.wrapped(cell);
+            let first = top - self.padding / 2.0 - 0.9 * self.size;
+            let first = first - (tallest - lines.len()) as f32 * self.sinking * self.leading();
+            let place = |(line, text)| Printed { column, y: first - line as f32 * self.leading(), text };
+            printed.extend(lines.into_iter().enumerate().map(place));
+        }
+        if self.painting == Painting::ByLines {
+            printed.sort_by(|a, b| b.y.total_cmp(&a.y));
+        }
+        for Printed { column, y, text } in printed {
+            let x =
+                if column < 2 { EDGES[column] + INSET } else { EDGES[column + 1] - INSET - width(&text, self.size) };
+            *content += &text_in(font, self.size, x, y, &text);
+        }
+        let bottom = top - self.height(row);
+        if matches!(self.ruling, Ruling::BetweenRows | Ruling::Grid) {
+            *content += &rule(EDGES[0], bottom, EDGES[5], bottom);
+        }
+        bottom
+    }
+
+    fn leading(&self) -> f32 {
+        1.2 * self.size
+    }
+
+    fn height(&self, row: &[String; 5]) -> f32 {
+        self.wrapped(&row[1]).len() as f32 * self.leading() + self.padding
+    }
+
+    fn wrapped(&self, cell: &str) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for word in cell.split_whitespace() {
+            match lines.last_mut() {
+                Some(line) if width(&format!("{line} {word}"), self.size) < EDGES[2] - EDGES[1] - 2.0 * INSET => {
+                    *line += &format!(" {word}");
+                }
+                _ => lines.push(word.into()),
+            }
+        }
+        lines
+    }
+}

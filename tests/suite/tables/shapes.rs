@@ -1,0 +1,120 @@
+//! Tables of each shape, and text that only looks like one.
+
+use super::{grids, prose, read, typeset};
+use crate::support::pdf::{rule, text, text_in};
+
+const PARAGRAPH: [&str; 5] = [
+    "The supplier shall deliver the goods to the",
+    "premises named in the order, and shall bear",
+    "the risk of their loss until the buyer has had",
+    "a reasonable time in which to inspect them",
+    "and has signed the note that goes with them.",
+];
+
+#[test]
+fn a_financial_statement_keeps_its_signs_and_sections() {
+    let lines = [
+        "*||2031||2030",
+        "*Revenue",
+        "Products|$|12,480|$|11,905",
+        "Services||940||—",
+        "*Expenses",
+        "Cost of sales||(7,211)||(6,830)",
+        "Net income|$|6,209|$|5,075",
+    ];
+    let expected = [
+        "|2031|2030",
+        "Revenue||",
+        "Products|$12,480|$11,905",
+        "Services|940|—",
+        "Expenses||",
+        "Cost of sales|(7,211)|(6,830)",
+        "Net income|$6,209|$5,075",
+    ];
+    assert_eq!(grids(&read(&[typeset(600, &[72, 340, -400, 430, -490], &lines)])), [expected]);
+}
+
+#[test]
+fn a_spanning_heading_is_repeated_over_its_columns() {
+    let body = ["|Revenue|Cost|Revenue|Cost", "North|410|212|388|190", "South|95|61|102|77", "West|33|20|41|29"];
+    let content = [
+        typeset(614, &[225, 385], &["2031|2030"]),
+        [(170, 300), (330, 460)].map(|(x0, x1)| rule(x0, 610, x1, 610)).concat(),
+        typeset(600, &[72, -220, -295, -380, -455], &body),
+        [626, 596, 552].map(|y| rule(70, y, 460, y)).concat(),
+    ];
+    assert_eq!(grids(&read(&[content.concat()]))[0][0], "|2031 Revenue|2031 Cost|2030 Revenue|2030 Cost");
+}
+
+#[test]
+fn a_date_stays_with_the_first_transaction_of_its_day() {
+    let lines = ["Date|Item|Amount", "|Brought forward|90.00", "3 Mar|Rent|12.50", "|Water|7.25"];
+    assert_eq!(grids(&read(&[typeset(600, &[72, 150, -400], &lines)])), [lines]);
+}
+
+#[test]
+fn a_label_that_is_centred_beside_its_group_heads_it() {
+    let lines = ["Site|Line|Units", "|A|12", "Leeds|B|15", "|C|9", "|A|31", "York|B|28", "|C|30"];
+    let content = typeset(600, &[72, 150, -260], &lines) + &[612, 596, 510].map(|y| rule(70, y, 262, y)).concat();
+    let expected = ["Site|Line|Units", "Leeds|A|12", "|B|15", "|C|9", "York|A|31", "|B|28", "|C|30"];
+    assert_eq!(grids(&read(&[content])), [expected]);
+}
+
+/// A statement whose first page is full, with `second` at the top of the next.
+fn continued(second: &str) -> Vec<Vec<String>> {
+    let rows = ["1 Mar|Rent|12.50||87.50", "2 Mar|Refund||4.00|91.50"].repeat(20);
+    let first = typeset(680, &LEDGER, &[&["*Date|Item|Debit|Credit|Balance"], &rows[..]].concat());
+    grids(&read(&[first, second.into()]))
+}
+
+const LEDGER: [i32; 5] = [72, 150, -360, -440, -520];
+
+#[test]
+fn an_amount_stays_in_its_column_on_a_page_where_the_others_are_empty() {
+    for row in ["3 Mar|Fee|1.00||90.50", "3 Mar|Interest||1.00|92.50", "|Interest||1.00|92.50"] {
+        for count in 1..4 {
+            let tables = continued(&typeset(700, &LEDGER, &[row].repeat(count)));
+            assert_eq!(tables.len(), 1);
+            assert_eq!(tables[0][41..], [row].repeat(count));
+        }
+    }
+}
+
+#[test]
+fn a_table_does_not_continue_across_a_heading() {
+    let rows = ["*Date|Item|Debit|Credit|Balance", "1 Mar|Fee|1.00||9.00", "2 Mar|Interest||2.00|11.00"];
+    assert_eq!(continued(&(text_in("F2", 14, 72, 690, "Savings account") + &typeset(660, &LEDGER, &rows))).len(), 2);
+}
+
+#[test]
+fn a_title_and_a_unit_line_are_the_caption() {
+    let rows = typeset(600, &[72, -300, -380], &["*Site|2031|2030", "Leeds|12|15", "York|31|28"]);
+    let result = read(&[text(72, 640, "Table 4: Output") + &text(72, 622, "(in thousands)") + &rows]);
+    assert_eq!(result.tables[0].caption.as_deref(), Some("Table 4: Output (in thousands)"));
+}
+
+#[test]
+fn text_that_merely_lines_up_is_no_table() {
+    let boxed = prose(80, 600, &PARAGRAPH) + "72 540 220 75 re S";
+    let columns = prose(72, 600, &PARAGRAPH) + &prose(320, 600, &PARAGRAPH);
+    let list =
+        typeset(600, &[72, 100], &["(a)|the price;", "(b)|the date of delivery; and", "(c)|the place.", "(d)|none"]);
+    let contents = typeset(600, &[72, -500], &["Scope|1", "Terms|4", "Payment|9", "Notices|12", "Law|15"]);
+    let signatures = typeset(
+        600,
+        &[72, 110, 320, 360],
+        &["By:|A. Buyer|By:|A. Seller", "Title:|Director|Title:|Owner", "Date:|1 May|Date:|2 May"],
+    );
+    for content in [boxed, columns, list, contents, signatures] {
+        assert_eq!(grids(&read(std::slice::from_ref(&content))), [[""; 0]; 0], "{content}");
+    }
+}
+
+#[test]
+fn columns_that_are_painted_row_by_row_are_read_one_after_the_other() {
+    let lines = PARAGRAPH.iter().zip(0..).map(|(line, index)| {
+        text(72, 600 - 12 * index, line) + &text(320, 600 - 12 * index, &line.replace("the", "its"))
+    });
+    let left = PARAGRAPH.join("\n");
+    assert_eq!(read(&[lines.collect()]).text_content, format!("{left}\n{}\n", left.replace("the", "its")));
+}
