@@ -217,7 +217,8 @@ impl Sheet {
     /// Copies a phrase of another direction into this sheet as one word that stands in `bbox`, outside every row.
     pub fn adopt(&mut self, other: &Sheet, phrase: &Phrase, bbox: Rect) -> Phrase {
         let start = self.text.len() as u32;
-        self.text.push_str(&other.spell(phrase));
+        Pen::new(&mut self.text, &mut Vec::new()).words_as_displayed(other, other.words_of(phrase));
+        self.has_right_to_left |= other.has_right_to_left;
         let size = phrase.place.size;
         let place = Place { x0: bbox.x0, x1: bbox.x1, baseline: bbox.center().y + 0.3 * size, size };
         self.words.push(Word { place, text: (start, self.text.len() as u32), ..other.words[phrase.words.start] });

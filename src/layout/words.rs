@@ -49,8 +49,11 @@ impl WordCutter<'_> {
             let rest = &glyphs[start..];
             let dots = leaders::length(rest, run.size);
             let (length, right) = if dots > 0 { (dots, rest[dots - 1].right) } else { word_extent(rest, widest_gap) };
+            if start > 0 || self.after_space {
+                self.text.push(' ');
+            }
             let text_start = self.text.len() as u32;
-            rest[..length].iter().for_each(|glyph| self.text.push(glyph.character));
+            self.text.extend(rest[..length].iter().map(|glyph| glyph.character));
             let first_glyph = run.glyphs.start + start as u32;
             self.words.push(Word {
                 place: Place { x0: first.left, x1: right, baseline: run.baseline, size: run.size },
@@ -72,9 +75,14 @@ impl WordCutter<'_> {
 /// The number of glyphs in the word that `glyphs` starts with, and its right edge.
 #[inline]
 fn word_extent(glyphs: &[Glyph], widest_gap: f32) -> (usize, f32) {
-    let mut last = glyphs[0];
+    let (mut last, tolerance) = (glyphs[0], 0.5 * widest_gap);
     for (index, glyph) in glyphs.iter().enumerate().skip(1) {
-        if glyph.character == ' ' || glyph.left - last.right > widest_gap {
+        let gap = glyph.left - last.right;
+        if (gap.abs() < tolerance) & ('/'..='~').contains(&glyph.character) {
+            last = *glyph;
+            continue;
+        }
+        if glyph.character == ' ' || gap > widest_gap {
             return (index, last.right);
         }
         if glyph.left < last.left + 0.4 * (last.right - last.left) {

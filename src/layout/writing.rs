@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use unicode_bidi::{Level, ParagraphBidiInfo};
-use unicode_normalization::char::is_combining_mark;
 
 use super::script::is_right_to_left;
 use super::{Joint, Sheet, Word};
@@ -22,22 +21,34 @@ impl<'a> Pen<'a> {
     /// Writes `words`, which stand from left to right on one line, in logical order.
     pub fn words(&mut self, sheet: &Sheet, words: &[Word]) {
         let start = self.text.len();
-        let mut after_struck = false;
-        for (index, word) in words.iter().enumerate() {
-            if index > 0 && word.joint != Joint::Tight {
-                self.text.push(' ');
-            }
-            let word_start = self.text.len();
-            self.text.push_str(sheet.text_of(word));
-            match self.struck.last_mut() {
-                Some(range) if word.struck && after_struck => range.end = self.text.len(),
-                _ if word.struck => self.struck.push(word_start..self.text.len()),
-                _ => {}
-            }
-            after_struck = word.struck;
-        }
+        self.words_as_displayed(sheet, words);
         if sheet.has_right_to_left && self.text[start..].contains(is_right_to_left) {
             self.reorder_from(start);
+        }
+    }
+
+    pub(super) fn words_as_displayed(&mut self, sheet: &Sheet, words: &[Word]) {
+        // Most words lie in the sheet's text as they are written, so that a whole line is one copy.
+        let is_adjacent = |word: &Word, next: &Word| {
+            next.text.0 == word.text.1 + 1
+                && next.joint != Joint::Tight
+                && word.struck == next.struck
+                && sheet.text.as_bytes()[word.text.1 as usize] == b' '
+        };
+        let mut after_struck = false;
+        for (index, stretch) in words.chunk_by(is_adjacent).enumerate() {
+            let (first, last) = (&stretch[0], &stretch[stretch.len() - 1]);
+            if index > 0 && first.joint != Joint::Tight {
+                self.text.push(' ');
+            }
+            let start = self.text.len();
+            self.text.push_str(&sheet.text[first.text.0 as usize..last.text.1 as usize]);
+            match self.struck.last_mut() {
+                Some(range) if first.struck && after_struck => range.end = self.text.len(),
+                _ if first.struck => self.struck.push(start..self.text.len()),
+                _ => {}
+            }
+            after_struck = first.struck;
         }
     }
 
@@ -62,24 +73,7 @@ pub fn reads_leftwards(text: &str) -> bool {
 /// Undoes the bidirectional algorithm, which for one line is its own inverse.
 fn logical_order(visual: &str) -> String {
     let level = if reads_leftwards(visual) { Level::rtl() } else { Level::ltr() };
-    let info = ParagraphBidiInfo::new(visual, Some(level));
-    let (levels, runs) = info.visual_runs(0..visual.len());
-    let mut logical = String::with_capacity(visual.len());
-    for run in runs {
-        if levels[run.start].is_ltr() {
-            logical.push_str(&visual[run]);
-            continue;
-        }
-        // A letter keeps its marks behind it.
-        let mut end = run.end;
-        for (offset, c) in visual[run.clone()].char_indices().rev() {
-            if offset == 0 || !is_combining_mark(c) {
-                logical.push_str(&visual[run.start + offset..end]);
-                end = run.start + offset;
-            }
-        }
-    }
-    logical
+    ParagraphBidiInfo::new(visual, Some(level)).reorder_line(0..visual.len()).into_owned()
 }
 
 #[cfg(test)]

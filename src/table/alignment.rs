@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Region;
 use super::tracks::Tracks;
-use super::wording::{Kind, is_note, is_table_title, is_unit_line};
+use super::wording::{Kind, after_title_label, is_note, is_table_title, is_unit_line};
 use crate::geometry::Rect;
 use crate::layout::{Place, Ruling, Sheet, Zone, across, is_list_marker};
 
@@ -118,7 +118,11 @@ impl<'s> Scan<'s> {
     }
 
     fn is_title(&self, index: usize) -> bool {
-        self.cells(index).len() <= 2 && is_table_title(&self.first_phrase(index)) && !self.has_amounts(index)
+        let first = &self.sheet.words[self.sheet.phrases[self.strips[index].phrases.start].words.start];
+        self.cells(index).len() <= 2
+            && after_title_label(self.sheet.text_of(first)).is_some()
+            && is_table_title(&self.first_phrase(index))
+            && !self.has_amounts(index)
     }
 
     /// Follows the columns of the line `seed` downwards, and returns the end of the table and its columns.

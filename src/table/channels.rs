@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::tracks::Tracks;
+use super::wording::Kind;
 use crate::layout::Place;
 
 /// A heading is in one of this many first lines.
@@ -13,7 +14,7 @@ const HEADING_LINES: usize = 4;
 pub struct Ink {
     pub place: Place,
     pub line: usize,
-    pub figure: bool,
+    pub kind: Kind,
     /// Whether it is a bullet or the number of a list item.
     pub marker: bool,
 }
@@ -24,6 +25,8 @@ struct Tally {
     /// Fragments in the track, and the last line that has one, counted from 0.
     fragments: usize,
     last_line: usize,
+    /// Those fragments that are amounts.
+    amounts: usize,
     /// Lines with text on both sides of the channel, and the first of them.
     parted: usize,
     first_parted: Option<usize>,
@@ -95,7 +98,10 @@ fn tally(tracks: &Tracks, inks: &[Ink], between_walls: bool) -> Vec<Tally> {
             let under = tracks.under(ink.place);
             match &mut tallies[under.clone()] {
                 [] => continue,
-                [own] => (own.fragments, own.last_line) = (own.fragments + 1, number),
+                [own] => {
+                    (own.fragments, own.last_line) = (own.fragments + 1, number);
+                    own.amounts += usize::from(ink.kind == Kind::Amount);
+                }
                 // A heading on a line of its own may run across any column.
                 [bridged @ .., _] if line.len() > 1 || between_walls || tracks.len() == 2 => {
                     bridged.iter_mut().for_each(|tally| tally.bridges += 1);
@@ -106,8 +112,8 @@ fn tally(tracks: &Tracks, inks: &[Ink], between_walls: bool) -> Vec<Tally> {
                 let tally = &mut tallies[under.start - 1];
                 tally.parted += 1;
                 tally.first_parted.get_or_insert(number);
-                tally.figures += usize::from(before.figure && ink.figure);
-                tally.markers += usize::from(before.marker && !ink.figure);
+                tally.figures += usize::from(before.kind.is_figure() && ink.kind.is_figure());
+                tally.markers += usize::from(before.marker && !ink.kind.is_figure());
             }
             previous = Some((under, ink));
         }
@@ -128,9 +134,9 @@ fn stray_headings(tallies: &[Tally], line_count: usize) -> Vec<bool> {
         let left_is_headed = index > 1 && joins[index - 2];
         let left = index.checked_sub(1).filter(|&left| tallies[left].parted == 0 && !left_is_headed);
         let right = Some(index).filter(|_| own.parted == 0 && index + 1 < tallies.len());
-        if let Some(channel) =
-            left.into_iter().chain(right).min_by(|&a, &b| tallies[a].width.total_cmp(&tallies[b].width))
-        {
+        // A lone amount that stands well apart is a column, as the one credit on a page of debits is.
+        let channels = left.into_iter().chain(right).filter(|&c| own.amounts < own.fragments || tallies[c].width < 1.0);
+        if let Some(channel) = channels.min_by(|&a, &b| tallies[a].width.total_cmp(&tallies[b].width)) {
             joins[channel] = true;
         }
     }

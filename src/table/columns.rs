@@ -25,8 +25,8 @@ pub fn assign(draft: &mut Draft) {
                 && (index + 2 == edges.len() || place.x1 < edges[index + 1] + OVERHANG_POINTS);
             if inside {
                 let marker = fragment.words.len() == 1 && is_list_marker(draft.first_word(fragment));
-                let figure = fragment.kind.is_figure();
-                compartments[index].push(Ink { place, line, figure, marker: marker && fragment.kind != Kind::Nil });
+                let kind = fragment.kind;
+                compartments[index].push(Ink { place, line, kind, marker: marker && kind != Kind::Nil });
             }
         }
     }

@@ -15,7 +15,7 @@ pub fn measure(draft: &mut Draft) {
     let first_data = lines.iter().position(|line| is_data(draft, line));
     let count = match (ruled_off(draft, lines), first_data) {
         (Some(ruled), Some(data)) if data < ruled => {
-            if figures_head_columns(draft, ruled) {
+            if figures_head_columns(draft, data, ruled) {
                 ruled
             } else {
                 before_data(draft, data)
@@ -65,26 +65,25 @@ fn ruled_off(draft: &Draft, lines: &[Line]) -> Option<usize> {
         .then_some(count)
 }
 
-/// Whether the figures above the first rule are headings, such as sizes or percentiles.
-fn figures_head_columns(draft: &Draft, ruled: usize) -> bool {
-    let with_figures = draft.lines[..ruled].iter().filter(|line| is_data(draft, line)).count();
-    let last = &draft.lines[ruled - 1];
+/// Whether the figures of the line `data`, above the first rule, are headings, such as sizes or percentiles.
+fn figures_head_columns(draft: &Draft, data: usize, ruled: usize) -> bool {
+    let line = &draft.lines[data];
+    if ruled > 4 || draft.lines[data + 1..ruled].iter().any(|line| is_data(draft, line)) {
+        return false;
+    }
     let has_cents =
-        |word: &str| word.len() > 4 && word.bytes().rev().nth(2).is_some_and(|byte| matches!(byte, b'.' | b','));
-    let is_money = last
-        .fragments
+        |word: &str| word.len() > 3 && word.bytes().rev().nth(2).is_some_and(|byte| matches!(byte, b'.' | b','));
+    let mut values = line.fragments.iter().filter(|f| draft.is_value(f)).map(|f| draft.first_word(f));
+    let is_money = values.any(|word| has_cents(word) || word.contains(','));
+    let has_own_header = draft.lines[..data]
         .iter()
-        .any(|f| draft.is_value(f) && (has_cents(draft.first_word(f)) || draft.first_word(f).contains(',')));
-    let under_own_header = ruled > 1
-        && last.label().is_some()
-        && draft.lines[..ruled - 1]
-            .iter()
-            .any(|line| line.fragments.len() >= last.fragments.len() && line.label().is_some());
-    with_figures == 1
-        && ruled <= 4
-        && (is_set_apart(draft, ruled)
-            || last.label().is_none()
-            || !draft.rows_are_divided && !is_money && !under_own_header && draft.lines.len() > ruled + 1)
+        .any(|above| above.fragments.len() >= line.fragments.len() && above.label().is_some());
+    if has_own_header && !line.is_bold() && (is_money || line.label().is_some()) {
+        return false;
+    }
+    is_set_apart(draft, ruled)
+        || draft.lines[ruled - 1].label().is_none()
+        || !draft.rows_are_divided && !is_money && !has_own_header && draft.lines.len() > ruled + 1
 }
 
 /// A header whose last line spans columns goes on below its rule.

@@ -194,7 +194,8 @@ impl<'d> Reader<'d> {
     /// A line with nothing in the first column is a wrapped cell, unless it begins the next row or is one.
     fn continues_unlabelled(&self, step: &Step<'d>) -> bool {
         let (draft, line) = (self.draft, step.line);
-        let leads_values = step.drop > 1.25 * step.next_drop && step.next.is_some_and(|next| draft.has_values(next));
+        let leads = |next: &Line| draft.has_values(next) || next.label().is_none();
+        let leads_values = step.drop > 1.12 * step.next_drop && step.next.is_some_and(leads);
         if self.has_values && (self.wraps_upwards || leads_values) {
             return false;
         }

@@ -49,14 +49,23 @@ fn is_unit(word: &str) -> bool {
 
 /// Whether `line` begins as a numbered title does: "Table 3", "Exhibit A-1", "表 2".
 pub fn is_table_title(line: &str) -> bool {
-    const LABELS: [&str; 10] =
-        ["table", "tab.", "exhibit", "figure", "schedule", "tabelle", "tableau", "表", "图表", "附表"];
-    LABELS.iter().any(|label| {
-        line.split_at_checked(label.len()).is_some_and(|(start, rest)| {
-            let number = rest.trim_start().split([' ', ':', '：']).next().unwrap_or("");
-            let is_roman = !number.is_empty() && number.chars().all(|c| "IVX.一二三四五六七八九十".contains(c));
-            start.eq_ignore_ascii_case(label) && (is_roman || number.chars().take(5).any(|c| c.is_ascii_digit()))
-        })
+    after_title_label(line).is_some_and(|rest| {
+        let number = rest.trim_start().split([' ', ':', '：']).next().unwrap_or("");
+        let is_roman = !number.is_empty() && number.chars().all(|c| "IVX.一二三四五六七八九十".contains(c));
+        is_roman || number.chars().take(5).any(|c| c.is_ascii_digit())
+    })
+}
+
+/// The rest of `line`, if it begins with the label of a title.
+pub fn after_title_label(line: &str) -> Option<&str> {
+    let labels: &[&str] = match line.as_bytes().first()?.to_ascii_lowercase() {
+        b't' => &["tableau", "table", "tab.", "tabelle"],
+        b'e' | b'f' | b's' => &["exhibit", "figure", "schedule"],
+        0x80.. => &["表", "图表", "附表"],
+        _ => return None,
+    };
+    labels.iter().find_map(|label| {
+        line.split_at_checked(label.len()).filter(|(start, _)| start.eq_ignore_ascii_case(label)).map(|(_, rest)| rest)
     })
 }
 

@@ -4,6 +4,8 @@ mod ledger;
 mod properties;
 mod shapes;
 
+use std::sync::LazyLock;
+
 use pdf_parser::Extraction;
 
 use crate::reader::extract;
@@ -11,12 +13,14 @@ use crate::support::pdf::{pages, text, text_in};
 
 /// The width of `words` in Helvetica.
 fn width(words: &str, size: f32) -> f32 {
-    let advance = |character: char| {
-        let start = format!("C {} ; WX ", u32::from(character));
-        let metrics = pdf_core_14_font_afms::HELVETICA.lines().find_map(|line| line.strip_prefix(&start));
-        metrics.and_then(|line| line.split(' ').next()?.parse().ok()).unwrap_or(556.0)
-    };
-    words.chars().map(advance).sum::<f32>() * size / 1000.0
+    static ADVANCES: LazyLock<[f32; 128]> = LazyLock::new(|| {
+        std::array::from_fn(|code| {
+            let start = format!("C {code} ; WX ");
+            let metrics = pdf_core_14_font_afms::HELVETICA.lines().find_map(|line| line.strip_prefix(&start));
+            metrics.and_then(|line| line.split(' ').next()?.parse().ok()).unwrap_or(0.0)
+        })
+    });
+    words.chars().map(|character| ADVANCES.get(character as usize).unwrap_or(&1000.0)).sum::<f32>() * size / 1000.0
 }
 
 /// Lines of 10-point text from `top` down, 14 points apart, with `|` between cells. A cell starts at its column's
