@@ -8,6 +8,8 @@ use super::{Phrase, Place, Sheet, Zone};
 
 /// Phrases this close are one line, however they were painted.
 const NEAR: f32 = 1.2;
+/// No space is this wide, however a line is stretched.
+const TAB: f32 = 3.0;
 
 /// Phrases of one row that are read one after the other.
 #[derive(Debug, Clone)]
@@ -17,6 +19,8 @@ pub struct Line {
     /// When it was painted, as a glyph's index.
     pub painted: u32,
     pub zone: Zone,
+    /// Whether it has a gap that no running text has, as the fields of a form do.
+    pub is_tabbed: bool,
 }
 
 /// The lines of `sheet`, row by row.
@@ -33,7 +37,9 @@ pub fn lines(sheet: &Sheet) -> Vec<Line> {
             }
             let joins = |left: usize| reads_on(sheet, &sheet.phrases[left], phrase, stacked[left] || stacked[index]);
             match lines.last_mut().filter(|_| previous.is_some_and(joins)) {
-                Some(Line { place, words, painted, .. }) => {
+                Some(Line { place, words, painted, is_tabbed, .. }) => {
+                    // The number of a clause may hang far to its left.
+                    *is_tabbed |= words.len() > 1 && phrase.place.x0 - place.x1 > TAB * place.size;
                     *place = place.joined(phrase.place);
                     words.end = phrase.words.end;
                     *painted = phrase.painted.start.min(*painted);
@@ -43,6 +49,7 @@ pub fn lines(sheet: &Sheet) -> Vec<Line> {
                     words: phrase.words.clone(),
                     painted: phrase.painted.start,
                     zone: phrase.zone,
+                    is_tabbed: false,
                 }),
             }
             previous = Some(index);

@@ -97,6 +97,7 @@ impl<'a> BlockWriter<'a> {
         let (above, here) = (last.place, line.place);
         let drop = (here.baseline - above.baseline) / here.size;
         if !(0.5..=leading * PARAGRAPH_GAP).contains(&drop)
+            || (last.is_tabbed && line.is_tabbed)
             || above.overlap(here) < 0.0
             || (above.size - here.size).abs() > SIZE_STEP * here.size
         {

@@ -143,7 +143,7 @@ impl OpenTable {
     }
 }
 
-/// Makes a paragraph of each single row that continues nothing.
+/// Makes a paragraph of each remnant that continues nothing.
 fn drop_remnants(page: &mut Page) {
     let is_dropped = |table: &Table| table.is_remnant && !table.continues;
     let mut kept = 0;

@@ -3,7 +3,7 @@
 use super::blocks::Piece;
 use crate::content::Marks;
 use crate::geometry::Rect;
-use crate::layout::Sheet;
+use crate::layout::{Line, Sheet};
 
 /// The share of the page's height, at its top and at its bottom, in which they may stand.
 const MARGIN: f32 = 0.1;
@@ -35,7 +35,7 @@ fn margin_depth(
     for piece in pieces {
         let (near, far) = depths(piece.bbox());
         match piece {
-            Piece::Line(line) if far <= margin && line.place.size <= 1.1 * body_size => {
+            Piece::Line(line) if far <= margin && line.place.size <= largest_scale(sheet, line) * body_size => {
                 let is_heading = line.place.size > 0.95 * body_size
                     && sheet.words[line.words.clone()].iter().all(|word| word.style.bold);
                 if is_heading && line.words.len() > 1 { inner = inner.min(near) } else { outer.push((near, far)) }
@@ -52,4 +52,15 @@ fn margin_depth(
         .filter(|(line, next)| next.min(inner) - line.1 > CLEARANCE * body_size);
     // A page with nothing but a line or two has no margins to speak of.
     clear.last().filter(|_| inner < f32::MAX).map_or(f32::MIN, |(line, _)| line.1)
+}
+
+/// How much larger than the body a running line may be. A page number stays as it is on a page of small print.
+fn largest_scale(sheet: &Sheet, line: &Line) -> f32 {
+    let is_numbering = |word| {
+        let word = sheet.text_of(word);
+        word.eq_ignore_ascii_case("page")
+            || word == "of"
+            || word.chars().all(|c| c.is_ascii_digit() || "-/第页共".contains(c))
+    };
+    if sheet.words[line.words.clone()].iter().all(is_numbering) { 1.6 } else { 1.1 }
 }

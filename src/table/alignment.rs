@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Region;
 use super::tracks::Tracks;
 use super::wording::{Kind, after_title_label, is_note, is_table_title, is_unit_line};
+use super::{REMNANT_ROWS, Region};
 use crate::geometry::Rect;
 use crate::layout::{Place, Ruling, Sheet, Zone, across, is_list_marker};
 
@@ -14,8 +14,6 @@ const PAUSE: f32 = 1.1;
 const WIDEST_ROW_GAP: f32 = 4.2;
 /// How many lines that are not in columns may follow each other inside a table.
 const MOST_LOOSE_LINES: usize = 12;
-/// A lone row among this many first lines of a page may be the end of a table on the page before.
-const REMNANT_LINES: usize = 6;
 /// Text this much larger than a table's is a heading.
 const HEADING_SCALE: f32 = 1.25;
 
@@ -169,7 +167,7 @@ impl<'s> Scan<'s> {
             (last, solid_lines, has_body) = (index, solid_lines + 1, has_body || has_amounts);
             (size, paused, bridging_lines) = (place.size, false, 0);
         }
-        let is_remnant = has_body && tracks.len() >= 3 && seed < REMNANT_LINES;
+        let is_remnant = has_body && tracks.len() >= 3 && seed < REMNANT_ROWS;
         (solid_lines >= 2 || is_remnant).then(|| (self.end_of_last_row(last, &tracks), tracks))
     }
 

@@ -24,7 +24,6 @@ pub fn write(draft: &Draft, grid: &Grid) -> Option<Table> {
         header_is_distinct: draft.header_is_distinct,
         cells: Vec::with_capacity(grid.row_count * grid.column_count),
         inks: (0..grid.column_count).filter(|&column| columns.has(column)).map(|c| draft.columns[c].ink).collect(),
-        is_remnant: rows.before(grid.row_count) == 1,
         ..Table::default()
     };
     if table.column_count < 2 {

@@ -73,12 +73,13 @@ fn figures_head_columns(draft: &Draft, data: usize, ruled: usize) -> bool {
     }
     let has_cents =
         |word: &str| word.len() > 3 && word.bytes().rev().nth(2).is_some_and(|byte| matches!(byte, b'.' | b','));
-    let mut values = line.fragments.iter().filter(|f| draft.is_value(f)).map(|f| draft.first_word(f));
-    let is_money = values.any(|word| has_cents(word) || word.contains(','));
+    let values = line.fragments.iter().filter(|f| draft.is_value(f)).map(|f| draft.first_word(f));
+    let is_money = values.clone().any(|word| has_cents(word) || word.contains(','));
+    let is_entry = values.clone().all(has_cents) && values.clone().any(|word| word.len() > 5);
     let has_own_header = draft.lines[..data]
         .iter()
         .any(|above| above.fragments.len() >= line.fragments.len() && above.label().is_some());
-    if has_own_header && !line.is_bold() && (is_money || line.label().is_some()) {
+    if !line.is_bold() && (is_entry || has_own_header && (is_money || line.label().is_some())) {
         return false;
     }
     is_set_apart(draft, ruled)

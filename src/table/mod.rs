@@ -29,12 +29,16 @@ mod wrapping;
 
 use draft::Draft;
 pub use model::{Cell, Table};
+use plausible::Verdict;
 pub use wording::{is_table_title, is_unit_line};
 
 use crate::Result;
 use crate::geometry::Rect;
 use crate::layout::{Item, Phrase, Sheet};
 use crate::limits::{CELLS, TABLE_REGIONS};
+
+/// The end of a table on the page before has fewer rows of text than this above it.
+const REMNANT_ROWS: usize = 8;
 
 /// A table, and where it stands among the lines of its sheet.
 pub struct Found {
@@ -88,15 +92,16 @@ fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut
     header::measure(&mut draft);
     sweeps::assign(&mut draft);
     rows::assign(&mut draft);
-    if !plausible::is_table(&draft) {
+    let verdict = plausible::judge(&draft);
+    let is_first = rows_above(sheet, region.bounds) < REMNANT_ROWS
+        && found.iter().all(|earlier| earlier.item.bbox.y0 >= region.bounds.y0);
+    if verdict == Verdict::Text || (verdict == Verdict::Remnant && !is_first) {
         return Ok(());
     }
     let grid = spans::merge(&mut draft);
-    let Some(table) = cells::write(&draft, &grid) else { return Ok(()) };
+    let Some(mut table) = cells::write(&draft, &grid) else { return Ok(()) };
+    table.is_remnant = verdict == Verdict::Remnant || table.row_count == 1;
 
-    if table.is_remnant && found.iter().any(|earlier| earlier.item.bbox.y0 < region.bounds.y0) {
-        return Ok(());
-    }
     let first = &sheet.phrases[region.phrases[0]];
     let painted = own().map(|phrase| phrase.painted.start).min().unwrap_or(0);
     found.push(Found { table, item: Item { bbox: region.bounds, painted, zone: first.zone } });
@@ -119,4 +124,8 @@ fn turned_phrases(sheet: &Sheet, others: &[Sheet], bounds: Rect) -> Vec<(usize, 
         }
     }
     turned
+}
+
+fn rows_above(sheet: &Sheet, bounds: Rect) -> usize {
+    sheet.rows.partition_point(|row| row.baseline < bounds.y0)
 }

@@ -25,7 +25,7 @@ pub struct Table {
     pub caption: Option<String>,
     /// In page space.
     pub bbox: Rect,
-    /// Whether this is a single row, which is a table only as the end of one on the page before.
+    /// Whether this has so few rows that it is a table only as the end of one on the page before.
     pub is_remnant: bool,
     /// Whether this continues the last table of the page before, which then has as many columns.
     pub continues: bool,

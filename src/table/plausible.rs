@@ -1,6 +1,6 @@
 //! Decides whether a draft is a table. The less its rules and figures say so, the more regular its text must be.
 
-use super::draft::{Draft, Fragment};
+use super::draft::{Draft, Fragment, Line};
 use super::wording::Kind;
 use super::{charts, lookalikes};
 use crate::layout::Ruling;
@@ -19,16 +19,27 @@ pub struct Census {
     full_density: f32,
 }
 
-pub fn is_table(draft: &Draft) -> bool {
+/// What a draft is.
+#[derive(PartialEq)]
+pub enum Verdict {
+    Table,
+    /// Too few rows to be a table, unless they end one on the page before.
+    Remnant,
+    Text,
+}
+
+pub fn judge(draft: &Draft) -> Verdict {
+    const LONGEST_REMNANT: usize = 4;
     let census = Census::of(draft);
-    let holds = if census.rows == 1 {
-        draft.fragments().any(|fragment| fragment.columns.start > 0) && (draft.boxed || census.values > 0)
-    } else if draft.boxed {
-        holds_as_lattice(draft, &census)
+    let verdict = if census.rows > 1 && if draft.boxed { holds_as_lattice } else { holds_as_alignment }(draft, &census)
+    {
+        Verdict::Table
     } else {
-        holds_as_alignment(draft, &census)
+        let are_entries = census.value_rows == census.rows && census.values >= census.rows && draft.columns.len() > 2;
+        let is_boxed_row = draft.boxed && census.rows == 1 && census.full_rows == 1;
+        if census.rows <= LONGEST_REMNANT && (are_entries || is_boxed_row) { Verdict::Remnant } else { Verdict::Text }
     };
-    holds && !charts::is_chart(draft, &census)
+    if verdict != Verdict::Text && charts::is_chart(draft, &census) { Verdict::Text } else { verdict }
 }
 
 fn holds_as_lattice(draft: &Draft, census: &Census) -> bool {
@@ -41,10 +52,10 @@ fn holds_as_alignment(draft: &Draft, census: &Census) -> bool {
     let is_long = |ruling: &&Ruling| ruling.length() > 0.8 * draft.bounds.width();
     let long_dividers = draft.lines.iter().filter(|line| line.dividers.iter().any(|ruling| is_long(&ruling))).count();
     let is_ruled = long_dividers >= 3 || long_dividers >= 1 && draft.rules.iter().filter(is_long).count() >= 2;
-    let has_figures =
-        census.value_rows * 2 >= census.full_rows && (census.full_rows > 2 || census.values * 2 >= draft.columns.len());
     let is_wide = draft.columns.len() > 2;
     let is_headed = draft.header_is_distinct;
+    let fills_a_row = census.values * 2 >= draft.columns.len() || is_headed && census.values > 1;
+    let has_figures = census.value_rows * 2 >= census.full_rows && (census.full_rows > 2 || fills_a_row);
 
     let evidence = [is_ruled, has_figures, is_wide, is_headed].into_iter().filter(|&sign| sign).count();
     let is_ledger = is_wide && census.values >= 4;
@@ -61,7 +72,7 @@ fn holds_as_alignment(draft: &Draft, census: &Census) -> bool {
     is_ruled
         || census.full_rows * 3 >= census.rows
             && census.full_density >= least_dense
-            && aligned_share(draft) >= least_aligned
+            && [draft.body(), &draft.lines].into_iter().any(|lines| aligned_share(draft, lines) >= least_aligned)
             && !lookalikes::is_prose(draft)
             && !lookalikes::is_formula(draft)
             && (has_figures || !lookalikes::is_painted_by_columns(draft))
@@ -97,10 +108,9 @@ impl Census {
 }
 
 /// The share of cells that have an edge or their centre in line with the cell above, as chance gaps do not.
-fn aligned_share(draft: &Draft) -> f32 {
+fn aligned_share(draft: &Draft, lines: &[Line]) -> f32 {
     let mut previous: Vec<Option<&Fragment>> = vec![None; draft.columns.len()];
     let (mut aligned, mut pairs) = (0, 0);
-    let lines = if draft.body().len() > 1 { draft.body() } else { &draft.lines };
     for fragment in lines.iter().flat_map(|line| &line.fragments).filter(|fragment| fragment.columns.start > 0) {
         let above = previous[fragment.columns.start].replace(fragment);
         if let Some((a, b)) = above.map(|above| (above.place, fragment.place)) {

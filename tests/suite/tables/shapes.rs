@@ -87,6 +87,12 @@ fn a_table_does_not_continue_across_a_heading() {
 }
 
 #[test]
+fn a_header_and_one_row_are_a_table() {
+    let lines = ["*Date|Item|Debit|Credit|Balance", "|Fee|1.00||9.00"];
+    assert_eq!(grids(&read(&[typeset(400, &LEDGER, &lines)])), [[&lines[0][1..], lines[1]]]);
+}
+
+#[test]
 fn a_title_and_a_unit_line_are_the_caption() {
     let rows = typeset(600, &[72, -300, -380], &["*Site|2031|2030", "Leeds|12|15", "York|31|28"]);
     let result = read(&[text(72, 640, "Table 4: Output") + &text(72, 622, "(in thousands)") + &rows]);
