@@ -48,7 +48,7 @@ pub fn is_one_number(head: &str, tail: &str) -> bool {
     }
     let whole = [head, tail].concat();
     if matches!(head, "-" | "−") {
-        return decimals(&whole).is_some() && tail.contains(',');
+        return is_amount(tail) && tail.starts_with(|c: char| c.is_ascii_digit()) && tail.contains([',', '.']);
     }
     let broken_date = head.ends_with(['-', '/']) && is_amount(&whole);
     let Some(all_decimals) = decimals(&whole) else { return broken_date };

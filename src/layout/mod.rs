@@ -27,7 +27,7 @@ pub use gutters::Zone;
 pub use lines::{Line, lines};
 pub use order::{Item, reading_order};
 pub use rulings::{Ruling, Rulings, across};
-pub use script::{is_bullet, is_cjk, is_list_marker};
+pub use script::{is_bullet, is_cjk, is_list_marker, is_page_number};
 pub use watermark::find_watermarks;
 pub use writing::Pen;
 

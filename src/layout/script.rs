@@ -1,4 +1,6 @@
-//! What layout needs to know about characters.
+//! What layout needs to know about characters and words.
+
+use super::{Sheet, Word, is_year};
 
 /// Whether `c` belongs to a script that is written without spaces: Chinese, Japanese and their punctuation.
 #[inline]
@@ -79,6 +81,18 @@ pub fn is_list_marker(word: &str) -> bool {
         }
         _ => false,
     }
+}
+
+/// Whether `words` are like "7", "- 7 -", "Page 7 of 12" or "第 7 页".
+pub fn is_page_number(sheet: &Sheet, words: &[Word]) -> bool {
+    let texts = words.iter().map(|word| sheet.text_of(word));
+    let is_part = |word: &str| {
+        ["page", "p.", "of"].iter().any(|label| word.eq_ignore_ascii_case(label))
+            || word.chars().all(|c| c.is_ascii_digit() || matches!(c, '-' | '/' | '第' | '页' | '共'))
+                && word.bytes().filter(u8::is_ascii_digit).count() <= 4
+                && !is_year(word)
+    };
+    texts.clone().all(is_part) && texts.clone().any(|word| word.contains(|c: char| c.is_ascii_digit()))
 }
 
 #[cfg(test)]

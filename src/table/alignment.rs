@@ -6,7 +6,7 @@ use super::tracks::Tracks;
 use super::wording::{Kind, after_title_label, is_note, is_table_title, is_unit_line};
 use super::{REMNANT_ROWS, Region};
 use crate::geometry::Rect;
-use crate::layout::{Place, Ruling, Sheet, Zone, across, is_list_marker};
+use crate::layout::{Place, Ruling, Sheet, Zone, across, is_list_marker, is_page_number};
 
 /// White space of this height between two lines is a pause: what follows must prove to be of the same table.
 const PAUSE: f32 = 1.1;
@@ -112,7 +112,23 @@ impl<'s> Scan<'s> {
     }
 
     fn is_seed(&self, index: usize) -> bool {
-        self.cells(index).len() >= 2 && !self.is_list_item(index) && !self.is_title(index)
+        self.cells(index).len() >= 2
+            && !self.is_list_item(index)
+            && !self.is_title(index)
+            && !self.is_running_head(index)
+    }
+
+    /// Whether the line tops the page, and has the page's number at one end where the next line has none.
+    fn is_running_head(&self, index: usize) -> bool {
+        let is_numbered = |strip: &Strip| {
+            let ends = [strip.phrases.start, strip.phrases.end - 1];
+            ends.map(|phrase| is_page_number(self.sheet, self.sheet.words_of(&self.sheet.phrases[phrase])))
+        };
+        let own = &self.strips[index];
+        own.phrases.start == 0 && own.phrases.len() <= 3 && {
+            let (own, next) = (is_numbered(own), self.strips.get(index + 1).map_or([false; 2], is_numbered));
+            own[0] != own[1] && own != next && !(own[0] && self.has_amounts(index))
+        }
     }
 
     fn is_title(&self, index: usize) -> bool {

@@ -3,7 +3,6 @@
 use super::draft::{Draft, Fragment, Line};
 use super::grid::Grid;
 use super::model::{Cell, Table};
-use super::wording::Kind;
 use crate::geometry::Rect;
 use crate::layout::{Pen, is_cjk, is_currency, is_one_number};
 
@@ -99,15 +98,11 @@ fn write_text<'f>(draft: &Draft, fragments: impl Iterator<Item = &'f Fragment>, 
             let tail = draft.first_word(fragment);
             let wraps = fragment.place.baseline - previous.place.baseline > 0.5 * fragment.place.size;
             let (cjk_before, cjk_after) = (head.ends_with(is_cjk), tail.starts_with(is_cjk));
-            let unspaced = (cjk_before && cjk_after)
-                || (wraps
-                    && (cjk_before
-                        || cjk_after
-                        || head.len() < 40
-                            && (draft.boxed || previous.kind != Kind::Nil)
-                            && is_one_number(head, tail)))
-                || (previous.words.len() == 1 && head.chars().all(is_currency) && fragment.kind.is_figure());
-            if !unspaced {
+            let in_cjk = if wraps { cjk_before || cjk_after } else { cjk_before && cjk_after };
+            let is_alone = previous.words.len() == 1;
+            let in_number = wraps && head.len() < 40 && (is_alone || head != "-") && is_one_number(head, tail);
+            let after_sign = is_alone && head.chars().all(is_currency) && fragment.kind.is_figure();
+            if !(in_cjk || in_number || after_sign) {
                 pen.text.push(' ');
             }
         }

@@ -151,6 +151,8 @@ fn is_accidental(left: &Tally, right: &Tally, line_count: usize, between_walls: 
     let is_ragged_edge = left.width < 1.0 && left.parted == 0;
     let is_list = left.markers >= left.fragments.max(left.parted).max(1) && (between_walls || left.width < 2.0);
     let is_proven = (left.parted >= 2 && (left.parted * 2 > line_count || left.figures >= 3))
-        || (is_headed && left.bridges == 0 && left.figures > 0);
+        || (left.bridges == 0
+            && left.figures > 0
+            && (is_headed || left.width > 1.0 && right.fragments > right.amounts));
     is_stray_gap || is_ragged_edge || is_list || (between_walls && !is_proven)
 }

@@ -5,8 +5,9 @@
 
 use super::bands::{bands, holds_several_rows};
 use super::draft::{Draft, Fragment, Line};
+use super::wording::Kind;
 use super::wrapping::{is_full, reads_on, wraps_upwards};
-use crate::layout::is_bullet;
+use crate::layout::{is_bullet, is_one_number};
 
 /// Lines closer than this overlap, as a cell does that is centred beside a taller one.
 const STAGGERED: f32 = 0.78;
@@ -164,13 +165,26 @@ impl<'d> Reader<'d> {
         let draft = self.draft;
         let mut values = step.line.fragments.iter().filter(|fragment| draft.is_value(fragment)).peekable();
         values.peek()?;
-        if values.all(|below| self.latest[below.columns.start].is_some_and(|above| draft.is_one_number(above, below))) {
+        let goes_on = |below: &Fragment| {
+            self.latest[below.columns.start]
+                .is_some_and(|above| draft.is_one_number(above, below) || self.is_stranded_minus(step, above, below))
+        };
+        if values.all(goes_on) {
             return Some(true);
         }
         let mut stacked = self.stacked(step.line);
         let is_second_set =
             self.has_values || !step.is_tight && stacked.clone().any(|(_, below)| draft.is_value(below));
         is_second_set.then(|| step.drop < STAGGERED * step.line.size && stacked.next().is_none())
+    }
+
+    /// Whether the dash `above` is the sign of `below`, which has a line to itself where the row has other values.
+    fn is_stranded_minus(&self, step: &Step<'d>, above: &Fragment, below: &Fragment) -> bool {
+        let draft = self.draft;
+        step.line.fragments.len() == 1
+            && step.drop < 1.3 * step.line.size
+            && self.latest.iter().flatten().any(|other| draft.is_value(other) && other.kind == Kind::Amount)
+            && is_one_number(draft.last_word(above), draft.first_word(below))
     }
 
     /// What was painted in the row's own sweep is of the row. A section heading shares the sweep of the row below it.

@@ -93,6 +93,21 @@ fn a_header_and_one_row_are_a_table() {
 }
 
 #[test]
+fn a_minus_sign_that_wraps_stays_with_its_number() {
+    let lines = ["*Item|Base|Amount", "Rebate|1000.00|-", "Freight|500.00|-", "Duty|80.00|8.00"];
+    let content = typeset(400, &LEDGER[1..], &lines[..2]) + &typeset(374, &LEDGER[1..], &["||100.00"]);
+    let tables = grids(&read(&[content + &typeset(360, &LEDGER[1..], &lines[2..])]));
+    assert_eq!(tables[0][1..3], ["Rebate|1000.00|-100.00", "Freight|500.00|-"]);
+}
+
+#[test]
+fn a_running_head_is_no_part_of_the_table_below_it() {
+    let lines = ["*Site|Line|Units", "Leeds|A|12.0", "York|B|28.5", "Hull|C|30.5"];
+    let content = typeset(750, &[72, -260], &["Annual report|Page 4"]) + &typeset(728, &[72, 150, -260], &lines);
+    assert_eq!(grids(&read(&[content]))[0][0], "Site|Line|Units");
+}
+
+#[test]
 fn a_title_and_a_unit_line_are_the_caption() {
     let rows = typeset(600, &[72, -300, -380], &["*Site|2031|2030", "Leeds|12|15", "York|31|28"]);
     let result = read(&[text(72, 640, "Table 4: Output") + &text(72, 622, "(in thousands)") + &rows]);
