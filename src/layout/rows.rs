@@ -159,7 +159,7 @@ fn lift_script(word: &mut Word, before: Option<&Word>, after: Option<Place>, tex
     let convert: Option<fn(char) -> Option<char>> = if own.baseline > host.baseline {
         after_digit.then_some(subscript)
     } else {
-        let is_note = written.chars().all(|c| superscript(c).is_some() || c == ',');
+        let is_note = written.chars().all(|c| superscript(c).is_some() || c == ',' || c == '.' && after_digit);
         (is_note && written.contains(|c: char| c.is_ascii_digit())
             || is_note && after_digit
             || written.starts_with(|c: char| c.is_ascii_digit()) && after_digit)

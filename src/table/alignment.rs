@@ -158,7 +158,10 @@ impl<'s> Scan<'s> {
             }
             let two_rules = between.rules.is_some_and(|(first, last)| last.at - first.at > 0.7 * size);
             paused |= two_rules || between.white > (PAUSE * size).max(1.3 * usual_white);
-            if self.cells(index).len() < 2 || fit.bridged * 2 >= tracks.len() || self.is_list_item(index) {
+            // The headings of narrow columns may run together.
+            let is_crowded_header = !has_body && solid_lines > 1 && self.cells(index).len() >= 5;
+            let ignores_columns = fit.bridged * 2 >= tracks.len() && !is_crowded_header;
+            if self.cells(index).len() < 2 || ignores_columns || self.is_list_item(index) {
                 let runs_across = fit.bridged > 0 && self.runs_across(place, &tracks);
                 bridging_lines += usize::from(runs_across);
                 if bridging_lines > 1

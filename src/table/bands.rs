@@ -39,7 +39,7 @@ pub fn holds_several_rows(draft: &Draft, band: &[Line]) -> bool {
 
 /// Whether each line fills the same columns, and was painted whole before the next. Wrapped cells end raggedly.
 fn stacks_records(draft: &Draft, band: &[Line]) -> bool {
-    let records: Vec<&Line> = band.iter().filter(|line| !line.is_only_a_label()).collect();
+    let records: Vec<&Line> = band.iter().filter(|line| line.fragments.len() > 1).collect();
     let painted = |fragment: &Fragment| draft.words(fragment)[0].painted();
     let follows = |pair: &&[&Line]| {
         let pairs = pair[0]

@@ -39,6 +39,12 @@ struct Tally {
     width: f32,
 }
 
+impl Tally {
+    fn is_bridged(&self) -> bool {
+        self.bridges > self.parted
+    }
+}
+
 /// The columns of `inks`, which are in reading order. Between two walls, white space needs more to count.
 pub fn columns(inks: &[Ink], between_walls: bool) -> Tracks {
     let mut tracks = tracks_of(inks, 0);
@@ -47,7 +53,10 @@ pub fn columns(inks: &[Ink], between_walls: bool) -> Tracks {
     }
     let line_count = inks.chunk_by(|a, b| a.line == b.line).count();
     let mut tallies = tally(&tracks, inks, between_walls);
-    if tracks.join(tallies.iter().map(|tally| tally.bridges > tally.parted)) {
+    if tracks.remove(spanning_cells(&tallies)) {
+        tallies = tally(&tracks, inks, between_walls);
+    }
+    if tracks.join(tallies.iter().map(Tally::is_bridged)) {
         tallies = tally(&tracks, inks, between_walls);
     }
     if tracks.join(stray_headings(&tallies, line_count).into_iter()) {
@@ -121,6 +130,14 @@ fn tally(tracks: &Tracks, inks: &[Ink], between_walls: bool) -> Vec<Tally> {
     tallies
 }
 
+/// For each track, whether it is only a short cell or two that are centred across the columns on its sides.
+fn spanning_cells(tallies: &[Tally]) -> impl Iterator<Item = bool> {
+    let is_spanning = |trio: &[Tally]| {
+        trio[0].is_bridged() && trio[1].is_bridged() && trio[1].fragments * 2 < trio[0].fragments.min(trio[2].fragments)
+    };
+    [false].into_iter().chain(tallies.windows(3).map(is_spanning))
+}
+
 /// The channels to close so that each heading that misses its figures, as one set flush left over figures set
 /// flush right does, joins the column beside it that has no heading.
 fn stray_headings(tallies: &[Tally], line_count: usize) -> Vec<bool> {
@@ -153,6 +170,7 @@ fn is_accidental(left: &Tally, right: &Tally, line_count: usize, between_walls: 
     let is_proven = (left.parted >= 2 && (left.parted * 2 > line_count || left.figures >= 3))
         || (left.bridges == 0
             && left.figures > 0
-            && (is_headed || left.width > 1.0 && right.fragments > right.amounts));
+            && (is_headed || left.width > 0.7 && right.fragments > right.amounts))
+        || (left.bridges == 0 && left.first_parted == Some(0) && left.parted >= 2 && left.width > 0.9);
     is_stray_gap || is_ragged_edge || is_list || (between_walls && !is_proven)
 }

@@ -250,7 +250,8 @@ fn merge_centered(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usiz
         groups.extend(group);
     }
     // A label that is level with a row may as well be the first of its group, so every row must be accounted for.
-    let tiles_the_stack = covered == stack.len();
+    let first_heads_a_group = grid.has_text(start, column) && !grid.has_text(start + 1, column);
+    let tiles_the_stack = covered == stack.len() && !first_heads_a_group;
     for Centered { rows, .. } in groups.into_iter().filter(|group| group.is_staggered || tiles_the_stack) {
         grid.merge(start + rows.start..start + rows.end, column..column + 1);
     }

@@ -33,6 +33,13 @@ impl Tracks {
         }
     }
 
+    /// Removes each track for which `removes` says so, and returns whether there was one.
+    pub fn remove(&mut self, mut removes: impl Iterator<Item = bool>) -> bool {
+        let before = self.len();
+        self.0.retain(|_| removes.next() != Some(true));
+        self.len() < before
+    }
+
     /// Closes the channel on the right of each track for which `closes` says so, and returns whether there was one.
     pub fn join(&mut self, mut closes: impl Iterator<Item = bool>) -> bool {
         let before = self.len();

@@ -108,6 +108,18 @@ fn a_running_head_is_no_part_of_the_table_below_it() {
 }
 
 #[test]
+fn a_value_that_is_centred_across_two_columns_does_not_join_them() {
+    let lines =
+        ["*|Northern counties|Southern counties", "Mean|0.284|0.258", "Median|0.301|0.270", "Count|5,837|7,394"];
+    let content = [
+        typeset(400, &[72, 200, 300], &lines[..1]),
+        typeset(386, &[72, 230, 330], &lines[1..]),
+        typeset(344, &[72, 280], &["Difference|0.026"]),
+    ];
+    assert_eq!(grids(&read(&[content.concat()]))[0][1..4], lines[1..]);
+}
+
+#[test]
 fn a_title_and_a_unit_line_are_the_caption() {
     let rows = typeset(600, &[72, -300, -380], &["*Site|2031|2030", "Leeds|12|15", "York|31|28"]);
     let result = read(&[text(72, 640, "Table 4: Output") + &text(72, 622, "(in thousands)") + &rows]);
