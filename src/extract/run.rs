@@ -128,7 +128,12 @@ impl<'a> Run<'a> {
         let Extractor { helpers, slots, .. } = self.extractor;
         for (thread, mut slot) in std::iter::from_fn(|| Some((helpers.spare()?, slots.spare()?))).take(most) {
             scope.spawn(move |_| {
-                while self.work_on_one(&mut slot) && !slot.is_wanted() {}
+                while self.work_on_one(&mut slot) {
+                    self.finished.notify_one();
+                    if slot.is_wanted() {
+                        break;
+                    }
+                }
                 drop((slot, thread));
             });
         }
@@ -141,7 +146,6 @@ impl<'a> Run<'a> {
         let page = self.job.extract(index, slot, &allowance);
         let outcome = if allowance.is_outgrown() { Outcome::Outgrown } else { Outcome::Done(page) };
         lock(&self.window).finish(index, outcome);
-        self.finished.notify_one();
         true
     }
 }

@@ -24,7 +24,7 @@ pub fn make_phrases(sheet: &mut Sheet, first: usize) {
     let (row, text) = (&mut sheet.words[first..], sheet.text.as_str());
     let mut has_signs = false;
     for index in 0..row.len() {
-        has_signs |= row[index].text.1 - row[index].text.0 <= 3 && is_detached_sign(row[index].text(text));
+        has_signs |= row[index].short_symbol(text).is_some_and(is_detached_sign);
         row[index].joint = if index == 0 { Joint::Break } else { joint(row, index, text, sheet.types_spaces) };
     }
     if has_signs {

@@ -9,7 +9,7 @@ const FEWEST_DOTS: usize = 4;
 
 #[inline]
 fn is_dot(c: char) -> bool {
-    matches!(c, '.' | '…' | '·' | '．' | '․' | '⋯')
+    c == '.' || (!c.is_ascii() && matches!(c, '…' | '·' | '．' | '․' | '⋯'))
 }
 
 /// The number of glyphs in the unbroken leader that `glyphs` starts with, if it does.
@@ -31,8 +31,7 @@ pub fn length(glyphs: &[Glyph], size: f32) -> usize {
 pub fn mark_spaced(row: &mut [Word], text: &mut String) {
     let mut start = 0;
     while start < row.len() {
-        let is_dots =
-            |word: &Word| word.leader || (word.text.1 - word.text.0 <= 3 && word.text(text).chars().all(is_dot));
+        let is_dots = |word: &Word| word.leader || word.short_symbol(text).is_some_and(|word| word.chars().all(is_dot));
         if !is_dots(&row[start]) {
             start += 1;
             continue;

@@ -161,7 +161,7 @@ impl Sheet {
             self.rulings.gather(marks, self.direction);
         }
         rows::arrange(self, marks, runs);
-        self.has_right_to_left = !self.text.is_ascii() && self.text.contains(script::is_right_to_left);
+        self.has_right_to_left = script::has_right_to_left(&self.text);
         self.reads_leftwards = self.has_right_to_left && writing::reads_leftwards(&self.text);
         rulings::resolve_decorations(self);
         gutters::assign_zones(self);
@@ -177,7 +177,7 @@ impl Sheet {
 
     /// The text of `phrase`.
     pub fn spell(&self, phrase: &Phrase) -> String {
-        let mut text = String::new();
+        let mut text = String::with_capacity(128);
         Pen::new(&mut text, &mut Vec::new()).words(self, self.words_of(phrase));
         text
     }
@@ -230,6 +230,13 @@ impl Word {
     /// When it was painted, as the index of its first glyph.
     pub fn painted(&self) -> u32 {
         self.glyphs.0
+    }
+
+    /// Its text, if that is a sign or two and no letter or digit. Most words fail on their first byte.
+    #[inline]
+    fn short_symbol<'a>(&self, all: &'a str) -> Option<&'a str> {
+        let is_symbol = !matches!(all.as_bytes()[self.text.0 as usize], b'0'..=b'z');
+        (is_symbol && self.text.1 - self.text.0 <= 3).then(|| self.text(all))
     }
 
     fn text<'a>(&self, all: &'a str) -> &'a str {

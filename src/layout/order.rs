@@ -27,7 +27,8 @@ struct Chain {
 pub fn reading_order(items: &[Item], right_to_left: bool) -> Vec<usize> {
     let painted = painting_order(items, right_to_left);
     let chains = chains(items, &painted);
-    if chains.len() <= 1 {
+    // Most pages are painted from top to bottom.
+    if chains.is_sorted_by(|upper, lower| upper.bbox.y0 <= lower.bbox.y0) {
         return painted;
     }
     let edges = above_and_below(&chains);
@@ -110,13 +111,11 @@ fn above_and_below(chains: &[Chain]) -> Vec<(usize, usize)> {
     let mut edges = Vec::new();
     for lower in downwards {
         let bbox = chains[lower].bbox;
-        for slot in lowest.iter_mut().take(strip(bbox.x1) + 1).skip(strip(bbox.x0)) {
-            let upper = std::mem::replace(slot, lower);
-            let is_above = |upper: &Chain| upper.bbox.intersection(bbox).width() > 0.0 && upper.bbox.y0 < bbox.y0 - 2.0;
-            if edges.last() != Some(&(upper, lower)) && chains.get(upper).is_some_and(is_above) {
-                edges.push((upper, lower));
-            }
-        }
+        let Some(own) = lowest.get_mut(strip(bbox.x0)..=strip(bbox.x1)) else { continue };
+        let is_above = |upper: &Chain| upper.bbox.intersection(bbox).width() > 0.0 && upper.bbox.y0 < bbox.y0 - 2.0;
+        let uppers = own.chunk_by(|a, b| a == b).map(|strips| strips[0]);
+        edges.extend(uppers.filter(|&upper| chains.get(upper).is_some_and(is_above)).map(|upper| (upper, lower)));
+        own.fill(lower);
     }
     edges.sort_unstable();
     edges

@@ -14,7 +14,8 @@ const LOOK_BACK: usize = 8;
 /// Whether `next`, which starts no further left, lies on `word` by more than kerning explains.
 #[inline]
 pub fn collides(word: &Word, next: &Word) -> bool {
-    word.place.x1 - next.place.x0 > (0.5 * next.place.width().min(word.place.width())).min(0.2 * next.place.size)
+    let overlap = word.place.x1 - next.place.x0;
+    overlap > 0.0 && overlap > (0.5 * next.place.width().min(word.place.width())).min(0.2 * next.place.size)
 }
 
 /// Rewrites `row`, which is sorted by x, as single glyphs in reading order, each counted once.

@@ -14,6 +14,12 @@ pub fn is_right_to_left(c: char) -> bool {
     matches!(c, '\u{0590}'..='\u{08ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
 }
 
+pub fn has_right_to_left(text: &str) -> bool {
+    // Their first bytes rule most pages out in one pass that the compiler vectorises.
+    let may_have = text.bytes().fold(false, |found, byte| found | (0xd6..=0xe0).contains(&byte) | (byte == 0xef));
+    may_have && text.contains(is_right_to_left)
+}
+
 /// The superscript form of a character of a number.
 pub fn superscript(c: char) -> Option<char> {
     match c {

@@ -48,12 +48,17 @@ impl WordCutter<'_> {
             }
             let rest = &glyphs[start..];
             let dots = leaders::length(rest, run.size);
-            let (length, right) = if dots > 0 { (dots, rest[dots - 1].right) } else { word_extent(rest, widest_gap) };
+            // This lets a line be copied whole. Parts of a word, which are joined later, begin their runs.
             if start > 0 || self.after_space {
                 self.text.push(' ');
             }
             let text_start = self.text.len() as u32;
-            self.text.extend(rest[..length].iter().map(|glyph| glyph.character));
+            let (length, right) = if dots > 0 {
+                self.text.extend(rest[..dots].iter().map(|glyph| glyph.character));
+                (dots, rest[dots - 1].right)
+            } else {
+                write_word(rest, widest_gap, self.text)
+            };
             let first_glyph = run.glyphs.start + start as u32;
             self.words.push(Word {
                 place: Place { x0: first.left, x1: right, baseline: run.baseline, size: run.size },
@@ -72,30 +77,30 @@ impl WordCutter<'_> {
     }
 }
 
-/// The number of glyphs in the word that `glyphs` starts with, and its right edge.
+/// Writes the word that `glyphs` starts with, and returns its number of glyphs and its right edge.
 #[inline]
-fn word_extent(glyphs: &[Glyph], widest_gap: f32) -> (usize, f32) {
-    let (mut last, tolerance) = (glyphs[0], 0.5 * widest_gap);
+fn write_word(glyphs: &[Glyph], widest_gap: f32, text: &mut String) -> (usize, f32) {
+    let (mut last, tolerance) = (&glyphs[0], 0.5 * widest_gap);
+    text.push(last.character);
     for (index, glyph) in glyphs.iter().enumerate().skip(1) {
         let gap = glyph.left - last.right;
-        if (gap.abs() < tolerance) & ('/'..='~').contains(&glyph.character) {
-            last = *glyph;
+        if ('/'..='~').contains(&glyph.character) && gap.abs() < tolerance {
+            text.push(glyph.character);
+            last = glyph;
             continue;
         }
-        if glyph.character == ' ' || gap > widest_gap {
+        let steps_back = glyph.left < last.left + 0.4 * (last.right - last.left);
+        // A mark with no width of its own belongs to the letter that it steps back onto.
+        let is_mark = || glyph.right - glyph.left < 0.01 && last.left - glyph.left < widest_gap;
+        let starts_leader =
+            || matches!(glyph.character, '.' | '…') && leaders::length(&glyphs[index..], widest_gap / WORD_GAP) > 0;
+        if glyph.character == ' ' || gap > widest_gap || (steps_back && !is_mark()) || starts_leader() {
             return (index, last.right);
         }
-        if glyph.left < last.left + 0.4 * (last.right - last.left) {
-            // A mark with no width of its own belongs to the letter that it steps back onto.
-            if glyph.right - glyph.left < 0.01 && last.left - glyph.left < widest_gap {
-                continue;
-            }
-            return (index, last.right);
+        text.push(glyph.character);
+        if !steps_back {
+            last = glyph;
         }
-        if matches!(glyph.character, '.' | '…') && leaders::length(&glyphs[index..], widest_gap / WORD_GAP) > 0 {
-            return (index, last.right);
-        }
-        last = *glyph;
     }
     (glyphs.len(), last.right)
 }

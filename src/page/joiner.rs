@@ -43,7 +43,9 @@ impl TableJoiner {
         let open = self.open.take().zip(first);
         let continued =
             open.filter(|(open, first)| open.nothing_intervenes(page, *first) && open.adopt(&mut page.tables[0]));
-        drop_remnants(page);
+        if page.tables.iter().any(|table| table.is_remnant) {
+            drop_remnants(page);
+        }
         let Some(last) = page.blocks.iter().rposition(Block::is_table) else { return };
         let table = &page.tables[page.tables.len() - 1];
         let is_footer =

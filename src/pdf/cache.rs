@@ -1,10 +1,15 @@
 //! A cache of bounded size that keeps what was used lately.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, Weak};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::{Allowance, lock};
+
+/// How many values are on trial at a time, and how many are remembered to have been.
+const ON_TRIAL: usize = 8;
+const TRIED: usize = 1024;
 
 /// Values by object number, in two generations: when the young one is full, the old one is dropped.
 pub(super) struct Cache<V> {
@@ -17,6 +22,9 @@ struct Generations<V> {
     young_bytes: usize,
     old: FxHashMap<u32, (Arc<V>, usize)>,
     outsized: FxHashMap<u32, Weak<V>>,
+    /// See [`Cache::offer`]. The latest to be used is last.
+    on_trial: VecDeque<(u32, Arc<V>)>,
+    tried: FxHashSet<u32>,
 }
 
 impl<V: Send + Sync + 'static> Cache<V> {
@@ -26,6 +34,8 @@ impl<V: Send + Sync + 'static> Cache<V> {
             young_bytes: 0,
             old: FxHashMap::default(),
             outsized: FxHashMap::default(),
+            on_trial: VecDeque::new(),
+            tried: FxHashSet::default(),
         };
         Self { generation_bytes: bytes / 2, generations: Mutex::new(generations) }
     }
@@ -38,6 +48,11 @@ impl<V: Send + Sync + 'static> Cache<V> {
         let mut generations = lock(&self.generations);
         if let Some((value, _)) = generations.young.get(&number) {
             return Some(value.clone());
+        }
+        if let Some(place) = generations.on_trial.iter().rposition(|entry| entry.0 == number) {
+            let entry = generations.on_trial.remove(place)?;
+            generations.on_trial.push_back(entry.clone());
+            return Some(entry.1);
         }
         let Some((value, bytes)) = generations.old.remove(&number) else {
             return generations.outsized.get(&number)?.upgrade();
@@ -60,6 +75,25 @@ impl<V: Send + Sync + 'static> Cache<V> {
             lock(&self.generations).outsized.insert(number, Arc::downgrade(&value));
             allowance.keep(value.clone(), bytes);
         }
+        value
+    }
+
+    /// Like [`Cache::insert`], but a value stays only for a moment unless it is offered twice. Most objects serve one
+    /// page, and memory that is freed at once is used again while the processor still has it cached.
+    pub fn offer(&self, number: u32, value: V, bytes: usize, allowance: &Allowance) -> Arc<V> {
+        let mut generations = lock(&self.generations);
+        if generations.tried.len() >= TRIED {
+            generations.tried.clear();
+        }
+        if !self.fits(bytes.saturating_mul(4 * ON_TRIAL)) || !generations.tried.insert(number) {
+            drop(generations);
+            return self.insert(number, value, bytes, allowance);
+        }
+        let value = Arc::new(value);
+        let is_full = generations.on_trial.len() == ON_TRIAL;
+        let _evicted = generations.on_trial.pop_front_if(|_| is_full);
+        generations.on_trial.push_back((number, value.clone()));
+        drop(generations);
         value
     }
 

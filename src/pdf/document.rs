@@ -123,7 +123,7 @@ impl Document {
                 None => {
                     let allowance = Allowance::current();
                     let Parsed { object, bytes } = self.load(id.0, &allowance)?;
-                    self.objects.insert(id.0, object, bytes, &allowance)
+                    self.objects.offer(id.0, object, bytes, &allowance)
                 }
             };
             match *object {
