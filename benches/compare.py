@@ -23,29 +23,31 @@ from pathlib import Path
 
 Seconds = dict[Path, float]
 
-ENOUGH_SECONDS = 0.1
+ENOUGH_SECONDS = 0.05
+TRIES = 3
 MOST_COPIES = 20
 WORST_SHOWN = 10
 
 
-def pymupdf(path: str, *, tables: bool) -> None:
+def pymupdf(path: str, *, tables: bool) -> str:
     library = import_module("pymupdf")
     library.TOOLS.mupdf_display_errors(False)
+    texts = []
     with library.open(path) as document:
         for page in document:
-            page.get_text()
+            texts.append(page.get_text())
             for table in page.find_tables() if tables else []:
                 table.extract()
+    return "".join(texts)
 
 
-def pdfium_text(path: str) -> None:
-    for page in import_module("pypdfium2").PdfDocument(path):
-        page.get_textpage().get_text_range()
+def pdfium_text(path: str) -> str:
+    return "".join(page.get_textpage().get_text_range() for page in import_module("pypdfium2").PdfDocument(path))
 
 
-def liteparse(path: str) -> None:
+def liteparse(path: str) -> object:
     options = {"ocr_enabled": False, "output_format": "markdown", "quiet": True, "num_workers": 1}
-    import_module("liteparse").LiteParse(**options).parse(path)
+    return import_module("liteparse").LiteParse(**options).parse(path)
 
 
 # Those whose names end in "-text" find no tables.
@@ -97,19 +99,22 @@ def time_ours(binary: Path, pdf: Path) -> tuple[float, int] | None:
         print(f"pdf-parser failed on {pdf}", file=sys.stderr)
         return None
     more = 2 * copies_worth_timing(first)
-    seconds, _ = time_batch(binary, pdf, 1 + more)
-    return (seconds - first if seconds > first else seconds) / more, pages
+    one, many = (min(time_batch(binary, pdf, copies)[0] for _ in range(TRIES)) for copies in (1, 1 + more))
+    return (many - one if many > one else many) / more, pages
 
 
 def time_peer(name: str, pdfs: list[Path]) -> Seconds:
     """The seconds for each document that the peer can read, once it is warm."""
     seconds: Seconds = {}
-    for pdf in [pdfs[0], *pdfs]:  # The first run pays for the import, and the second replaces it.
+    for pdf in pdfs:
         read = partial(PEERS[name], str(pdf))
         try:
+            if read() == "":
+                print(f"{name} found no text in {pdf}", file=sys.stderr)
+                continue
             seconds[pdf] = cpu_seconds(read)
             if (more := copies_worth_timing(seconds[pdf])) > 1:
-                seconds[pdf] = sum(cpu_seconds(read) for _ in range(more)) / more
+                seconds[pdf] = min(sum(cpu_seconds(read) for _ in range(more)) for _ in range(TRIES)) / more
         except (ImportError, KeyboardInterrupt):
             raise
         except BaseException as error:  # noqa: BLE001 (a panic in a Rust extension is not an Exception)

@@ -19,7 +19,7 @@ pub struct Line {
     /// When it was painted, as a glyph's index.
     pub painted: u32,
     pub zone: Zone,
-    /// Whether it has a gap that no running text has, as the fields of a form do.
+    /// Whether it has a leader or a gap that no running text has, as a form or a table of contents does.
     pub is_tabbed: bool,
 }
 
@@ -40,6 +40,7 @@ pub fn lines(sheet: &Sheet) -> Vec<Line> {
                 Some(Line { place, words, painted, is_tabbed, .. }) => {
                     // The number of a clause may hang far to its left.
                     *is_tabbed |= words.len() > 1 && phrase.place.x0 - place.x1 > TAB * place.size;
+                    *is_tabbed |= sheet.words[phrase.words.start].leader;
                     *place = place.joined(phrase.place);
                     words.end = phrase.words.end;
                     *painted = phrase.painted.start.min(*painted);
@@ -86,12 +87,12 @@ fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_a_block: bool) -> b
     let gap = (right.place.x0 - left.place.x1) / size;
     let painted_next =
         right.painted.start.wrapping_sub(left.painted.end) <= SPACES + (gap.max(0.0) * 4.0).min(40.0) as u32;
-    if painted_next || gap < NEAR || first.annotation || last.annotation {
+    let is_marker = || left.words.len() == 1 && is_list_marker(sheet.text_of(last));
+    if painted_next || gap < NEAR || first.annotation || last.annotation || is_marker() {
         return true;
     }
     // A template and the values that fill it are often painted apart.
-    let is_label =
-        sheet.text_of(last).ends_with([':', '：']) || (left.words.len() == 1 && is_list_marker(sheet.text_of(last)));
+    let is_label = sheet.text_of(last).ends_with([':', '：']);
     let is_value = right.words.len() <= 2 && is_amount(sheet.text_of(first));
     (left.place.baseline - right.place.baseline).abs() < 0.25 * size && (is_label || is_value || !in_a_block)
 }

@@ -9,6 +9,10 @@ use crate::table::{Found, Table};
 const SIZE_STEP: f32 = 0.12;
 /// A line that is this many times the usual distance below the last starts a block.
 const PARAGRAPH_GAP: f32 = 1.25;
+/// Unless its sentence runs on, as it may across double spacing.
+const LOOSEST_LEADING: f32 = 2.6;
+/// A line of a paragraph, other than its last, is at least this wide.
+const LONG_LINE: f32 = 15.0;
 /// Headings of level 1, 2 and 3 are at least this much larger than the body.
 const HEADING_SCALES: [f32; 3] = [1.6, 1.25, 1.12];
 const LONGEST_HEADING_BYTES: usize = 160;
@@ -84,44 +88,57 @@ impl<'a> BlockWriter<'a> {
         &self.sheet.words[line.words.clone()]
     }
 
+    fn first_word(&self, line: &Line) -> &'a str {
+        self.sheet.text_of(&self.sheet.words[line.words.start])
+    }
+
     fn is_bold(&self, line: &Line) -> bool {
         self.words(line).iter().all(|word| word.style.bold)
     }
 
     fn has_marker(&self, line: &Line) -> bool {
-        matches!(self.words(line), [first, _, ..] if is_list_marker(self.sheet.text_of(first)))
+        line.words.len() > 1 && is_list_marker(self.first_word(line))
     }
 
+    /// Whether `line` cannot be more of `block`.
     fn starts_block(&self, block: &[Line], line: &Line, leading: f32) -> bool {
         let last = &block[block.len() - 1];
         let (above, here) = (last.place, line.place);
         let drop = (here.baseline - above.baseline) / here.size;
-        if !(0.5..=leading * PARAGRAPH_GAP).contains(&drop)
+        if !(0.5..=LOOSEST_LEADING.max(leading * PARAGRAPH_GAP)).contains(&drop)
             || (last.is_tabbed && line.is_tabbed)
             || above.overlap(here) < 0.0
             || (above.size - here.size).abs() > SIZE_STEP * here.size
         {
             return true;
         }
-        // The line above ended early if this one's first word would have fitted on it.
-        let right = block.iter().rev().take(3).fold(here.x1, |right, line| right.max(line.place.x1));
-        let first = &self.words(line)[0];
-        let first_text = self.sheet.text_of(first);
-        let needs = if first_text.starts_with(is_cjk) { here.size } else { first.place.width() };
+        let first_word = self.first_word(line);
+        let last_word = self.sheet.text_of(&self.sheet.words[last.words.end - 1]);
+        let ends_sentence = last_word.ends_with(['.', ':', ';', '。', '：', '；', '?', '!']);
         let is_centered =
             (above.center() - here.center()).abs() < 0.3 * here.size && (above.x0 - here.x0).abs() > here.size;
+        // The line above ended early if this one's first word would have fitted on it.
+        let right = block.iter().rev().take(3).fold(here.x1, |right, line| right.max(line.place.x1));
+        let needs = if first_word.starts_with(is_cjk) { here.size } else { self.words(line)[0].place.width() };
         let ended_early = right - above.x1 > needs + 1.5 * here.size && !is_centered && !self.sheet.reads_leftwards;
-        let ends_sentence = self
-            .sheet
-            .text_of(&self.sheet.words[last.words.end - 1])
-            .ends_with(['.', ':', ';', '。', '：', '；', '?', '!']);
         let in_item = self.has_marker(&block[0]);
+
+        // In "thirty (30) days", the number may begin a line by chance.
+        let is_next_item = || in_item && is_same_series(self.first_word(&block[0]), first_word);
+        if self.has_marker(line)
+            && (ended_early || ends_sentence || is_next_item() || !first_word.ends_with(['.', ')']))
+        {
+            return true;
+        }
+        let is_mid_sentence = !ends_sentence && first_word.starts_with(char::is_lowercase);
+        if drop > leading * PARAGRAPH_GAP {
+            return !is_mid_sentence || ended_early || above.width() < LONG_LINE * above.size;
+        }
         let is_indented = here.x0 - above.x0 > 0.8 * here.size && !is_centered && (block.len() > 1 || !in_item);
-        (self.has_marker(line) && (ended_early || ends_sentence || in_item || !first_text.ends_with(['.', ')'])))
-            || (ended_early && (ends_sentence || !first_text.starts_with(char::is_lowercase)))
+        let is_bold_heading = || block.len() == 1 && self.is_bold(last) && above.x1 < right - here.size;
+        (ended_early && !is_mid_sentence)
             || (is_indented && ends_sentence)
-            || (self.is_bold(last) != self.is_bold(line)
-                && (block.len() == 1 && self.is_bold(last) && above.x1 < right - here.size || ends_sentence))
+            || (self.is_bold(last) != self.is_bold(line) && (ends_sentence || is_bold_heading()))
     }
 
     fn write_block(&mut self, lines: &[Line], kind: Option<BlockKind>) {
@@ -174,9 +191,18 @@ impl<'a> BlockWriter<'a> {
 /// The distance from one line of a paragraph to the next, in ems: the lower quartile of those below long lines.
 fn usual_leading(lines: &[Line]) -> f32 {
     const SINGLE_SPACING: f32 = 1.2;
-    let long = lines.windows(2).filter(|pair| pair[0].place.width() > 15.0 * pair[0].place.size);
+    let long = lines.windows(2).filter(|pair| pair[0].place.width() > LONG_LINE * pair[0].place.size);
     let drops = long.map(|pair| (pair[1].place.baseline - pair[0].place.baseline) / pair[1].place.size);
     let mut drops: Vec<f32> = drops.filter(|drop| (0.9..2.8).contains(drop)).collect();
     let quartile = drops.len() / 4;
     if drops.is_empty() { SINGLE_SPACING } else { drops.select_nth_unstable_by(quartile, f32::total_cmp).1.max(1.1) }
+}
+
+/// Whether two list markers are of one kind, as "(a)" and "(b)" are and "(a)" and "(B)" are not.
+fn is_same_series(one: &str, other: &str) -> bool {
+    let kind = |marker: &str| {
+        let label = marker.chars().find(|c| c.is_alphanumeric()).map(|c| (c.is_lowercase(), c.is_numeric()));
+        (label, marker.chars().next_back())
+    };
+    kind(one) == kind(other)
 }

@@ -73,7 +73,7 @@ fn holds_as_alignment(draft: &Draft, census: &Census) -> bool {
         || census.full_rows * 3 >= census.rows
             && census.full_density >= least_dense
             && [draft.body(), &draft.lines].into_iter().any(|lines| aligned_share(draft, lines) >= least_aligned)
-            && !lookalikes::is_prose(draft)
+            && (has_figures && is_headed || !lookalikes::is_prose(draft))
             && !lookalikes::is_formula(draft)
             && (has_figures || !lookalikes::is_painted_by_columns(draft))
 }

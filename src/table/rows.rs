@@ -15,6 +15,8 @@ const STAGGERED: f32 = 0.78;
 const LOOSEST_LEADING: f32 = 1.75;
 /// Lines closer than this share of the usual distance between rows are in one row.
 const TIGHTER_THAN_ROWS: f32 = 0.88;
+/// A line belongs with its nearer neighbour if the other is this many times as far.
+const CLEARLY_FURTHER: f32 = 1.12;
 
 /// Reads the body from top to bottom, and holds the row so far.
 struct Reader<'d> {
@@ -209,8 +211,9 @@ impl<'d> Reader<'d> {
     fn continues_unlabelled(&self, step: &Step<'d>) -> bool {
         let (draft, line) = (self.draft, step.line);
         let leads = |next: &Line| draft.has_values(next) || next.label().is_none();
-        let leads_values = step.drop > 1.12 * step.next_drop && step.next.is_some_and(leads);
-        if self.has_values && (self.wraps_upwards || leads_values) {
+        let leads_next = step.drop > CLEARLY_FURTHER * step.next_drop && step.next.is_some_and(leads);
+        let trails_last = step.next_drop > CLEARLY_FURTHER * step.drop;
+        if self.has_values && (leads_next || self.wraps_upwards && !trails_last) {
             return false;
         }
         let is_record =

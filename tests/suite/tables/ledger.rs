@@ -1,5 +1,7 @@
 //! Generates bank statements whose cells are known, in the styles that banks print.
 
+use std::fmt;
+
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
@@ -10,13 +12,14 @@ pub const HEADERS: [&str; 5] = ["Date", "Description", "Debit", "Credit", "Balan
 const EDGES: [f32; 6] = [40.0, 110.0, 330.0, 410.0, 490.0, 572.0];
 const INSET: f32 = 4.0;
 const BOTTOM: f32 = 70.0;
+const FEWEST_ROWS_ON_A_PAGE: usize = 3;
 const WORDS: [&str; 20] = [
     "Card", "payment", "to", "HARBOUR", "GROCERS", "LTD", "Direct", "debit", "Northern", "Water", "Transfer", "from",
     "savings", "REF", "A88213", "Standing", "order", "rent", "INV-2291", "Leeds",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Ruling {
+enum Ruling {
     None,
     UnderHeader,
     BetweenRows,
@@ -28,28 +31,29 @@ pub enum Ruling {
 
 /// The order in which the text is painted.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Painting {
+enum Painting {
     ByCells,
     ByLines,
 }
 
 #[derive(Debug, Clone)]
-pub struct Style {
-    pub ruling: Ruling,
-    pub painting: Painting,
+struct Style {
+    ruling: Ruling,
+    painting: Painting,
     /// Where a short cell stands beside a tall one: 0 at its top, and 1 at its bottom.
-    pub sinking: f32,
-    pub size: f32,
+    sinking: f32,
+    size: f32,
     /// The white space between rows, in points.
-    pub padding: f32,
-    pub repeats_header: bool,
-    pub has_letterhead: bool,
+    padding: f32,
+    repeats_header: bool,
+    has_letterhead: bool,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Ledger {
-    pub style: Style,
+    style: Style,
     pub rows: Vec<[String; 5]>,
+    contents: Vec<String>,
 }
 
 /// One line of a cell, and where it is.
@@ -92,7 +96,7 @@ pub fn ledgers() -> impl Strategy<Value = Ledger> {
                     money(balance),
                 ]
             };
-            Ledger { style, rows: transactions.into_iter().enumerate().map(row).collect() }
+            Ledger::new(style, transactions.into_iter().enumerate().map(row).collect())
         },
     )
 }
@@ -115,12 +119,25 @@ fn money(cents: i64) -> String {
 }
 
 impl Ledger {
-    pub fn pdf(&self) -> Vec<u8> {
-        let (mut contents, mut rows) = (Vec::new(), &self.rows[..]);
-        while !rows.is_empty() {
-            contents.push(self.style.page(contents.len() + 1, &mut rows));
+    /// A last page with a row or two may show no columns at all, so those rows are left out.
+    fn new(style: Style, mut rows: Vec<[String; 5]>) -> Self {
+        let (mut contents, mut rest) = (Vec::new(), &rows[..]);
+        while rest.len() >= FEWEST_ROWS_ON_A_PAGE {
+            contents.push(style.page(contents.len() + 1, &mut rest));
         }
-        pages(contents)
+        rows.truncate(rows.len() - rest.len());
+        Self { style, rows, contents }
+    }
+
+    pub fn pdf(&self) -> Vec<u8> {
+        pages(&self.contents)
+    }
+}
+
+impl fmt::Debug for Ledger {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{:?}", self.style)?;
+        self.rows.iter().try_for_each(|row| writeln!(f, "{}", row.join("|")))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tables and layout, on pages that the tests draw.
 
 mod ledger;
+mod paragraphs;
 mod properties;
 mod shapes;
 

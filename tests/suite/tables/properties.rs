@@ -90,7 +90,7 @@ proptest! {
     #[test]
     fn a_statement_comes_back_as_written(ledger in ledgers()) {
         let tables = extract(&ledger.pdf()).unwrap().tables;
-        prop_assert_eq!(tables.len(), 1);
+prop_assert_eq!(tables.len(), 1);
         prop_assert_eq!(&tables[0].headers, &HEADERS);
         prop_assert_eq!(&tables[0].rows, &ledger.rows);
     }
@@ -105,18 +105,5 @@ proptest! {
         prop_assert_eq!(&result.warnings, &[]);
         prop_assert_eq!(glyphs([result.text_content.as_str()]), glyphs(scraps.iter().flatten().map(|scrap| scrap.text)));
         assert_cells_partition_tables(&result);
-    }
-}
-
-#[test]
-#[ignore]
-fn dump() {
-    use proptest::strategy::ValueTree;
-    let mut runner = proptest::test_runner::TestRunner::deterministic();
-    for n in 0..600 {
-        let ledger = ledgers().new_tree(&mut runner).unwrap().current();
-        std::fs::write(format!("/tmp/w/gen/b{n}.pdf"), ledger.pdf()).unwrap();
-        let json = serde_json::json!({"style": format!("{:?}", ledger.style), "rows": ledger.rows});
-        std::fs::write(format!("/tmp/w/gen/b{n}.json"), json.to_string()).unwrap();
     }
 }

@@ -1,0 +1,47 @@
+//! Lines as blocks, seen in Markdown.
+
+use pdf_parser::Options;
+
+use super::prose;
+use crate::reader::extract_as;
+use crate::support::pdf::{pages, text, text_in};
+
+fn blocks(content: String) -> Vec<String> {
+    let markdown = extract_as(&pages([content]), Options { markdown: true, ..Options::default() }).text_content;
+    markdown.lines().skip(1).filter(|line| !line.is_empty()).map(String::from).collect()
+}
+
+#[test]
+fn a_number_in_brackets_starts_no_item_in_the_middle_of_a_sentence() {
+    let lines = [
+        "(a) The tenant shall give notice in writing within thirty",
+        "(30) days of the defect, and shall let the landlord enter",
+        "(b) The landlord shall then repair it.",
+    ];
+    assert_eq!(blocks(prose(72, 600, &lines)), [format!("- {} {}", lines[0], lines[1]), format!("- {}", lines[2])]);
+}
+
+#[test]
+fn a_sentence_runs_on_across_wider_spacing() {
+    let lines = [
+        "The tenant shall give notice in writing of any defect",
+        "that the landlord is bound to repair under this lease",
+    ];
+    let content = prose(72, 600, &lines) + &text(72, 564, "and shall let the landlord enter.");
+    assert_eq!(blocks(content), [lines.join(" ") + " and shall let the landlord enter."]);
+}
+
+#[test]
+fn a_raised_note_mark_that_is_painted_last_stands_before_its_note() {
+    let content = text(100, 600, "Counted at the end of the year.") + &text(72, 560, "Sales rose.");
+    assert!(
+        blocks(content + &text_in("F1", 6.5, 72, 603.5, "(1)"))[0].ends_with("(1) Counted at the end of the year.")
+    );
+}
+
+#[test]
+fn each_line_of_a_form_stays_a_line() {
+    let row = |y, left, right| text(72, y, left) + &text(330, y, right);
+    let content = row(600, "Invoice number: 1042", "Date: 3 May") + &row(588, "Customer number: 77", "Due: 2 June");
+    assert_eq!(blocks(content).len(), 2);
+}
