@@ -60,6 +60,11 @@ pub fn is_one_number(head: &str, tail: &str) -> bool {
     }
 }
 
+/// Whether `text` has cents or grouped thousands, and so is no part of a longer number, a date or a code.
+pub fn is_whole_amount(text: &str) -> bool {
+    decimals(text).is_some_and(|decimals| decimals == 2 || text.contains(','))
+}
+
 /// The number of decimals of a well-formed number, whose thousands may be grouped by commas.
 fn decimals(text: &str) -> Option<usize> {
     let text = text.trim_start_matches(|c| is_currency(c) || is_dash(c) || c == '(').trim_end_matches([')', '%']);

@@ -1,7 +1,7 @@
 //! Finds the gutters between page columns, and tells them from the gaps between the columns of a table.
 //!
 //! Both are tall strips of white. A gutter has prose on both sides, or text on its two sides that has nothing to
-//! do with each other: painted apart, and either prose or on different baselines.
+//! do with each other: painted apart, and prose, or two tables, or on different baselines.
 
 use std::ops::Range;
 
@@ -108,12 +108,27 @@ fn channels(sheet: &Sheet) -> Vec<Channel> {
 struct Side {
     lines: usize,
     prose: usize,
+    /// The lines that are rows of a table, and the sum of the gaps between their two nearest cells.
+    rows: usize,
+    cell_gaps: f32,
 }
 
 impl Side {
     fn add(&mut self, sheet: &Sheet, phrase: &Phrase, distance: f32) {
         self.lines += 1;
         self.prose += usize::from(distance < 0.25 * phrase.place.width() && is_prose(sheet, phrase));
+    }
+
+    /// Notes two neighbours on this side, which are cells of a row if one was painted right after the other.
+    fn add_pair(&mut self, pair: Option<&[Phrase; 2]>) {
+        if let Some([first, second]) = pair.filter(|[first, second]| second.is_painted_after(first)) {
+            self.rows += 1;
+            self.cell_gaps -= first.place.overlap(second.place);
+        }
+    }
+
+    fn is_table(&self) -> bool {
+        self.rows * 10 >= self.lines * 7
     }
 
     fn has_prose(&self, share: f32) -> bool {
@@ -135,6 +150,8 @@ fn is_gutter(sheet: &Sheet, channel: &Channel) -> bool {
             right.add(sheet, phrase, phrase.place.x0 - channel.x1);
             painted.push((phrase.painted.start, true));
         }
+        left.add_pair(before.last_chunk());
+        right.add_pair(after.first_chunk());
         let pair = before.last().zip(after.first());
         aligned +=
             usize::from(pair.is_some_and(|(a, b)| (a.place.baseline - b.place.baseline).abs() < 0.1 * a.place.size));
@@ -151,7 +168,9 @@ fn is_gutter(sheet: &Sheet, channel: &Channel) -> bool {
     let painted_apart = crossings <= 1 + fewer / 6;
     let rows_run_across = aligned * 10 >= fewer * 8;
     let share = if rows_run_across { 0.6 } else { 0.1 };
-    painted_apart && (left.has_prose(share) || right.has_prose(share) || aligned * 2 < fewer)
+    let is_widest = [&left, &right].iter().all(|side| side.cell_gaps < (channel.x1 - channel.x0) * side.rows as f32);
+    let are_two_tables = left.is_table() && right.is_table() && (is_widest || left.lines != right.lines);
+    painted_apart && (left.has_prose(share) || right.has_prose(share) || aligned * 2 < fewer || are_two_tables)
 }
 
 /// Whether `phrase` is long enough to be a line of running text.

@@ -1,6 +1,6 @@
 //! Decides what stands between neighbouring words, and so where phrases end.
 
-use super::amounts::{is_amount, is_currency, is_nil};
+use super::amounts::{is_amount, is_currency, is_nil, is_whole_amount};
 use super::script::{is_bullet, is_cjk};
 use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
 
@@ -74,7 +74,11 @@ fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
         return if left.leader && right.leader { Joint::Space } else { Joint::Break };
     }
     let bytes = text.as_bytes();
-    let is_ascii = bytes[left.text.1 as usize - 1].is_ascii() && bytes[right.text.0 as usize].is_ascii();
+    let (last, first) = (bytes[left.text.1 as usize - 1], bytes[right.text.0 as usize]);
+    if last.is_ascii_digit() && left.joint == Joint::Break && ends_its_cell(left.text(text), right.text(text)) {
+        return Joint::Break;
+    }
+    let is_ascii = last.is_ascii() && first.is_ascii();
     if is_ascii
         && types_spaces
         && !right.spaced
@@ -121,6 +125,14 @@ fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
     } else {
         Joint::Break
     }
+}
+
+/// Whether `word` is a whole amount that `next` cannot go with: another amount, or Chinese that is not its unit.
+pub fn ends_its_cell(word: &str, next: &str) -> bool {
+    let is_other_amount = || next.starts_with(|c: char| c.is_ascii_digit()) && is_whole_amount(next);
+    let is_other_text =
+        || next.starts_with(|c| is_cjk(c) && !"元万亿千百美港欧日股倍个年天吨米％），。、；".contains(c));
+    word.ends_with(|c: char| c.is_ascii_digit()) && (is_other_amount() || is_other_text()) && is_whole_amount(word)
 }
 
 fn is_detached_sign(word: &str) -> bool {

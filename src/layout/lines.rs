@@ -77,18 +77,14 @@ fn stacked_phrases(sheet: &Sheet) -> Vec<bool> {
 }
 
 fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_a_block: bool) -> bool {
-    /// Spaces have indices too, so neighbours in painting order are a little apart.
-    const SPACES: u32 = 3;
     if left.zone != right.zone {
         return false;
     }
     let (last, first) = (&sheet.words[left.words.end - 1], &sheet.words[right.words.start]);
     let size = left.place.size.max(right.place.size);
     let gap = (right.place.x0 - left.place.x1) / size;
-    let painted_next =
-        right.painted.start.wrapping_sub(left.painted.end) <= SPACES + (gap.max(0.0) * 4.0).min(40.0) as u32;
     let is_marker = || left.words.len() == 1 && is_list_marker(sheet.text_of(last));
-    if painted_next || gap < NEAR || first.annotation || last.annotation || is_marker() {
+    if right.is_painted_after(left) || gap < NEAR || first.annotation || last.annotation || is_marker() {
         return true;
     }
     // A template and the values that fill it are often painted apart.

@@ -226,6 +226,15 @@ impl Sheet {
     }
 }
 
+impl Phrase {
+    /// Whether nothing but spaces can have been painted between `left` and this.
+    fn is_painted_after(&self, left: &Self) -> bool {
+        const SPACES: u32 = 3;
+        let gap = (self.place.x0 - left.place.x1) / left.place.size.max(self.place.size);
+        self.painted.start.wrapping_sub(left.painted.end) <= SPACES + (gap.max(0.0) * 4.0).min(40.0) as u32
+    }
+}
+
 impl Word {
     /// When it was painted, as the index of its first glyph.
     pub fn painted(&self) -> u32 {

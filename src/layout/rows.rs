@@ -99,6 +99,7 @@ fn mend_words(row: &mut Vec<Word>, sheet: &mut Sheet) {
     let mend = |row: &mut Vec<Word>, text: &mut String, level_only: bool| {
         row.dedup_by(|next, word| {
             let is_part = touches(word, next)
+                && !joints::ends_its_cell(word.text(text), next.text(text))
                 && (!level_only || (word.place.baseline - next.place.baseline).abs() < 0.05 * next.place.size);
             if is_part {
                 append(word, next, text);

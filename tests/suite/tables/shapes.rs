@@ -120,6 +120,21 @@ fn a_value_that_is_centred_across_two_columns_does_not_join_them() {
 }
 
 #[test]
+fn amounts_that_almost_touch_are_in_different_columns() {
+    let lines =
+        ["Alpha|1,204,550.10|2,118,004.75", "Beta|9,870,112.00|1,000,250.40", "Gamma|4,555,010.99|7,431,220.18"];
+    assert_eq!(grids(&read(&[typeset(400, &[72, -200, -261], &lines)]))[0][1..], lines);
+}
+
+#[test]
+fn unruled_tables_side_by_side_are_two() {
+    let left = ["Invoice|Customer|Amount", "A-1|North|10.50", "A-2|South|47.50", "A-3|West|84.50", "A-4|East|9.00"];
+    let right = ["Year|Rate", "2029|3.1%", "2030|3.4%", "2031|2.9%"];
+    let content = typeset(400, &[72, 140, -260], &left) + &typeset(400, &[330, -420], &right);
+    assert_eq!(grids(&read(&[content])), [&left[..], &right]);
+}
+
+#[test]
 fn a_title_and_a_unit_line_are_the_caption() {
     let rows = typeset(600, &[72, -300, -380], &["*Site|2031|2030", "Leeds|12|15", "York|31|28"]);
     let result = read(&[text(72, 640, "Table 4: Output") + &text(72, 622, "(in thousands)") + &rows]);
