@@ -200,8 +200,12 @@ impl Font {
             Kind::Simple(font) => font.advance(code.value as u8, text.as_deref()),
             Kind::Composite(font) => font.advance(code),
         };
+        // A map that was made from dot leaders gives " ." for every full stop, decimal points included.
+        let text = text
+            .as_deref()
+            .map_or("\u{fffd}", |text| Some(text.trim()).filter(|rest| !rest.is_empty()).unwrap_or(text));
         let mut cleaned = Vec::new();
-        for character in text.as_deref().unwrap_or("\u{fffd}").chars() {
+        for character in text.chars() {
             clean::push(symbols::from_private_use(character, self.descriptor.symbols), &mut cleaned);
         }
         let meaning = match cleaned[..] {

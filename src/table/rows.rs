@@ -211,8 +211,9 @@ impl<'d> Reader<'d> {
     fn continues_unlabelled(&self, step: &Step<'d>) -> bool {
         let (draft, line) = (self.draft, step.line);
         let leads = |next: &Line| draft.has_values(next) || next.label().is_none();
-        let leads_next = step.drop > CLEARLY_FURTHER * step.next_drop && step.next.is_some_and(leads);
-        let trails_last = step.next_drop > CLEARLY_FURTHER * step.drop;
+        let (drop, next_drop) = self.drops_in_column(step).unwrap_or((step.drop, step.next_drop));
+        let leads_next = drop > CLEARLY_FURTHER * next_drop && step.next.is_some_and(leads);
+        let trails_last = next_drop > CLEARLY_FURTHER * drop;
         if self.has_values && (leads_next || self.wraps_upwards && !trails_last) {
             return false;
         }
@@ -222,6 +223,14 @@ impl<'d> Reader<'d> {
         let is_entry = !draft.columns.iter().any(|column| column.numeric)
             && self.stacked(line).any(|(above, below)| !is_full(draft, above, below));
         step.is_tight || !(is_record || is_entry) || self.stacked(line).any(|pair| self.reads_on(pair))
+    }
+
+    /// The line's distances from the text above and below it in its own column. Other fonts may sit a little higher.
+    fn drops_in_column(&self, step: &Step<'d>) -> Option<(f32, f32)> {
+        let (above, own) = self.stacked(step.line).next()?;
+        let below = step.next?.in_column(own.columns.start)?;
+        let drop = own.place.baseline - above.place.baseline;
+        (drop < step.drop + 0.5 * step.line.size).then_some((drop, below.place.baseline - own.place.baseline))
     }
 
     /// Whether a row that has no label yet gets it on this line.

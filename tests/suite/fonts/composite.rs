@@ -109,3 +109,9 @@ fn gbk_in_a_font_that_is_declared_simple() {
     assert_eq!(font.text("<D3E0B6EE3A2D31322E35>"), "余额:-12.5");
     assert_eq!(font.extent("<D3E0203132>")[0], 25.0);
 }
+
+#[test]
+fn a_space_that_a_map_adds_to_the_decimal_point_is_left_out() {
+    let font = mapped_by("3 beginbfchar <0001> <0034> <0002> <0020002E> <0003> <0020> endbfchar");
+    assert_eq!(font.text("<00010002000100030001>"), "4.4 4");
+}
