@@ -53,6 +53,7 @@ pub const RULES: Limit = Limit { name: "rules and fills on a page", max: 200_000
 // Tables
 
 pub const CELLS: Limit = Limit { name: "table cells on a page", max: 100_000 };
+pub const COLUMNS: Limit = Limit { name: "columns in a table", max: 500 };
 pub const RULE_PAIRS: Limit = Limit { name: "pairs of rules compared on a page", max: 20_000_000 };
 pub const TABLE_REGIONS: Limit = Limit { name: "regions examined for tables on a page", max: 2_000 };
 

@@ -12,6 +12,10 @@ const WIDEST_SPACE_IN_NUMBER: f32 = 0.36;
 const NARROWEST_CELL_GAP: f32 = 0.3;
 /// How wide a space may be when the spaces around it are as wide.
 const WIDEST_STRETCHED_SPACE: f32 = 1.0;
+/// How wide a space may be that is one glyph, as in a monospaced font.
+const WIDEST_TYPED_SPACE: f32 = 0.65;
+/// Words that overlap by more than this are two texts.
+const WIDEST_OVERLAP: f32 = 0.6;
 /// Typesetters put up to this much between CJK and Latin characters, and mean no space by it.
 const CJK_PADDING: f32 = 0.4;
 /// How far a bullet may stand from its item.
@@ -62,69 +66,74 @@ fn gap(row: &[Word], index: usize) -> f32 {
 #[inline]
 fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
     let (left, right, width) = (&row[index - 1], &row[index], gap(row, index));
-    if width > WIDEST_SPACE
-        && width < BULLET_REACH
-        && left.joint == Joint::Break
+    let starts_phrase = left.joint == Joint::Break;
+    if starts_phrase
+        && (WIDEST_SPACE..BULLET_REACH).contains(&width)
         && is_bullet(left.text(text), index == 1)
         && right.text(text).contains(char::is_alphabetic)
     {
         return Joint::Space;
     }
-    if left.leader != right.leader || width > WIDEST_STRETCHED_SPACE || width < -0.6 {
+    if left.leader != right.leader || !(-WIDEST_OVERLAP..=WIDEST_STRETCHED_SPACE).contains(&width) {
         return if left.leader && right.leader { Joint::Space } else { Joint::Break };
     }
+    if starts_phrase && ends_its_cell(left.text(text), right.text(text)) {
+        return Joint::Break;
+    }
     let bytes = text.as_bytes();
-    let (last, first) = (bytes[left.text.1 as usize - 1], bytes[right.text.0 as usize]);
-    if last.is_ascii_digit() && left.joint == Joint::Break && ends_its_cell(left.text(text), right.text(text)) {
-        return Joint::Break;
-    }
-    let is_ascii = last.is_ascii() && first.is_ascii();
-    if is_ascii
-        && types_spaces
-        && !right.spaced
-        && width > NARROWEST_CELL_GAP
-        && right.glyphs.0 >= left.glyphs.1
-        && !left.leader
-    {
-        return Joint::Break;
-    }
-    if is_ascii && width <= WIDEST_SPACE_IN_NUMBER {
-        return Joint::Space;
-    }
-    let (before, after) = (left.text(text), right.text(text));
-    match (before.ends_with(is_cjk), after.starts_with(is_cjk)) {
-        (true, true) => {
-            let spread = before.chars().count() == 1 || after.chars().count() == 1;
-            if spread || (width < WIDEST_SPACE && !right.spaced) {
-                return Joint::Tight;
-            }
+    if bytes[left.text.1 as usize - 1].is_ascii() && bytes[right.text.0 as usize].is_ascii() {
+        let lacks_its_space = types_spaces && !right.spaced && right.glyphs.0 >= left.glyphs.1 && !left.leader;
+        if lacks_its_space && width > NARROWEST_CELL_GAP {
+            return Joint::Break;
         }
-        (true, false) | (false, true) if width < CJK_PADDING && !right.spaced => return Joint::Tight,
-        _ => {}
+        if width <= WIDEST_SPACE_IN_NUMBER {
+            return Joint::Space;
+        }
     }
-    let is_figure = |word| is_amount(word) || is_nil(word);
-    let between_figures = is_figure(before) && is_figure(after) && !before.ends_with(',');
-    if width <= if between_figures { WIDEST_SPACE_IN_NUMBER } else { WIDEST_SPACE } || left.leader {
-        return Joint::Space;
-    }
-    // A justified or monospaced line has wide spaces throughout; after a full stop they may be wider still.
-    let typed_once = right.spaced && right.glyphs.0 == left.glyphs.1 + 1;
-    let allowance = if before.ends_with(['.', ':', '?', '!']) { 2.1 } else { 1.15 };
-    let like_a_neighbour =
-        [index - 1, index + 1].into_iter().filter(|&other| (1..row.len()).contains(&other)).any(|other| {
-            let is_wordy =
-                |word: &Word| word.text(text).ends_with(|c: char| c.is_lowercase() || matches!(c, '.' | ','));
-            let other_width = gap(row, other);
-            width <= other_width * allowance
-                && other_width <= width * 1.15
-                && is_wordy(&row[other - 1])
-                && is_wordy(left)
-        });
-    if (typed_once && width < 0.65 || like_a_neighbour) && !(between_figures && !typed_once) {
+    if is_cjk_spacing(left.text(text), right.text(text), width, right.spaced) {
+        Joint::Tight
+    } else if left.leader || is_wide_space(row, index, text) {
         Joint::Space
     } else {
         Joint::Break
     }
+}
+
+/// Whether a gap beside a CJK character is only typesetting, and stands for no space.
+fn is_cjk_spacing(before: &str, after: &str, width: f32, is_typed: bool) -> bool {
+    match (before.ends_with(is_cjk), after.starts_with(is_cjk)) {
+        (true, true) => {
+            let is_spread_out = before.chars().count() == 1 || after.chars().count() == 1;
+            is_spread_out || (width < WIDEST_SPACE && !is_typed)
+        }
+        (false, false) => false,
+        _ => width < CJK_PADDING && !is_typed,
+    }
+}
+
+/// Whether the gap before `row[index]` is a space, though a gutter could be as narrow.
+fn is_wide_space(row: &[Word], index: usize, text: &str) -> bool {
+    let (left, right, width) = (&row[index - 1], &row[index], gap(row, index));
+    let (before, after) = (left.text(text), right.text(text));
+    let between_figures = is_figure(before) && is_figure(after) && !before.ends_with(',');
+    let is_typed_once = right.spaced && right.glyphs.0 == left.glyphs.1 + 1;
+    if between_figures && !is_typed_once {
+        return width <= WIDEST_SPACE_IN_NUMBER;
+    }
+    // A justified or monospaced line has wide spaces throughout; after a full stop they may be wider still.
+    let stretch = if before.ends_with(['.', ':', '?', '!']) { 2.1 } else { 1.15 };
+    let is_wordy = |word: &Word| word.text(text).ends_with(|c: char| c.is_lowercase() || matches!(c, '.' | ','));
+    let is_like = |other: usize| {
+        (1..row.len()).contains(&other)
+            && (width / stretch..=width * 1.15).contains(&gap(row, other))
+            && is_wordy(&row[other - 1])
+    };
+    width <= if is_typed_once { WIDEST_TYPED_SPACE } else { WIDEST_SPACE }
+        || (is_wordy(left) && (is_like(index - 1) || is_like(index + 1)))
+}
+
+fn is_figure(word: &str) -> bool {
+    is_amount(word) || is_nil(word)
 }
 
 /// Whether `word` is a whole amount that `next` cannot go with: another amount, or Chinese that is not its unit.
@@ -141,7 +150,7 @@ fn is_detached_sign(word: &str) -> bool {
 
 /// Joins the currency signs, brackets and per cent signs that a statement aligns apart from their amounts.
 fn attach_signs(row: &mut [Word], text: &str) {
-    let is_figure = |word: &Word| is_amount(word.text(text)) || is_nil(word.text(text));
+    let is_figure = |word: &Word| is_figure(word.text(text));
     let is_sign = |word: &Word| word.text(text).chars().all(is_currency);
     // In "7 € 9 €" each sign belongs to the amount before it, as the last one shows.
     let signs_trail = row.iter().rposition(is_sign).is_some_and(|last| {

@@ -160,11 +160,14 @@ fn lift_script(word: &mut Word, before: Option<&Word>, after: Option<Place>, tex
     let convert: Option<fn(char) -> Option<char>> = if own.baseline > host.baseline {
         after_digit.then_some(subscript)
     } else {
-        let is_note = written.chars().all(|c| superscript(c).is_some() || c == ',' || c == '.' && after_digit);
-        (is_note && written.contains(|c: char| c.is_ascii_digit())
-            || is_note && after_digit
-            || written.starts_with(|c: char| c.is_ascii_digit()) && after_digit)
-            .then_some(superscript)
+        let is_number = written.chars().all(|c| superscript(c).is_some() || c == ',' || (c == '.' && after_digit));
+        let is_digit = |c: char| c.is_ascii_digit();
+        let could_mislead = if after_digit {
+            is_number || written.starts_with(is_digit)
+        } else {
+            is_number && written.contains(is_digit)
+        };
+        could_mislead.then_some(superscript)
     };
     if let Some(convert) = convert {
         let converted: String = written.chars().map(|c| convert(c).unwrap_or(c)).collect();

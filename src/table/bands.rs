@@ -24,8 +24,9 @@ pub fn assign(draft: &mut Draft) {
         tallest = tallest.max(band.iter().filter(|line| line.label().is_some() && line.fragments.len() > 1).count());
     }
     // With a rule under the header and no other, the body is not one row.
-    let one_body = single + multiple <= 3 && tallest >= 4 - usize::from(!draft.boxed) * 2;
-    draft.rows_are_divided = !one_body && single >= if draft.boxed { 2 } else { 3 }.max(3 * multiple);
+    let (tallest_row, fewest_rows) = if draft.boxed { (3, 2) } else { (1, 3) };
+    let is_one_body = single + multiple <= 3 && tallest > tallest_row;
+    draft.rows_are_divided = !is_one_body && single >= fewest_rows.max(3 * multiple);
 }
 
 pub fn bands(lines: &[Line]) -> impl Iterator<Item = &[Line]> {

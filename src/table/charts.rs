@@ -29,9 +29,7 @@ fn curves(draft: &Draft) -> usize {
 
 /// Whether the shading is bars: of many lengths, where the shading of cells repeats a few.
 fn has_bars(draft: &Draft) -> bool {
-    let near = draft.bounds.grown(2.0 * draft.lines[0].size);
-    let shades = draft.sheet.rulings.shades.iter().copied();
-    let bars: Vec<Rect> = shades.filter(|shade| shade.meets(near) && !shade.encloses(draft.bounds)).collect();
+    let bars: Vec<Rect> = draft.shades.iter().copied().filter(|shade| !shade.encloses(draft.bounds)).collect();
     let distinct = |measure: fn(Rect) -> f32| {
         let mut values: Vec<i32> = bars.iter().map(|&bar| measure(bar).round() as i32).collect();
         values.sort_unstable();

@@ -6,12 +6,18 @@ use super::channels::{self, Ink};
 use super::draft::{Column, Draft, Fragment};
 use super::tracks::Tracks;
 use super::wording::Kind;
-use crate::layout::{Joint, Place, is_list_marker};
+use crate::layout::{Joint, Place, Sheet, is_list_marker};
 
 /// Walls closer than this, in points, are one, as the two lines of a double rule are.
 const SAME_WALL_POINTS: f32 = 4.5;
 /// How far text may pass a wall, in points, without spanning it.
 const OVERHANG_POINTS: f32 = 2.0;
+/// Edges this close, in points, are aligned.
+const FLUSH_POINTS: f32 = 0.5;
+/// Each cut looks at every word again, and no row of cells has so many.
+const MOST_WORDS_TO_CUT: usize = 128;
+/// A gap this wide is more than a space.
+const WIDE_GAP: f32 = 0.42;
 
 /// Fills [`Draft::columns`] and [`Fragment::columns`].
 pub fn assign(draft: &mut Draft) {
@@ -83,42 +89,43 @@ fn place_fragments(draft: &mut Draft) {
         while let Some(fragment) = line.fragments.get_mut(index) {
             fragment.columns = columns_of(fragment.place);
             index += 1;
-            if fragment.columns.len() < 2 {
-                continue;
-            }
-            let Fragment { place, ref words, .. } = *fragment;
-            let gap = |word: usize| (sheet.words[word].place.x0 - sheet.words[word - 1].place.x1) / place.size;
-            let narrowest = (words.start + 1..words.end).map(gap).fold(f32::MAX, f32::min);
-            let parts = |word: usize| {
-                (
-                    Place { x1: sheet.words[word - 1].place.x1, ..place },
-                    Place { x0: sheet.words[word].place.x0, ..place },
-                )
-            };
-            let cut = (words.start + 1..words.end).find(|&word| {
-                let (left, right) = parts(word);
-                let (before, after) = (columns_of(left), columns_of(right));
-                let next = &columns[after.start];
-                let is_figure = |range: Range<usize>| Kind::of(sheet, &sheet.words[range]).is_figure();
-                let is_wide = gap(word) > 0.42 || (gap(word) > 0.3 && gap(word) > 1.3 * narrowest);
-                let is_flush = (right.x0 - next.ink.0).abs() < 0.5 && !next.walled && gap(word) > 1.2 * narrowest;
-                let ends_flush = after.len() == 1
-                    && (right.x1 - next.ink.1).abs() < 0.5
-                    && Kind::of(sheet, &sheet.words[word..words.end]) == Kind::Amount;
-                before.end <= after.start
-                    && (sheet.words[word].joint == Joint::Space || gap(word) > 0.42)
-                    && (is_wide && before.len() == 1
-                        || is_flush
-                        || ends_flush
-                        || is_figure(words.clone()) && before.len() == 1)
-            });
-            if let Some(word) = cut {
-                let ((left, right), end) = (parts(word), words.end);
-                *fragment = Fragment { columns: columns_of(left), ..Fragment::new(sheet, words.start..word, left) };
-                line.fragments.insert(index, Fragment::new(sheet, word..end, right));
+            if let Some((left, right)) = cut(sheet, fragment, columns, columns_of) {
+                *fragment = Fragment { columns: columns_of(left.place), ..left };
+                line.fragments.insert(index, right);
             }
         }
     }
+}
+
+/// The two parts of a fragment that runs over a boundary between columns, if a gap there looks like a gutter.
+fn cut(
+    sheet: &Sheet,
+    fragment: &Fragment,
+    columns: &[Column],
+    columns_of: impl Fn(Place) -> Range<usize>,
+) -> Option<(Fragment, Fragment)> {
+    if fragment.columns.len() < 2 || fragment.words.len() > MOST_WORDS_TO_CUT {
+        return None;
+    }
+    let (place, Range { start, end }) = (fragment.place, fragment.words.clone());
+    let gap_before = |word: usize| (sheet.words[word].place.x0 - sheet.words[word - 1].place.x1) / place.size;
+    let narrowest = (start + 1..end).map(gap_before).fold(f32::MAX, f32::min);
+    (start + 1..end).find_map(|word| {
+        let left = Place { x1: sheet.words[word - 1].place.x1, ..place };
+        let right = Place { x0: sheet.words[word].place.x0, ..place };
+        let (before, after, gap) = (columns_of(left), columns_of(right), gap_before(word));
+        if before.end > after.start || (sheet.words[word].joint != Joint::Space && gap <= WIDE_GAP) {
+            return None;
+        }
+        let next = &columns[after.start];
+        let is_wide = gap > WIDE_GAP || (gap > 0.3 && gap > 1.3 * narrowest);
+        let starts_flush = (right.x0 - next.ink.0).abs() < FLUSH_POINTS && !next.walled && gap > 1.2 * narrowest;
+        let ends_flush = after.len() == 1
+            && (right.x1 - next.ink.1).abs() < FLUSH_POINTS
+            && Kind::of(sheet, &sheet.words[word..end]) == Kind::Amount;
+        let is_gutter = starts_flush || ends_flush || (before.len() == 1 && (is_wide || fragment.kind.is_figure()));
+        is_gutter.then(|| (Fragment::new(sheet, start..word, left), Fragment::new(sheet, word..end, right)))
+    })
 }
 
 fn mark_numeric(draft: &mut Draft) {

@@ -57,6 +57,8 @@ pub struct Draft<'s> {
     /// The horizontal and the vertical rules that pass through it.
     pub rules: Vec<Ruling>,
     pub walls: Vec<Ruling>,
+    /// The shaded areas in and around it.
+    pub shades: Vec<Rect>,
     pub lines: Vec<Line>,
     pub columns: Vec<Column>,
     /// Whether, as a rule, a divider follows each row.
@@ -85,12 +87,14 @@ impl<'s> Draft<'s> {
         lines.iter_mut().for_each(|line| line.fragments.sort_by(|a, b| a.place.x0.total_cmp(&b.place.x0)));
 
         let Rect { x0, y0, x1, y1 } = region.bounds;
+        let near = region.bounds.grown(lines.first().map_or(0.0, |line| 2.0 * line.size));
         Self {
             sheet,
             bounds: region.bounds,
             boxed: region.boxed,
             rules: passing(&sheet.rulings.horizontal, y0..y1, x0..x1),
             walls: passing(&sheet.rulings.vertical, x0..x1, y0..y1),
+            shades: sheet.rulings.shades.iter().copied().filter(|shade| shade.meets(near)).collect(),
             lines,
             columns: Vec::new(),
             rows_are_divided: false,

@@ -1,6 +1,6 @@
 //! Finds where a draft's header ends.
 
-use super::draft::{Draft, Line};
+use super::draft::{Draft, Fragment, Line};
 use super::wording::Kind;
 
 /// No header has more lines than this.
@@ -27,13 +27,10 @@ pub fn measure(draft: &mut Draft) {
     };
     draft.header_lines = if is_form(draft, count) { 0 } else { count };
     let (header, body) = draft.lines.split_at(draft.header_lines);
-    draft.header_is_distinct = !header.is_empty()
-        && (body.iter().any(|line| draft.has_values(line))
-            && header
-                .iter()
-                .flat_map(|line| &line.fragments)
-                .any(|f| draft.columns[f.columns.start].numeric && !f.kind.is_figure())
-            || is_set_apart(draft, draft.header_lines));
+    let names_figures = |heading: &Fragment| draft.columns[heading.columns.start].numeric && !heading.kind.is_figure();
+    let has_words_over_figures = header.iter().flat_map(|line| &line.fragments).any(names_figures)
+        && body.iter().any(|line| draft.has_values(line));
+    draft.header_is_distinct = has_words_over_figures || is_set_apart(draft, draft.header_lines);
 }
 
 /// Whether `line` has amounts, or years down a column of years.
@@ -59,10 +56,9 @@ fn is_ruled_off(draft: &Draft, line: &Line) -> bool {
 fn ruled_off(draft: &Draft, lines: &[Line]) -> Option<usize> {
     let count = lines.iter().position(|line| is_ruled_off(draft, line))?;
     let full = lines[..count].iter().filter(|line| line.label().is_some() && line.fragments.len() > 1).count();
-    (draft.rows_are_divided
-        || is_data(draft, &lines[count]) && !lines[..count].iter().any(|line| is_data(draft, line))
-        || full <= 3 && count * 3 <= draft.lines.len() * 2)
-        .then_some(count)
+    let data_begins_here = lines.iter().position(|line| is_data(draft, line)) == Some(count);
+    let is_short = full <= 3 && count * 3 <= draft.lines.len() * 2;
+    (draft.rows_are_divided || data_begins_here || is_short).then_some(count)
 }
 
 /// Whether the figures of the line `data`, above the first rule, are headings, such as sizes or percentiles.
@@ -141,7 +137,7 @@ fn is_set_apart(draft: &Draft, count: usize) -> bool {
     };
     let is_shaded = |line: &Line| {
         let spot = line.fragments[line.fragments.len() - 1].place.bbox().center();
-        draft.sheet.rulings.shades.iter().any(|shade| shade.contains(spot))
+        draft.shades.iter().any(|shade| shade.contains(spot))
     };
     let fullest = draft.lines[..count].iter().max_by_key(|line| line.fragments.len());
     fullest.is_some_and(|line| stands_out(line, &Line::is_bold) || stands_out(line, &is_shaded))

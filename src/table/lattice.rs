@@ -37,11 +37,7 @@ pub(super) fn regions(sheet: &Sheet) -> Result<Vec<Region>> {
         if let Some(above) = index.checked_sub(1).map(|above| walls[above])
             && above.at == wall.at
             && wall.from - above.to < 2.0 * REACH_POINTS
-            && across(rules, above.to - 1.0..wall.from + 1.0)
-                .iter()
-                .filter(|rule| rule.overlap(wall.at, wall.at) > -1.0)
-                .count()
-                < 2
+            && crossings(across(rules, above.to - 1.0..wall.from + 1.0), wall.at) < 2
         {
             groups.unite(rules.len() + index - 1, rules.len() + index);
         }
@@ -63,6 +59,10 @@ pub(super) fn regions(sheet: &Sheet) -> Result<Vec<Region>> {
     Ok(regions)
 }
 
+fn crossings(rules: &[Ruling], x: f32) -> usize {
+    rules.iter().filter(|rule| rule.overlap(x, x) > -1.0).count()
+}
+
 /// Where walls meet a rule.
 #[derive(Clone, Copy, Default)]
 struct Walled {
@@ -72,8 +72,8 @@ struct Walled {
 
 /// In a table with open sides, the walls may stop for a header or a section heading. Rules of one length tie it together.
 fn join_stacked(sheet: &Sheet, groups: &mut Groups, walled: &[Walled]) -> Result<()> {
-    let mut bands = 0;
     const NEIGHBOURS: usize = 12;
+    let mut bands = 0;
     let rules = &sheet.rulings.horizontal;
     for (upper, rule) in rules.iter().enumerate() {
         let is_twin =

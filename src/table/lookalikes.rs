@@ -20,25 +20,27 @@ fn most_lines(draft: &Draft, share: f32, test: impl Fn(&Line) -> bool) -> bool {
 /// Whether the lines are items with bullets or numbers beside them, and nothing else.
 pub fn is_list(draft: &Draft) -> bool {
     let first_label = full_lines(draft).next().map(|line| draft.first_word(&line.fragments[0]));
-    let is_marker = |fragment: &&Fragment| {
+    let is_marker = |fragment: &Fragment| {
         let word = draft.first_word(fragment);
-        let is_clause = word.len() <= 10 && word.chars().skip(1).all(|c| c.is_ascii_digit() || c == '.');
+        let is_bracketed = word.starts_with('(') && word.contains(')') && word.len() < 12;
+        let is_plain_marker = fragment.kind != Kind::Nil && (is_list_marker(word) || is_bracketed);
         // Symbol fonts make bullets of any character.
         let is_repeated_sign = word.chars().count() <= 2 && Some(word) == first_label;
-        let is_label = is_clause
-            && word.contains(|c: char| c.is_ascii_digit())
-            && (fragment.kind != Kind::Year)
-            && (word.contains('.') || word.len() <= 2);
-        fragment.words.len() == 1
-            && (fragment.kind != Kind::Nil
-                && (is_list_marker(word) || word.starts_with('(') && word.contains(')') && word.len() < 12)
-                || fragment.columns.start == 0 && (is_label || is_repeated_sign))
+        let is_label = fragment.columns.start == 0 && (is_clause_number(word) || is_repeated_sign);
+        fragment.words.len() == 1 && (is_plain_marker || is_label)
     };
     let is_item = |line: &Line| {
-        let markers = line.fragments.iter().filter(is_marker).count();
-        is_marker(&&line.fragments[0]) && !draft.has_values(line) && markers * 2 >= line.fragments.len()
+        let markers = line.fragments.iter().filter(|fragment| is_marker(fragment)).count();
+        is_marker(&line.fragments[0]) && !draft.has_values(line) && markers * 2 >= line.fragments.len()
     };
     !draft.header_is_distinct && most_lines(draft, 0.6, is_item)
+}
+
+/// Whether `word` is like "7", "4.2.1" or "A.3".
+fn is_clause_number(word: &str) -> bool {
+    word.len() <= if word.contains('.') { 10 } else { 2 }
+        && word.chars().skip(1).all(|c| c.is_ascii_digit() || c == '.')
+        && word.contains(|c: char| c.is_ascii_digit())
 }
 
 /// Whether the last column is page numbers that rise, beside titles.

@@ -24,6 +24,7 @@ mod rows;
 mod spans;
 mod sweeps;
 mod tracks;
+mod widening;
 mod wording;
 mod wrapping;
 
@@ -35,7 +36,7 @@ pub use wording::{is_table_title, is_unit_line};
 use crate::Result;
 use crate::geometry::Rect;
 use crate::layout::{Item, Phrase, Sheet};
-use crate::limits::{CELLS, TABLE_REGIONS};
+use crate::limits::{CELLS, COLUMNS, TABLE_REGIONS};
 
 /// The end of a table on the page before has fewer rows of text than this above it.
 const REMNANT_ROWS: usize = 8;
@@ -86,6 +87,7 @@ fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut
     if draft.columns.len() < 2 {
         return Ok(());
     }
+    COLUMNS.check(draft.columns.len())?;
     let earlier_cells: usize = found.iter().map(|found| found.table.cells.len()).sum();
     CELLS.check(earlier_cells + draft.lines.len() * draft.columns.len())?;
     bands::assign(&mut draft);
@@ -98,7 +100,8 @@ fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut
     if verdict == Verdict::Text || (verdict == Verdict::Remnant && !is_first) {
         return Ok(());
     }
-    let grid = spans::merge(&mut draft);
+    widening::apply(&mut draft);
+    let grid = spans::merge(&draft);
     let Some(mut table) = cells::write(&draft, &grid) else { return Ok(()) };
     table.is_remnant = verdict == Verdict::Remnant || table.row_count == 1;
 

@@ -31,8 +31,8 @@ pub enum Verdict {
 pub fn judge(draft: &Draft) -> Verdict {
     const LONGEST_REMNANT: usize = 4;
     let census = Census::of(draft);
-    let verdict = if census.rows > 1 && if draft.boxed { holds_as_lattice } else { holds_as_alignment }(draft, &census)
-    {
+    let holds = if draft.boxed { holds_as_lattice } else { holds_as_alignment };
+    let verdict = if census.rows > 1 && holds(draft, &census) {
         Verdict::Table
     } else {
         let are_entries = census.value_rows == census.rows && census.values >= census.rows && draft.columns.len() > 2;
@@ -59,8 +59,13 @@ fn holds_as_alignment(draft: &Draft, census: &Census) -> bool {
 
     let evidence = [is_ruled, has_figures, is_wide, is_headed].into_iter().filter(|&sign| sign).count();
     let is_ledger = is_wide && census.values >= 4;
-    let fewest_rows =
-        [5, 4 - usize::from(has_figures || is_ruled), 3 - usize::from(is_ruled || is_ledger), 2, 2][evidence];
+    let fewest_rows = match evidence {
+        0 => 5,
+        1 if !(has_figures || is_ruled) => 4,
+        1 => 3,
+        2 if !(is_ruled || is_ledger) => 3,
+        _ => 2,
+    };
     if census.full_rows < fewest_rows
         || lookalikes::is_list(draft)
         || lookalikes::is_contents(draft, census)

@@ -23,7 +23,7 @@ impl Kind {
                 years += usize::from(is_year(text));
             } else if is_nil(text) {
                 nils += 1;
-            } else if !is_sign(text) && !(amounts > 0 && words.len() <= 2 && is_unit(text)) {
+            } else if !(is_sign(text) || (amounts > 0 && words.len() <= 2 && is_unit(text))) {
                 return Self::Text;
             }
         }

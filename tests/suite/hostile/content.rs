@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::support::pdf::rule;
+use crate::support::pdf::text_in;
 
 const FORM: &str = "/Subtype /Form /BBox [0 0 612 792]";
 
@@ -106,4 +107,19 @@ fn thousands_of_fonts_that_share_a_large_map() {
         content += &format!("BT /G{n} 9 Tf 72 400 Td (a) Tj ET ");
     }
     warnings(pdf.page(content));
+}
+
+#[test]
+fn a_table_of_ten_thousand_columns() {
+    let cell =
+        |slot: usize| text_in("F1", 0.01, 10.0 + (slot / 4) as f32 * 0.03, 500.0 - (slot % 4) as f32 * 0.013, "1");
+    assert_cut(&mut with_content((0..40_000).map(cell).collect::<String>()), "columns in a table");
+}
+
+#[test]
+fn one_phrase_of_sixty_thousand_numbers_across_every_column() {
+    let cell =
+        |slot: usize| text_in("F1", 0.005, 10.0 + (slot / 3) as f32 * 1.1, 499.99 - (slot % 3) as f32 * 0.01, "1");
+    let content = text_in("F1", 0.005, 10, 500, &"1 ".repeat(60_000)) + &(0..1350).map(cell).collect::<String>();
+    assert_eq!(warnings(&mut with_content(content)), "");
 }

@@ -1,0 +1,129 @@
+//! Widens each fragment to the columns that it stands for: a heading over several, or a cell with no walls inside.
+
+use std::ops::Range;
+
+use super::draft::{Draft, Fragment, Line};
+use crate::layout::across;
+
+/// How far off centre a heading may be and still count as centred over its columns.
+const OFF_CENTER: f32 = 0.7;
+/// How far from a column's boundary its wall may be, in points.
+const WALL_POINTS: f32 = 5.0;
+
+/// Widens [`Fragment::columns`].
+pub fn apply(draft: &mut Draft) {
+    for line in 0..draft.lines.len() {
+        for index in 0..draft.lines[line].fragments.len() {
+            draft.lines[line].fragments[index].columns = widened(draft, line, index);
+        }
+    }
+}
+
+fn widened(draft: &Draft, line_index: usize, index: usize) -> Range<usize> {
+    let line = &draft.lines[line_index];
+    let own = line.fragments[index].columns.clone();
+    let in_header = line_index < draft.header_lines;
+    if !in_header && !draft.boxed {
+        return own;
+    }
+    let left = index.checked_sub(1).map_or(0, |left| line.fragments[left].columns.end).min(own.start);
+    let right = line.fragments.get(index + 1).map_or(draft.columns.len(), |right| right.columns.start).max(own.end);
+    let is_open = |column: usize| {
+        let boundary = draft.columns[column].left;
+        let walls = across(&draft.walls, boundary - 0.5..boundary + WALL_POINTS);
+        !walls.iter().any(|wall| wall.covers(line.middle()))
+    };
+    let start = (left + 1..=own.start).rev().take_while(|&column| is_open(column)).last().map_or(own.start, |c| c - 1);
+    let end = (own.end..right).take_while(|&column| is_open(column)).last().map_or(own.end, |column| column + 1);
+    let room = start..end;
+    if room == own {
+        return own;
+    }
+    let is_closed = |column: usize| column == 0 || column == draft.columns.len() || !is_open(column);
+    let is_central =
+        ((draft.columns[start].left + draft.columns[end - 1].right) * 0.5 - line.fragments[index].place.center()).abs()
+            < line.size;
+    let all_walled = draft.columns[room.clone()].iter().all(|column| column.walled);
+    let is_upper_heading = line_index + 1 < draft.header_lines;
+    let fills_its_room = all_walled || own.len() > 1 || (is_upper_heading && start > 0 && is_central);
+    if draft.boxed && is_closed(start) && is_closed(end) && fills_its_room {
+        let shared = row_of(draft, line_index).flat_map(|line| &line.fragments).any(|other| {
+            other.columns.start < end
+                && start < other.columns.end
+                && other.place.overlap(line.fragments[index].place) < -8.0 * line.size
+        });
+        return if shared { own } else { room };
+    }
+    if !is_upper_heading {
+        return own;
+    }
+    underlined(draft, line_index, index, &room).unwrap_or_else(|| centered(draft, line_index, index, &room))
+}
+
+fn row_of<'d>(draft: &'d Draft, line: usize) -> impl Iterator<Item = &'d Line> {
+    let row = draft.lines[line].row;
+    draft.lines[draft.lines.partition_point(|line| line.row < row)..]
+        .iter()
+        .take_while(move |line| line.row == row)
+        .take(8)
+}
+
+/// The columns above whose headings a rule runs under this fragment alone.
+fn underlined(draft: &Draft, line: usize, index: usize, room: &Range<usize>) -> Option<Range<usize>> {
+    let fragments = &draft.lines[line].fragments;
+    let place = fragments[index].place;
+    let below = draft.lines[line + 1..draft.header_lines].iter().take(2);
+    let rule = below.flat_map(|line| &line.dividers).find(|rule| rule.covers(place.center()))?;
+    if fragments.iter().filter(|fragment| rule.covers(fragment.place.center())).count() > 1 {
+        return None;
+    }
+    let mut covered = room.clone().filter(|&column| rule.covers(draft.columns[column].center()));
+    let first = covered.next()?;
+    let columns = first..covered.next_back().unwrap_or(first) + 1;
+    (columns.start > 0 || fragments[index].columns.start == 0).then_some(columns)
+}
+
+/// The columns over which a heading is centred.
+fn centered(draft: &Draft, line: usize, index: usize, room: &Range<usize>) -> Range<usize> {
+    const WIDEST_SPAN: usize = 16;
+    let fragment = &draft.lines[line].fragments[index];
+    let (own, place) = (fragment.columns.clone(), fragment.place);
+    if own.start == 0 {
+        return own;
+    }
+    let below = &draft.lines[line + 1..draft.header_lines];
+    let heading_below = |column: usize| below.iter().find_map(|line| line.in_column(column));
+    let ink = draft.columns[own.start].ink;
+    let tops_a_stack = own.len() == 1
+        && heading_below(own.start).is_some_and(|lower| {
+            let offsets = [lower.place.center() - place.center(), lower.place.x0 - place.x0, lower.place.x1 - place.x1];
+            offsets.iter().any(|offset| offset.abs() < 0.15 * place.size) && ink.0 <= place.x0 && place.x1 <= ink.1
+        });
+    // Over headings that repeat, as "Male" and "Female" do under each year, a heading spans however narrow it is.
+    let repeats = heading_below(own.start).is_some_and(|lower| {
+        let twins =
+            below.iter().flat_map(|line| &line.fragments).filter(|f| draft.first_word(f) == draft.first_word(lower));
+        twins.count() > 1 && draft.lines[line].fragments.len() * 2 <= draft.columns.len()
+    });
+    if tops_a_stack && !repeats {
+        return own;
+    }
+    let starts = room.start.max(1).max(own.end.saturating_sub(WIDEST_SPAN))..=own.start;
+    let spans = starts.flat_map(|start| (own.end..=room.end.min(start + WIDEST_SPAN)).map(move |end| start..end));
+    let neighbours = &draft.lines[line].fragments;
+    let fair = |span: &Range<usize>| {
+        // Each column goes to the heading that it is nearest to.
+        [span.start, span.end - 1].into_iter().all(|column| {
+            let distance = |f: &Fragment| (f.place.center() - draft.columns[column].center()).abs();
+            let rivals = neighbours.iter().filter(|other| other.columns.start > 0 && other.words != fragment.words);
+            own.contains(&column)
+                || heading_below(column).is_some()
+                    && rivals.clone().all(|other| distance(other) > 0.6 * distance(fragment))
+        })
+    };
+    let is_centered = |span: &Range<usize>| {
+        let (x0, x1) = (draft.columns[span.start].ink.0, draft.columns[span.end - 1].ink.1);
+        ((x0 + x1) * 0.5 - place.center()).abs() < (OFF_CENTER * place.size).max(0.06 * (x1 - x0))
+    };
+    spans.filter(|span| is_centered(span) && fair(span)).max_by_key(Range::len).unwrap_or(own.clone())
+}
