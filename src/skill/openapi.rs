@@ -34,13 +34,33 @@ pub fn openapi() -> Value {
         "components": {
             "securitySchemes": { "token": { "type": "http", "scheme": "bearer" } },
             "schemas": {
-                "Input": component(schema::input()),
+                "Input": component(lenient_input()),
                 "Output": component(schema::output()),
                 "Success": success,
                 "Error": error,
             },
         },
     })
+}
+
+/// The input's schema, widened by the spellings that are accepted from models. Tools get the plain one, since Genkit
+/// drops a property that has alternatives.
+fn lenient_input() -> Value {
+    let mut input = schema::input();
+    for (name, mut plain) in schema::input_fields().filter(|(name, _)| name != "file_url") {
+        let mut spellings = vec![json!({ "type": "null" })];
+        match name.as_str() {
+            "page_range" => {
+                plain["items"] = json!({ "anyOf": [plain["items"], { "type": "string", "pattern": "^[0-9]+$" }] })
+            }
+            "password" => spellings.push(json!({ "type": "integer", "minimum": 0 })),
+            _ if plain["type"] == "boolean" => spellings.push(json!({ "enum": ["true", "false"] })),
+            _ => {}
+        }
+        spellings.insert(0, plain);
+        input["properties"][name] = json!({ "anyOf": spellings });
+    }
+    input
 }
 
 fn invoke(error: &Value) -> Value {

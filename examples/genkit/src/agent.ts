@@ -21,7 +21,9 @@ export async function httpTools(ai: Genkit, service: Service): Promise<ToolActio
   const skill = `${service.url}/v1/skills/pdf_parser`;
   const described = await fetch(skill, { headers: authorization(service) });
   if (!described.ok) throw new Error(await described.text());
-  const { name, description, inputSchema } = (await described.json()) as Descriptor;
+  // Genkit's validator throws on a keyword that it does not know, and the descriptor has markers for older callers.
+  const withoutMarkers = (key: string, value: unknown) => (key.startsWith('x-') ? undefined : value);
+  const { name, description, inputSchema } = JSON.parse(await described.text(), withoutMarkers) as Descriptor;
 
   const tool = ai.defineTool({ name, description, inputJsonSchema: inputSchema }, async (input: unknown) => {
     const response = await fetch(`${skill}/invoke`, {
