@@ -15,7 +15,7 @@ use super::pen::Pen;
 use super::resources::Resources;
 use super::shapes::Painting;
 use super::state::State;
-use super::text::Cursor;
+use super::text::{Cursor, Step};
 use super::{Findings, PageReader};
 use crate::budget::Allowance;
 use crate::geometry::Matrix;
@@ -164,6 +164,12 @@ impl<'p> Interpreter<'p> {
                         lexer.seek(lexer.position() - unread);
                     }
                     operands.clear();
+                    if let (b"Tj", Some(pen)) = (operator, &mut pen)
+                        && pen.step.0 != 0.0
+                        && Step::read(lexer.clone()).is_some()
+                    {
+                        lexer = self.show_steps(pen, lexer)?;
+                    }
                 }
             }
         }

@@ -9,7 +9,7 @@ use crate::budget::Allowance;
 use crate::font::{Character, Font, Meaning};
 use crate::geometry::{Matrix, Point};
 use crate::pdf::Document;
-use crate::pdf::lexer::{Lexer, Token};
+use crate::pdf::lexer::{Lexer, Token, hex_byte};
 use crate::{Result, limits};
 
 /// Where the next glyph goes.
@@ -82,6 +82,31 @@ impl Stroke {
     }
 }
 
+/// `7.2 0 Td <0044> Tj`, which is how browsers show every glyph. A line of these is read as one array is.
+pub(super) struct Step<'a> {
+    length: f64,
+    code: [u8; 2],
+    rest: Lexer<'a>,
+}
+
+impl<'a> Step<'a> {
+    #[inline(always)]
+    pub fn read(mut lexer: Lexer<'a>) -> Option<Self> {
+        let length = match lexer.next()? {
+            Token::Integer(length) => length as f64,
+            Token::Real(length) => length,
+            _ => return None,
+        };
+        const SHAPE: &[u8; 16] = b" 0 Td <0044> Tj\n";
+        let next = lexer.rest().first_chunk::<16>()?;
+        if next[..7] != SHAPE[..7] || next[11..] != SHAPE[11..] {
+            return None;
+        }
+        lexer.skip_bytes(SHAPE.len());
+        Some(Self { length, code: [hex_byte(next[7], next[8])?, hex_byte(next[9], next[10])?], rest: lexer })
+    }
+}
+
 impl Interpreter<'_> {
     /// Shows `string` with `pen`, which is `None` if the state may have changed since it was made.
     #[inline(always)]
@@ -128,6 +153,23 @@ impl Interpreter<'_> {
         }
         self.end_stroke(pen, stroke)?;
         limits::NESTING.check(depth).map(|()| lexer)
+    }
+
+    /// Runs what follows a `Tj` for as long as it is a [`Step`], and moves past it.
+    #[inline(never)]
+    pub fn show_steps<'a>(&mut self, pen: &mut Pen, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
+        self.cursor.next_line(0.0, 0.0);
+        let (mut stroke, mut moved, per_em) = (self.begin_stroke(pen), 0.0, pen.step.0.recip());
+        while let Some(step) = Step::read(lexer.clone()) {
+            (moved, lexer) = (moved + step.length, step.rest);
+            stroke.travel = (moved * per_em) as f32;
+            self.write(pen, &mut stroke, Token::PlainString(&step.code))?;
+        }
+        self.end_stroke(pen, stroke)?;
+        let past_last_step = self.cursor.x - moved;
+        self.cursor.next_line(moved, 0.0);
+        self.cursor.x = past_last_step;
+        Ok(lexer)
     }
 
     #[inline(never)]

@@ -115,7 +115,9 @@ fn mend_words(row: &mut Vec<Word>, sheet: &mut Sheet) {
             lift_script(&mut row[index], before.as_ref(), after, &mut sheet.text);
         }
     }
-    mend(row, &mut sheet.text, false);
+    if row.windows(2).any(|pair| touches(&pair[0], &pair[1])) {
+        mend(row, &mut sheet.text, false);
+    }
     sheet.words.extend_from_slice(row);
 }
 

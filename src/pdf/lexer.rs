@@ -285,13 +285,20 @@ fn hex_value(digit: u8) -> Option<u8> {
     Some(HEX_VALUES[usize::from(digit)]).filter(|&value| value < 16)
 }
 
+/// The byte that two hexadecimal digits spell.
+#[inline(always)]
+pub fn hex_byte(high: u8, low: u8) -> Option<u8> {
+    let (high, low) = (HEX_VALUES[usize::from(high)], HEX_VALUES[usize::from(low)]);
+    (high | low < 16).then_some(high << 4 | low)
+}
+
 /// Appends the bytes that `digits` spell. Other characters are skipped, and an odd last digit is followed by 0.
 #[inline(always)]
 pub fn decode_hex(mut digits: &[u8], out: &mut Vec<u8>) {
     while let [high, low, rest @ ..] = digits
-        && let (Some(high), Some(low)) = (hex_value(*high), hex_value(*low))
+        && let Some(byte) = hex_byte(*high, *low)
     {
-        out.push(high << 4 | low);
+        out.push(byte);
         digits = rest;
     }
     if !digits.is_empty() {
@@ -342,9 +349,9 @@ pub fn unescape_name(raw: &[u8]) -> Cow<'_, [u8]> {
     while let [byte, after @ ..] = rest {
         rest = after;
         if let (b'#', [high, low, after @ ..]) = (byte, after)
-            && let (Some(high), Some(low)) = (hex_value(*high), hex_value(*low))
+            && let Some(escaped) = hex_byte(*high, *low)
         {
-            name.push(high << 4 | low);
+            name.push(escaped);
             rest = after;
         } else {
             name.push(*byte);

@@ -20,6 +20,15 @@ fn spacing_scaling_and_adjustments_move_the_pen() {
 }
 
 #[test]
+fn glyphs_that_are_stepped_through_as_browsers_do_land_where_others_would() {
+    let steps =
+        "2 Tc 50 Tz <6162> Tj\n7.25 0 Td <6364> Tj\n-3 0 Td <6566> Tj\n(g) Tj 20 0 Td <6869> Tj\n0 -9 Td (j) Tj";
+    let (quick, plain) = (mono(steps), mono(&steps.replace("Td", "Td ")));
+    assert_eq!((quick.visible(), quick.lefts()), (plain.visible(), plain.lefts()));
+    assert_eq!(quick.lefts()[2..7], [107.3, 111.3, 104.3, 108.3, 112.3]);
+}
+
+#[test]
 fn line_operators_and_rise_set_the_baseline() {
     let seen = mono("(a) Tj 0 -12 TD (b) Tj T* (c) Tj 20 TL (d) ' 0 0 (e) \" 3 Ts (f) Tj");
     let baselines: Vec<_> = seen.marks.runs.iter().map(|run| run.baseline).collect();
