@@ -21,7 +21,7 @@ const CJK_PADDING: f32 = 0.4;
 /// How far a bullet may stand from its item.
 const BULLET_REACH: f32 = 4.0;
 /// How far a currency sign may stand from its amount.
-const CURRENCY_REACH: f32 = 12.0;
+const CURRENCY_REACH: f32 = 30.0;
 
 /// Sets the joints of the row that starts at `first`, the last in the sheet, and appends its phrases.
 pub fn make_phrases(sheet: &mut Sheet, first: usize) {

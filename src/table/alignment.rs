@@ -32,6 +32,24 @@ struct Scan<'s> {
     places: Vec<Place>,
 }
 
+/// A table, as far down as it has been followed.
+#[derive(Default)]
+struct Growth {
+    tracks: Tracks,
+    /// Its last line in columns, and the size of that line's text.
+    last: usize,
+    size: f32,
+    /// The number of its lines that are in columns.
+    solid_lines: usize,
+    has_body: bool,
+    is_ruled: bool,
+    /// The most white space between two of its lines.
+    usual_white: f32,
+    /// Whether there has been a pause since `last`, and how many lines have run across the columns.
+    paused: bool,
+    bridging_lines: usize,
+}
+
 /// How a line falls on the columns so far.
 #[derive(Default)]
 struct Fit {
@@ -141,53 +159,79 @@ impl<'s> Scan<'s> {
 
     /// Follows the columns of the line `seed` downwards, and returns the end of the table and its columns.
     fn grow_down(&self, seed: usize) -> Option<(usize, Tracks)> {
-        let mut tracks = Tracks::default();
-        tracks.add_line(self.cells(seed));
-        let (mut size, mut is_ruled) = (self.strips[seed].place.size, false);
-        let (mut last, mut solid_lines, mut has_body) = (seed, 1, self.has_amounts(seed));
-        let (mut usual_white, mut paused, mut bridging_lines) = (0.0_f32, false, 0);
-        for index in
-            (seed + 1..self.strips.len()).take_while(|&index| self.strips[index].zone == self.strips[seed].zone)
-        {
-            let (place, between, fit) =
-                (self.strips[index].place, self.between(index, &tracks), self.fit(index, &tracks));
-            let widest_gap = WIDEST_ROW_GAP * size * if is_ruled { 1.5 } else { 1.0 };
-            is_ruled |= between.rules.is_some();
-            if between.white > widest_gap || index - last > MOST_LOOSE_LINES || self.is_title(index) {
-                break;
-            }
-            let two_rules = between.rules.is_some_and(|(first, last)| last.at - first.at > 0.7 * size);
-            paused |= two_rules || between.white > (PAUSE * size).max(1.3 * usual_white);
-            // The headings of narrow columns may run together.
-            let is_crowded_header = !has_body && solid_lines > 1 && self.cells(index).len() >= 5;
-            let ignores_columns = fit.bridged * 2 >= tracks.len() && !is_crowded_header;
-            if self.cells(index).len() < 2 || ignores_columns || self.is_list_item(index) {
-                let runs_across = fit.bridged > 0 && self.runs_across(place, &tracks);
-                bridging_lines += usize::from(runs_across);
-                if bridging_lines > 1
-                    || place.size > HEADING_SCALE * size
-                    || (runs_across && paused && !self.is_ruled_in(index, &tracks))
-                {
-                    break;
-                }
-                paused |= runs_across && !self.is_ruled_in(index, &tracks);
-                continue;
-            }
-            let has_amounts = self.has_amounts(index);
-            let aligned = fit.bridged == 0 && fit.strangers <= usize::from(solid_lines < 3) + tracks.len() / 5;
-            let starts_anew = has_body && (!has_amounts || two_rules && self.is_header(index, &tracks));
-            if paused && (!aligned || starts_anew || two_rules && !has_amounts) {
-                break;
-            }
-            if index == last + 1 && !two_rules {
-                usual_white = usual_white.max(between.white.min(2.0 * size));
-            }
-            tracks.add_line(self.cells(index));
-            (last, solid_lines, has_body) = (index, solid_lines + 1, has_body || has_amounts);
-            (size, paused, bridging_lines) = (place.size, false, 0);
+        let mut table = Growth { last: seed, ..Growth::default() };
+        self.take(seed, &mut table);
+        let zone = self.strips[seed].zone;
+        let mut below = (seed + 1..self.strips.len()).take_while(|&index| self.strips[index].zone == zone);
+        below.all(|index| self.offer(index, &mut table));
+        let is_remnant = table.has_body && table.tracks.len() >= 3 && seed < REMNANT_ROWS;
+        (table.solid_lines >= 2 || is_remnant).then(|| (self.end_of_last_row(table.last, &table.tracks), table.tracks))
+    }
+
+    fn take(&self, index: usize, table: &mut Growth) {
+        table.tracks.add_line(self.cells(index));
+        (table.last, table.size) = (index, self.strips[index].place.size);
+        table.solid_lines += 1;
+        table.has_body = table.has_body || self.has_amounts(index);
+        (table.paused, table.bridging_lines) = (false, 0);
+    }
+
+    /// Adds the line to `table` or passes over it, and returns false if the table ends above it.
+    fn offer(&self, index: usize, table: &mut Growth) -> bool {
+        let (between, fit, size) = (self.between(index, &table.tracks), self.fit(index, &table.tracks), table.size);
+        let widest_gap = WIDEST_ROW_GAP * size * if table.is_ruled { 1.5 } else { 1.0 };
+        if between.white > widest_gap || index - table.last > MOST_LOOSE_LINES || self.is_title(index) {
+            return false;
         }
-        let is_remnant = has_body && tracks.len() >= 3 && seed < REMNANT_ROWS;
-        (solid_lines >= 2 || is_remnant).then(|| (self.end_of_last_row(last, &tracks), tracks))
+        let two_rules = between.rules.is_some_and(|(first, last)| last.at - first.at > 0.7 * size);
+        table.is_ruled |= between.rules.is_some();
+        table.paused |= two_rules || between.white > (PAUSE * size).max(1.3 * table.usual_white);
+
+        let (cells, tracks) = (self.cells(index), &table.tracks);
+        let has_amounts = self.has_amounts(index);
+        // Headings may run together, and wide amounts may reach from one heading to the next.
+        let is_crowded = if table.has_body { has_amounts } else { table.solid_lines > 1 } && cells.len() >= 5;
+        if cells.len() < 2 || (fit.bridged * 2 >= tracks.len() && !is_crowded) || self.is_list_item(index) {
+            return self.pass_over(index, &fit, table);
+        }
+        let is_first_row = has_amounts && (!table.has_body || cells[0].x0 < tracks.0[0].0 - 4.0 * size);
+        let is_aligned = (fit.bridged == 0 && fit.strangers <= usize::from(table.solid_lines < 3) + tracks.len() / 5)
+            || (is_first_row && self.is_headed_by(index, tracks));
+        let is_new_header = if has_amounts {
+            two_rules && table.has_body && self.is_header(index, tracks)
+        } else {
+            two_rules || table.has_body
+        };
+        let is_apart = table.paused || (index > table.last + 1 && between.white > size && cells[0].x0 > tracks.0[0].1);
+        if (table.paused && !is_aligned) || (is_apart && is_new_header) {
+            return false;
+        }
+        if index == table.last + 1 && !two_rules {
+            table.usual_white = table.usual_white.max(between.white.min(2.0 * size));
+        }
+        self.take(index, table);
+        true
+    }
+
+    /// Whether `table` may go on below a line that is not in its columns: a section heading, or more of a cell.
+    fn pass_over(&self, index: usize, fit: &Fit, table: &mut Growth) -> bool {
+        let place = self.strips[index].place;
+        let runs_across = fit.bridged > 0 && self.runs_across(place, &table.tracks);
+        let could_be_prose = runs_across && !self.is_ruled_in(index, &table.tracks);
+        // A header is often set smaller than the labels below it.
+        let is_heading = place.size > HEADING_SCALE * table.size * if table.has_body { 1.0 } else { HEADING_SCALE };
+        table.bridging_lines += usize::from(runs_across);
+        let was_paused = table.paused;
+        table.paused |= could_be_prose;
+        !(table.bridging_lines > 1 || is_heading || (could_be_prose && was_paused))
+    }
+
+    /// Whether most cells of the line, other than its label, stand under headings. Those are centred, and amounts not.
+    fn is_headed_by(&self, index: usize, tracks: &Tracks) -> bool {
+        let (label, values) = (self.cells(index)[0], &self.cells(index)[1..]);
+        let is_headed = |value: &&Place| !tracks.under(Place { x0: value.x0 - 2.0 * value.size, ..**value }).is_empty();
+        let headings = tracks.0.iter().filter(|track| track.0 > label.x1).count();
+        headings >= 2.max(values.len() / 2) && values.iter().filter(is_headed).count() * 4 >= values.len() * 3
     }
 
     fn fit(&self, index: usize, tracks: &Tracks) -> Fit {

@@ -98,7 +98,9 @@ impl Census {
             }
             value_rows += usize::from(row.iter().any(|line| draft.has_values(line)));
         }
-        let share = |slots: usize, rows: usize| slots as f32 / (rows * draft.columns.len()).max(1) as f32;
+        // The empty cells of a grid count against it, but tick boxes between the columns of an open table do not.
+        let columns = last_row.iter().filter(|&&row| draft.boxed || row != usize::MAX).count();
+        let share = |slots: usize, rows: usize| slots as f32 / (rows * columns).max(1) as f32;
         let values =
             draft.fragments().filter(|fragment| draft.is_value(fragment) && fragment.kind != Kind::Year).count();
         Self {

@@ -134,6 +134,23 @@ fn unruled_tables_side_by_side_are_two() {
     assert_eq!(grids(&read(&[content])), [&left[..], &right]);
 }
 
+const SALES: [&str; 3] = ["Products|$|12,480|$|11,905", "Services||940||815", "Total|$|13,420|$|12,720"];
+const WIDE_AMOUNTS: [i32; 5] = [72, 250, -400, 410, -560];
+
+#[test]
+fn a_small_header_stays_with_its_table_across_white_space_and_a_section_label() {
+    let header = [(315, "2031"), (475, "2030")].map(|(x, year)| text_in("F2", 7, x, 640, year)).concat();
+    let tables = grids(&read(&[header + &text(72, 616, "Revenue:") + &typeset(602, &WIDE_AMOUNTS, &SALES)]));
+    assert_eq!(tables[0][..3], ["|2031|2030", "Revenue:||", "Products|$12,480|$11,905"]);
+}
+
+#[test]
+fn a_new_header_below_a_sentence_starts_a_new_table() {
+    let table = |top| typeset(top, &[-400, -560], &["2031|2030"]) + &typeset(top - 22, &WIDE_AMOUNTS, &SALES);
+    let content = table(700) + &text(72, 628, "Sales abroad were as follows:") + &table(606);
+    assert_eq!(grids(&read(&[content])).iter().map(Vec::len).collect::<Vec<_>>(), [4, 4]);
+}
+
 #[test]
 fn a_title_and_a_unit_line_are_the_caption() {
     let rows = typeset(600, &[72, -300, -380], &["*Site|2031|2030", "Leeds|12|15", "York|31|28"]);
