@@ -79,7 +79,7 @@ fn figures_head_columns(draft: &Draft, data: usize, ruled: usize) -> bool {
         return false;
     }
     is_set_apart(draft, ruled)
-        || draft.lines[ruled - 1].label().is_none()
+        || draft.lines[ruled - 1].label().is_none() && (ruled > 1 || line.fragments[0].kind.is_figure())
         || !draft.rows_are_divided && !is_money && !has_own_header && draft.lines.len() > ruled + 1
 }
 
