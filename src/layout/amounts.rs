@@ -60,6 +60,19 @@ pub fn is_one_number(head: &str, tail: &str) -> bool {
     }
 }
 
+/// The same for a long row of digits, such as an account number.
+pub fn is_one_code(head: &str, tail: &str) -> bool {
+    head.len() >= 9
+        && tail.len() < head.len()
+        && [head, tail].iter().all(|part| part.bytes().all(|b| b.is_ascii_digit()))
+}
+
+/// Whether `text` is a date in figures, as "2031-03-01" and "01/03/31" are.
+pub fn is_numeric_date(text: &str) -> bool {
+    (8..=10).contains(&text.len())
+        && text.split(['-', '/', '.']).try_fold(0, |count, part| part.parse::<u16>().ok().map(|_| count + 1)) == Some(3)
+}
+
 /// Whether `text` has cents or grouped thousands, and so is no part of a longer number, a date or a code.
 pub fn is_whole_amount(text: &str) -> bool {
     decimals(text).is_some_and(|decimals| decimals == 2 || text.contains(','))

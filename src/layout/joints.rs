@@ -1,6 +1,6 @@
 //! Decides what stands between neighbouring words, and so where phrases end.
 
-use super::amounts::{is_amount, is_currency, is_nil, is_whole_amount};
+use super::amounts::{is_amount, is_currency, is_nil, is_numeric_date, is_whole_amount};
 use super::script::{is_bullet, is_cjk};
 use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
 
@@ -77,7 +77,9 @@ fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
     if left.leader != right.leader || !(-WIDEST_OVERLAP..=WIDEST_STRETCHED_SPACE).contains(&width) {
         return if left.leader && right.leader { Joint::Space } else { Joint::Break };
     }
-    if starts_phrase && ends_its_cell(left.text(text), right.text(text)) {
+    // A monospaced statement has one space between a date and its description.
+    let follows_date = || width > WIDEST_SPACE && is_numeric_date(left.text(text));
+    if starts_phrase && (ends_its_cell(left.text(text), right.text(text)) || follows_date()) {
         return Joint::Break;
     }
     let bytes = text.as_bytes();

@@ -96,6 +96,12 @@ impl<'a> BlockWriter<'a> {
         self.words(line).iter().all(|word| word.style.bold)
     }
 
+    /// Whether the line is short and names its value, as "Invoice date: 3 May" does.
+    fn is_labelled(&self, line: &Line) -> bool {
+        let names = |word: &Word| self.sheet.text_of(word).ends_with(':') || self.sheet.text_of(word).contains('：');
+        line.place.width() < 2.0 * LONG_LINE * line.place.size && self.words(line).iter().take(3).any(names)
+    }
+
     fn has_marker(&self, line: &Line) -> bool {
         line.words.len() > 1 && is_list_marker(self.first_word(line))
     }
@@ -107,6 +113,7 @@ impl<'a> BlockWriter<'a> {
         let drop = (here.baseline - above.baseline) / here.size;
         if !(0.5..=LOOSEST_LEADING.max(leading * PARAGRAPH_GAP)).contains(&drop)
             || (last.is_tabbed && line.is_tabbed)
+            || (self.is_labelled(last) && self.is_labelled(line))
             || above.overlap(here) < 0.0
             || (above.size - here.size).abs() > SIZE_STEP * here.size
         {

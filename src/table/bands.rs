@@ -4,7 +4,7 @@
 
 use super::draft::{Draft, Fragment, Line, passing};
 use super::wrapping::reads_on;
-use crate::layout::across;
+use crate::layout::{across, is_cjk};
 
 /// Fills [`Line::dividers`] and [`Draft::rows_are_divided`].
 pub fn assign(draft: &mut Draft) {
@@ -26,7 +26,14 @@ pub fn assign(draft: &mut Draft) {
     // With a rule under the header and no other, the body is not one row.
     let (tallest_row, fewest_rows) = if draft.boxed { (3, 2) } else { (1, 3) };
     let is_one_body = single + multiple <= 3 && tallest > tallest_row;
-    draft.rows_are_divided = !is_one_body && single >= fewest_rows.max(3 * multiple);
+    draft.rows_are_divided = (!is_one_body && single >= fewest_rows.max(3 * multiple))
+        || (single + multiple == 1 && has_upright_label(draft));
+}
+
+/// Whether the first column is one Chinese label that is written downwards, a character to a line.
+fn has_upright_label(draft: &Draft) -> bool {
+    let mut labels = draft.lines.iter().filter_map(Line::label);
+    draft.boxed && labels.clone().count() > 2 && labels.all(|label| draft.first_word(label).parse().is_ok_and(is_cjk))
 }
 
 pub fn bands(lines: &[Line]) -> impl Iterator<Item = &[Line]> {

@@ -4,7 +4,7 @@ use super::draft::{Draft, Fragment, Line};
 use super::grid::Grid;
 use super::model::{Cell, Table};
 use crate::geometry::Rect;
-use crate::layout::{Pen, is_cjk, is_currency, is_one_number};
+use crate::layout::{Pen, is_cjk, is_currency, is_one_code, is_one_number};
 
 /// The table of `grid`, without the rows and columns in which no text starts. `None` if too little is left.
 pub fn write(draft: &Draft, grid: &Grid) -> Option<Table> {
@@ -100,7 +100,9 @@ fn write_text<'f>(draft: &Draft, fragments: impl Iterator<Item = &'f Fragment>, 
             let (cjk_before, cjk_after) = (head.ends_with(is_cjk), tail.starts_with(is_cjk));
             let in_cjk = if wraps { cjk_before || cjk_after } else { cjk_before && cjk_after };
             let is_alone = previous.words.len() == 1;
-            let in_number = wraps && head.len() < 40 && (is_alone || head != "-") && is_one_number(head, tail);
+            let in_amount = head.len() < 40 && (is_alone || head != "-") && is_one_number(head, tail);
+            let in_code = is_alone && fragment.words.len() == 1 && is_one_code(draft.last_word(previous), tail);
+            let in_number = wraps && (in_amount || in_code);
             let after_sign = is_alone && head.chars().all(is_currency) && fragment.kind.is_figure();
             if !(in_cjk || in_number || after_sign) {
                 pen.text.push(' ');

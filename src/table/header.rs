@@ -23,6 +23,7 @@ pub fn measure(draft: &mut Draft) {
         }
         (Some(ruled), _) => with_lower_levels(draft, ruled, first_data),
         (None, Some(data)) => before_data(draft, data),
+        (None, None) if draft.rows_are_divided && draft.lines.iter().all(|line| line.dividers.is_empty()) => 0,
         (None, None) => first_row(draft),
     };
     draft.header_lines = if is_form(draft, count) { 0 } else { count };

@@ -117,7 +117,8 @@ fn enclosed(sheet: &Sheet, rules: &[Ruling], mut walls: Vec<Ruling>) -> Vec<Regi
     let mut bottom = first.to;
     let mut areas = Vec::new();
     for wall in &walls {
-        if wall.from > bottom + INSIDE_POINTS && is_apart(sheet, band(bottom, wall.from), usize::MAX) {
+        let gap = band(bottom, wall.from);
+        if gap.height() > INSIDE_POINTS && (is_apart(sheet, gap, usize::MAX) || has_own_columns(sheet, gap, &walls)) {
             areas.push(band(top, bottom));
             top = wall.from;
         }
@@ -126,6 +127,13 @@ fn enclosed(sheet: &Sheet, rules: &[Ruling], mut walls: Vec<Ruling>) -> Vec<Regi
     areas.push(band(top, if is_apart(sheet, band(bottom, frame.y1), 3) { bottom } else { frame.y1 }));
     let region = |bounds: Rect| Region { bounds, phrases: sheet.phrases_in(bounds).collect(), boxed: true };
     areas.into_iter().map(region).collect()
+}
+
+/// Whether `band` has rows of more cells than the walls above it make, as the items in an invoice's frame do.
+fn has_own_columns(sheet: &Sheet, band: Rect, walls: &[Ruling]) -> bool {
+    let columns_above = 1 + walls.iter().filter(|wall| (wall.to - band.y0).abs() < REACH_POINTS).count();
+    let places: Vec<Place> = sheet.phrases_in(band).map(|index| sheet.phrases[index].place).collect();
+    places.chunk_by(|left, right| left.x1 < right.x0).filter(|row| row.len() > columns_above.max(3)).count() >= 2
 }
 
 /// Whether the text in `band` is a title, a note or at least `lines` lines with one phrase each.

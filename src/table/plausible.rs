@@ -35,7 +35,8 @@ pub fn judge(draft: &Draft) -> Verdict {
     let verdict = if census.rows > 1 && holds(draft, &census) {
         Verdict::Table
     } else {
-        let are_entries = census.value_rows == census.rows && census.values >= census.rows && draft.columns.len() > 2;
+        let are_entries =
+            census.value_rows.min(census.full_rows).min(census.values) == census.rows && draft.columns.len() > 2;
         let is_boxed_row = draft.boxed && census.rows == 1 && census.full_rows == 1;
         if census.rows <= LONGEST_REMNANT && (are_entries || is_boxed_row) { Verdict::Remnant } else { Verdict::Text }
     };

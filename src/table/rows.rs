@@ -5,9 +5,9 @@
 
 use super::bands::{bands, holds_several_rows};
 use super::draft::{Draft, Fragment, Line};
-use super::wording::Kind;
+use super::wording::{Kind, is_date, is_time};
 use super::wrapping::{is_full, reads_on, wraps_upwards};
-use crate::layout::{is_bullet, is_one_number};
+use crate::layout::{is_bullet, is_one_code, is_one_number, is_whole_amount};
 
 /// Lines closer than this overlap, as a cell does that is centred beside a taller one.
 const STAGGERED: f32 = 0.78;
@@ -150,8 +150,11 @@ impl<'d> Reader<'d> {
         let drop = line.baseline - band[index - 1].baseline;
         let next_drop = next.map_or(f32::INFINITY, |next| next.baseline - line.baseline);
         let step = Step { line, next, drop, next_drop, is_tight: drop < TIGHTER_THAN_ROWS * self.pitch };
-        if let Some(verdict) =
-            self.by_values(&step).or_else(|| self.by_painting(line)).or_else(|| self.by_spacing(&step))
+        if let Some(verdict) = self
+            .by_time(line)
+            .or_else(|| self.by_values(&step))
+            .or_else(|| self.by_painting(line))
+            .or_else(|| self.by_spacing(&step))
         {
             return verdict;
         }
@@ -162,14 +165,27 @@ impl<'d> Reader<'d> {
         }
     }
 
+    /// A time of day under a date is of that date's row.
+    fn by_time(&self, line: &'d Line) -> Option<bool> {
+        let draft = self.draft;
+        let is_timed = |(above, below): (&Fragment, &Fragment)| {
+            is_time(draft.first_word(below)) && is_date(draft.sheet, draft.words(above))
+        };
+        let has_money = || line.fragments.iter().any(|f| draft.is_value(f) && is_whole_amount(draft.first_word(f)));
+        (self.stacked(line).any(is_timed) && !(self.has_values && has_money())).then_some(true)
+    }
+
     /// A row has one set of values, though a long one may be wrapped.
     fn by_values(&self, step: &Step<'d>) -> Option<bool> {
         let draft = self.draft;
         let mut values = step.line.fragments.iter().filter(|fragment| draft.is_value(fragment)).peekable();
         values.peek()?;
         let goes_on = |below: &Fragment| {
-            self.latest[below.columns.start]
-                .is_some_and(|above| draft.is_one_number(above, below) || self.is_stranded_minus(step, above, below))
+            self.latest[below.columns.start].is_some_and(|above| {
+                draft.is_one_number(above, below)
+                    || self.is_stranded_minus(step, above, below)
+                    || (step.line.label().is_none() && is_one_code(draft.last_word(above), draft.first_word(below)))
+            })
         };
         if values.all(goes_on) {
             return Some(true);

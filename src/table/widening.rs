@@ -105,7 +105,8 @@ fn centered(draft: &Draft, line: usize, index: usize, room: &Range<usize>) -> Ra
             below.iter().flat_map(|line| &line.fragments).filter(|f| draft.first_word(f) == draft.first_word(lower));
         twins.count() > 1 && draft.lines[line].fragments.len() * 2 <= draft.columns.len()
     });
-    if tops_a_stack && !repeats {
+    let heads_its_column_alone = own.len() == 1 && heading_below(own.start).is_none();
+    if heads_its_column_alone || (tops_a_stack && !repeats) {
         return own;
     }
     let starts = room.start.max(1).max(own.end.saturating_sub(WIDEST_SPAN))..=own.start;

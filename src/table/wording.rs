@@ -121,6 +121,11 @@ pub fn is_date(sheet: &Sheet, words: &[Word]) -> bool {
         && parts().all(|part| part.is_empty() || is_number(part) || is_month(part))
 }
 
+/// Whether `word` is like "09:15" or "18:40:11".
+pub fn is_time(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', ..])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

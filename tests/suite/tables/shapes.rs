@@ -1,7 +1,8 @@
 //! Tables of each shape, and text that only looks like one.
 
 use super::{grids, prose, read, typeset};
-use crate::support::pdf::{rule, text, text_in};
+use crate::reader::extract;
+use crate::support::pdf::{Pdf, rule, text, text_in};
 
 const PARAGRAPH: [&str; 5] = [
     "The supplier shall deliver the goods to the",
@@ -149,6 +150,56 @@ fn a_new_header_below_a_sentence_starts_a_new_table() {
     let table = |top| typeset(top, &[-400, -560], &["2031|2030"]) + &typeset(top - 22, &WIDE_AMOUNTS, &SALES);
     let content = table(700) + &text(72, 628, "Sales abroad were as follows:") + &table(606);
     assert_eq!(grids(&read(&[content])).iter().map(Vec::len).collect::<Vec<_>>(), [4, 4]);
+}
+
+#[test]
+fn a_time_and_the_rest_of_an_account_number_stay_in_their_row() {
+    let lines = [
+        "*Date|Amount|Account",
+        "2031-03-01|-128.00|6222000011112",
+        "09:15:02||222333",
+        "2031-03-02|8,500.00|6222000099998",
+        "18:40:11||888777",
+    ];
+    let expected =
+        ["2031-03-01 09:15:02|-128.00|6222000011112222333", "2031-03-02 18:40:11|8,500.00|6222000099998888777"];
+    assert_eq!(grids(&read(&[typeset(400, &[72, -240, 280], &lines)]))[0][1..], expected);
+}
+
+#[test]
+fn the_items_inside_an_invoices_frame_are_a_table_of_their_own() {
+    let items = ["Item|Unit|Count|Price|Amount", "Paper|box|10|88.50|885.00", "Pens|pack|5|12.00|60.00"];
+    let content = [
+        [500, 480, 420, 400].map(|y| rule(60, y, 540, y)).concat(),
+        [(60, 500, 400), (540, 500, 400), (300, 500, 480), (200, 420, 400)]
+            .map(|(x, y0, y1)| rule(x, y0, x, y1))
+            .concat(),
+        typeset(486, &[72, 310], &["Buyer: Northwind|Seller: Southgate"]),
+        typeset(466, &[72, 160, -330, -420, -530], &items),
+        typeset(406, &[72, 210], &["In words|Nine hundred and forty-five"]),
+    ];
+    assert_eq!(grids(&read(&[content.concat()])), [items]);
+}
+
+#[test]
+fn a_statement_that_is_typed_in_a_monospaced_font_is_a_table() {
+    let lines = [
+        "DATE     DETAILS                   DEBIT    CREDIT   BALANCE",
+        "-------- -------------------- ---------- --------- ---------",
+        "02/03/31 CARD HARBOUR GROCERS      45.20            1,159.30",
+        "         LEEDS REF A8821",
+        "05/03/31 SALARY                           2,400.00  3,559.30",
+        "06/03/31 NORTHERN WATER         3,088.00              471.30",
+    ];
+    let mut pdf = Pdf::new();
+    pdf.font("F1", "/Subtype /Type1 /BaseFont /Courier").page(prose(72, 600, &lines));
+    let expected = [
+        "DATE|DETAILS|DEBIT|CREDIT|BALANCE",
+        "02/03/31|CARD HARBOUR GROCERS LEEDS REF A8821|45.20||1,159.30",
+        "05/03/31|SALARY||2,400.00|3,559.30",
+        "06/03/31|NORTHERN WATER|3,088.00||471.30",
+    ];
+    assert_eq!(grids(&extract(&pdf.bytes()).unwrap()), [expected]);
 }
 
 #[test]
