@@ -98,7 +98,7 @@ pub struct Word {
     pub struck: bool,
     annotation: bool,
     /// Whether the file has a space glyph before it.
-    spaced: bool,
+    pub spaced: bool,
     /// The letter spacing that it was set with, in points.
     tracking: f32,
     /// Its bytes in [`Sheet::text`].
@@ -139,6 +139,8 @@ pub struct Sheet {
     /// Whether most of it is read from right to left.
     pub reads_leftwards: bool,
     has_right_to_left: bool,
+    /// Whether the producer has space glyphs at all, as TeX does not.
+    pub has_spaces: bool,
     /// Whether most gaps between words are space glyphs.
     types_spaces: bool,
     /// The characters of all words, in no particular order.

@@ -26,7 +26,8 @@ struct Stretch {
 /// Fills the words, phrases and rows of `sheet`.
 pub fn arrange(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) {
     let mut stretches = cut_into_stretches(sheet, marks, runs);
-    sheet.types_spaces = sheet.unsorted.iter().filter(|word| word.spaced).count() * 2 > sheet.unsorted.len();
+    let spaces = sheet.unsorted.iter().filter(|word| word.spaced).count();
+    (sheet.has_spaces, sheet.types_spaces) = (spaces * 20 > sheet.unsorted.len(), spaces * 2 > sheet.unsorted.len());
     stretches.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let mut row = Vec::new();
     let mut rest = &stretches[..];

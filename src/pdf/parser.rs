@@ -92,7 +92,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn token(&mut self) -> Result<Token<'a>> {
         self.lexer.next().ok_or_else(|| corrupt("an object is cut short"))
     }
@@ -105,7 +105,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, token: Token<'a>, depth: usize) -> Result<Object> {
         Ok(match token {
             Token::Integer(value) => self.reference(value).map_or(Object::Integer(value), Object::Reference),
@@ -157,7 +157,15 @@ impl<'a> Parser<'a> {
                 self.spend(more * size_of::<Object>())?;
                 items.reserve_exact(more);
             }
-            items.push(self.value(token, depth)?);
+            // An object is large, so the usual ones are made in their place.
+            match token {
+                Token::Integer(value) => match self.reference(value) {
+                    Some(id) => items.push(Object::Reference(id)),
+                    None => items.push(Object::Integer(value)),
+                },
+                Token::Real(value) => items.push(Object::Real(value)),
+                _ => items.push(self.value(token, depth)?),
+            }
         }
     }
 

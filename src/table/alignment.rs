@@ -330,7 +330,10 @@ impl<'s> Scan<'s> {
         {
             let (place, between) = (self.strips[index].place, self.between(index + 1, tracks));
             let text = self.first_phrase(index);
-            if between.white > PAUSE * place.size || is_table_title(&text) || self.runs_across(place, tracks) {
+            // What tops the page on its own is a running head, unless a rule ties it to the table.
+            let tops_page = self.strips[index].phrases.start == 0 && self.rule_above(index, tracks).is_none();
+            let widest_gap = if tops_page { 0.5 } else { PAUSE } * place.size;
+            if between.white > widest_gap || is_table_title(&text) || self.runs_across(place, tracks) {
                 break;
             }
             let under = tracks.under(place);

@@ -89,7 +89,7 @@ fn place_fragments(draft: &mut Draft) {
         while let Some(fragment) = line.fragments.get_mut(index) {
             fragment.columns = columns_of(fragment.place);
             index += 1;
-            if let Some((left, right)) = cut(sheet, fragment, columns, columns_of) {
+            if let Some([left, right]) = cut(sheet, fragment, columns, columns_of) {
                 *fragment = Fragment { columns: columns_of(left.place), ..left };
                 line.fragments.insert(index, right);
             }
@@ -103,7 +103,7 @@ fn cut(
     fragment: &Fragment,
     columns: &[Column],
     columns_of: impl Fn(Place) -> Range<usize>,
-) -> Option<(Fragment, Fragment)> {
+) -> Option<[Fragment; 2]> {
     if fragment.columns.len() < 2 || fragment.words.len() > MOST_WORDS_TO_CUT {
         return None;
     }
@@ -124,7 +124,7 @@ fn cut(
             && (right.x1 - next.ink.1).abs() < FLUSH_POINTS
             && Kind::of(sheet, &sheet.words[word..end]) == Kind::Amount;
         let is_gutter = starts_flush || ends_flush || (before.len() == 1 && (is_wide || fragment.kind.is_figure()));
-        is_gutter.then(|| (Fragment::new(sheet, start..word, left), Fragment::new(sheet, word..end, right)))
+        is_gutter.then(|| fragment.split(sheet, word))
     })
 }
 

@@ -175,6 +175,14 @@ impl Fragment {
             words,
         }
     }
+
+    /// The words before `word`, and the rest.
+    pub fn split(&self, sheet: &Sheet, word: usize) -> [Self; 2] {
+        [
+            Self::new(sheet, self.words.start..word, Place { x1: sheet.words[word - 1].place.x1, ..self.place }),
+            Self::new(sheet, word..self.words.end, Place { x0: sheet.words[word].place.x0, ..self.place }),
+        ]
+    }
 }
 
 impl Line {

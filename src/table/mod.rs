@@ -21,6 +21,7 @@ mod lookalikes;
 mod model;
 mod plausible;
 mod rows;
+mod seams;
 mod spans;
 mod sweeps;
 mod tracks;
@@ -83,6 +84,7 @@ fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut
 
     let mut draft = Draft::new(sheet, own().chain(&adopted), &region);
     draft.ignore_rules_of(found);
+    seams::open(&mut draft);
     columns::assign(&mut draft);
     if draft.columns.len() < 2 {
         return Ok(());

@@ -41,7 +41,7 @@ impl Kind {
 }
 
 /// Whether `word`, after a number, leaves it an amount.
-fn is_unit(word: &str) -> bool {
+pub fn is_unit(word: &str) -> bool {
     let is_symbol = (1..=3).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_alphabetic());
     (is_symbol && !is_unfinished(word) && !matches!(word, "st" | "nd" | "rd" | "th"))
         || matches!(word, "元" | "万元" | "亿元" | "万" | "亿")

@@ -203,6 +203,13 @@ fn a_statement_that_is_typed_in_a_monospaced_font_is_a_table() {
 }
 
 #[test]
+fn a_spreadsheet_keeps_text_apart_from_the_number_before_it_and_its_title_out() {
+    let lines = ["Customer|Tax|Paid", "North End|27.7|yes", "South End|5|no", "West End|64.47|yes", "East End|112|no"];
+    let content = text(190, 740, "Sheet1") + &typeset(720, &[72, -200, 202], &lines);
+    assert_eq!(grids(&read(&[content])), [lines]);
+}
+
+#[test]
 fn a_title_and_a_unit_line_are_the_caption() {
     let rows = typeset(600, &[72, -300, -380], &["*Site|2031|2030", "Leeds|12|15", "York|31|28"]);
     let result = read(&[text(72, 640, "Table 4: Output") + &text(72, 622, "(in thousands)") + &rows]);
