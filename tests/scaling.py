@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-FONT = "<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>"
+FONT = f"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /FirstChar 32 /Widths [{'500 ' * 224}] >>"
 # Ten times the input may take this many times as long: n log n, and noise.
 WORST_RATIO = 16
 
