@@ -40,7 +40,7 @@ def text(x: float, y: float, words: str, font: int = 0) -> str:
 
 def prose(lines: int, columns: int = 1) -> str:
     line = "The quick brown fox jumps over the lazy dog and reads the report"
-    return "".join(text(50 + 250 * column, 13900 - 10 * n, line) for column in range(columns) for n in range(lines))
+    return "".join(text(50 + 300 * column, 13900 - 10 * n, line) for column in range(columns) for n in range(lines))
 
 
 def table(rows: int, ruled: bool, top: int = 13900) -> str:
