@@ -43,6 +43,9 @@ pub fn is_year(text: &str) -> bool {
 /// Whether `head`, at the end of a line, and `tail`, at the start of the next, are one number that was too long
 /// for its cell. Two numbers that are each whole are never one.
 pub fn is_one_number(head: &str, tail: &str) -> bool {
+    if is_one_date(head, tail) {
+        return true;
+    }
     if !tail.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '%')) {
         return false;
     }
@@ -51,13 +54,34 @@ pub fn is_one_number(head: &str, tail: &str) -> bool {
         return is_amount(tail) && tail.starts_with(|c: char| c.is_ascii_digit()) && tail.contains([',', '.']);
     }
     let broken_date = head.ends_with(['-', '/']) && is_amount(&whole);
-    let Some(all_decimals) = decimals(&whole) else { return broken_date };
+    // A number over three lines is not whole after two.
+    let is_unfinished = || ["0", "00", "000"].iter().any(|rest| decimals(&[&whole, *rest].concat()).is_some());
+    let is_broken = |part: &str| part.contains(',') && decimals(part).is_none();
+    let Some(all_decimals) = decimals(&whole) else {
+        return broken_date || (tail.contains(',') && (is_broken(head) || tail.starts_with(',')) && is_unfinished());
+    };
     match decimals(head) {
         // "31," and "2024" make no number, so a head that ends in a separator is safe to join.
         None => head.contains([',', '.']),
         Some(1) if tail.trim_end_matches(['%', ')']).len() == 1 => all_decimals == 2 && head.contains(','),
         Some(_) => !tail.starts_with(|c: char| c.is_ascii_digit()) && head.contains([',', '.']),
     }
+}
+
+/// Whether the two are parts of a date such as "2031-03-01", broken at one of its hyphens.
+fn is_one_date(head: &str, tail: &str) -> bool {
+    let is_shaped = |text: &[u8], shape: &str| {
+        text.len() == shape.len()
+            && text
+                .iter()
+                .zip(shape.bytes())
+                .all(|(&byte, wanted)| byte == wanted || (wanted == b'0' && byte.is_ascii_digit()))
+    };
+    [4, 5, 7, 8].into_iter().any(|cut| {
+        let (start, end) = "0000-00-00".split_at(cut);
+        is_shaped(&head.as_bytes()[head.len().saturating_sub(cut)..], start)
+            && tail.as_bytes().get(..end.len()).is_some_and(|tail| is_shaped(tail, end))
+    })
 }
 
 /// The same for a long row of digits, such as an account number.
@@ -105,14 +129,29 @@ mod tests {
 
     #[test]
     fn a_wrapped_number_is_told_from_two_numbers() {
-        for (head, tail) in
-            [("12,486,903,2", "15.48"), ("1,204.", "36"), ("9,204.3", "6"), ("8,204", ",117"), ("-", "1,200")]
-        {
+        for (head, tail) in [
+            ("12,486,903,2", "15.48"),
+            ("1,204.", "36"),
+            ("9,204.3", "6"),
+            ("8,204", ",117"),
+            ("-", "1,200"),
+            ("12,486,", "903,21"),
+            ("12,486", ",903,2"),
+            ("2024-03-", "01至2025"),
+            ("至2025", "-02-28"),
+        ] {
             assert!(is_one_number(head, tail), "{head} {tail}");
         }
-        for (head, tail) in
-            [("1,234", "5,678"), ("100", "200"), ("31,", "2031"), ("1,250.75", "3"), ("12", ".5"), ("-", "7")]
-        {
+        for (head, tail) in [
+            ("1,234", "5,678"),
+            ("100", "200"),
+            ("31,", "2031"),
+            ("1,250.75", "3"),
+            ("12", ".5"),
+            ("-", "7"),
+            ("1,", "2"),
+            ("2025", "-12"),
+        ] {
             assert!(!is_one_number(head, tail), "{head} {tail}");
         }
     }

@@ -18,6 +18,8 @@ const WIDEST_TYPED_SPACE: f32 = 0.65;
 const WIDEST_OVERLAP: f32 = 0.6;
 /// Typesetters put up to this much between CJK and Latin characters, and mean no space by it.
 const CJK_PADDING: f32 = 0.4;
+/// How far apart the two characters of a Chinese label such as "合  计" may be spread.
+const WIDEST_SPREAD: f32 = 2.6;
 /// How far a bullet may stand from its item.
 const BULLET_REACH: f32 = 4.0;
 /// How far a currency sign may stand from its amount.
@@ -73,6 +75,10 @@ fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
         && right.text(text).contains(char::is_alphabetic)
     {
         return Joint::Space;
+    }
+    let is_one_character = |word: &Word| word.text(text).parse().is_ok_and(is_cjk);
+    if starts_phrase && width < WIDEST_SPREAD && is_one_character(left) && is_one_character(right) {
+        return Joint::Tight;
     }
     if left.leader != right.leader || !(-WIDEST_OVERLAP..=WIDEST_STRETCHED_SPACE).contains(&width) {
         return if left.leader && right.leader { Joint::Space } else { Joint::Break };

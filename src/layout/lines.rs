@@ -6,7 +6,7 @@ use super::amounts::is_amount;
 use super::script::is_list_marker;
 use super::{Phrase, Place, Sheet, Zone};
 
-/// Phrases this close are one line, however they were painted.
+/// Phrases this close are one line, unless each was painted as part of a block of its own.
 const NEAR: f32 = 1.2;
 /// No space is this wide, however a line is stretched.
 const TAB: f32 = 3.0;
@@ -35,7 +35,7 @@ pub fn lines(sheet: &Sheet) -> Vec<Line> {
                 previous = None;
                 continue;
             }
-            let joins = |left: usize| reads_on(sheet, &sheet.phrases[left], phrase, stacked[left] || stacked[index]);
+            let joins = |left: usize| reads_on(sheet, &sheet.phrases[left], phrase, [stacked[left], stacked[index]]);
             match lines.last_mut().filter(|_| previous.is_some_and(joins)) {
                 Some(Line { place, words, painted, is_tabbed, .. }) => {
                     // The number of a clause may hang far to its left.
@@ -76,19 +76,24 @@ fn stacked_phrases(sheet: &Sheet) -> Vec<bool> {
     stacked
 }
 
-fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_a_block: bool) -> bool {
+fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_blocks: [bool; 2]) -> bool {
     if left.zone != right.zone {
         return false;
     }
     let (last, first) = (&sheet.words[left.words.end - 1], &sheet.words[right.words.start]);
     let size = left.place.size.max(right.place.size);
     let gap = (right.place.x0 - left.place.x1) / size;
+    let follows = match in_blocks {
+        [true, true] => right.painted.start.wrapping_sub(left.painted.end) <= 1,
+        _ => gap < NEAR || right.is_painted_after(left),
+    };
     let is_marker = || left.words.len() == 1 && is_list_marker(sheet.text_of(last));
-    if right.is_painted_after(left) || gap < NEAR || first.annotation || last.annotation || is_marker() {
+    if follows || first.annotation || last.annotation || is_marker() {
         return true;
     }
     // A template and the values that fill it are often painted apart.
     let is_label = sheet.text_of(last).ends_with([':', '：']);
     let is_value = right.words.len() <= 2 && is_amount(sheet.text_of(first));
-    (left.place.baseline - right.place.baseline).abs() < 0.25 * size && (is_label || is_value || !in_a_block)
+    (left.place.baseline - right.place.baseline).abs() < 0.25 * size
+        && (is_label || is_value || in_blocks == [false; 2])
 }

@@ -26,8 +26,8 @@ struct Stretch {
 /// Fills the words, phrases and rows of `sheet`.
 pub fn arrange(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) {
     let mut stretches = cut_into_stretches(sheet, marks, runs);
-    let spaces = sheet.unsorted.iter().filter(|word| word.spaced).count();
-    (sheet.has_spaces, sheet.types_spaces) = (spaces * 20 > sheet.unsorted.len(), spaces * 2 > sheet.unsorted.len());
+    let (typed, untyped) = count_spaces(&sheet.unsorted);
+    (sheet.has_spaces, sheet.types_spaces) = (typed * 10 > untyped, typed > 2 * untyped + 2);
     stretches.sort_by(|a, b| a.baseline.total_cmp(&b.baseline));
     let mut row = Vec::new();
     let mut rest = &stretches[..];
@@ -49,6 +49,16 @@ pub fn arrange(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) {
         joints::make_phrases(sheet, first_word);
         sheet.rows.push(Row { baseline: first.baseline, phrases: first_phrase..sheet.phrases.len() });
     }
+}
+
+/// How many gaps of a space's width have a space glyph, and how many have none.
+fn count_spaces(words: &[Word]) -> (usize, usize) {
+    let typed = words.iter().filter(|word| word.spaced).count();
+    let is_untyped = |pair: &&[Word]| {
+        let (gap, size) = (pair[1].place.x0 - pair[0].place.x1, pair[1].place.size);
+        !pair[1].spaced && gap > WORD_GAP * size && gap < 0.5 * size
+    };
+    (typed, words.windows(2).filter(is_untyped).count())
 }
 
 fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<Stretch> {

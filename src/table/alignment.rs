@@ -134,6 +134,14 @@ impl<'s> Scan<'s> {
             && !self.is_list_item(index)
             && !self.is_title(index)
             && !self.is_running_head(index)
+            && !self.states_unit(index)
+    }
+
+    /// Whether the line is like "编制单位：… 2031年12月31日 单位：元", which stands above a header.
+    fn states_unit(&self, index: usize) -> bool {
+        let phrases = &self.sheet.phrases[self.strips[index].phrases.clone()];
+        let last = self.sheet.text_of(&self.sheet.words[phrases[phrases.len() - 1].words.start]);
+        phrases.len() <= 3 && last.contains('：') && is_unit_line(last)
     }
 
     /// Whether the line tops the page, and has the page's number at one end where the next line has none.

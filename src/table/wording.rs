@@ -17,6 +17,9 @@ impl Kind {
         let is_sign = |text: &str| text.chars().all(|c| is_currency(c) || "()%±×/*+~<>≤≥".contains(c));
         let (mut amounts, mut years, mut nils) = (0, 0, 0);
         for text in texts() {
+            if is_scale(text) && words.len() <= 2 && amounts == 0 {
+                return Self::Text;
+            }
             let number = text.trim_end_matches(char::is_alphabetic);
             if is_amount(number) && (number.len() == text.len() || is_unit(&text[number.len()..])) {
                 amounts += 1;
@@ -38,6 +41,13 @@ impl Kind {
     pub fn is_figure(self) -> bool {
         self != Self::Text
     }
+}
+
+/// Whether `word` says that a column is in thousands, as "£'000" and "($000)" do.
+fn is_scale(word: &str) -> bool {
+    word.trim_end_matches([')', 's']).strip_suffix("000").is_some_and(|start| {
+        !start.is_empty() && start.chars().all(|c| is_currency(c) || matches!(c, '(' | '\'' | '’'))
+    })
 }
 
 /// Whether `word`, after a number, leaves it an amount.

@@ -210,6 +210,12 @@ fn a_spreadsheet_keeps_text_apart_from_the_number_before_it_and_its_title_out() 
 }
 
 #[test]
+fn a_line_of_units_under_the_years_is_part_of_the_header() {
+    let lines = ["|2031|2030", "|£'000|£'000", "Plant|4,120|3,980", "Goodwill|900|900", "Tax|-|45"];
+    assert_eq!(grids(&read(&[typeset(400, &[72, -300, -380], &lines)]))[0][0], "|2031 £'000|2030 £'000");
+}
+
+#[test]
 fn a_title_and_a_unit_line_are_the_caption() {
     let rows = typeset(600, &[72, -300, -380], &["*Site|2031|2030", "Leeds|12|15", "York|31|28"]);
     let result = read(&[text(72, 640, "Table 4: Output") + &text(72, 622, "(in thousands)") + &rows]);
