@@ -113,7 +113,6 @@ fn reading(criterion: &mut Criterion) {
     let (document, tree) = bench.open(REPORT);
     let count = bench.record(&REPORT.into()).pages.len();
     let pages: Vec<_> = (0..count).map(|index| tree.get(&document, index).unwrap()).collect();
-    let allowance = Allowance::default();
     let mut group = criterion.benchmark_group("stage");
 
     group.bench_function("open", |bencher| bencher.iter(|| bench.open(REPORT)));
@@ -133,14 +132,16 @@ fn reading(criterion: &mut Criterion) {
     let fonts = fonts_of(&document, &pages[0]);
     group.bench_function("load fonts", |bencher| {
         bencher.iter(|| {
-            let cache = Fonts::default();
+            let (cache, allowance) = (Fonts::default(), Allowance::default());
             fonts.iter().for_each(|font| drop(cache.load(&document, font, &allowance).unwrap()));
         });
     });
 
     let (reader, mut scratch) = (PageReader::new(&document), Scratch::default());
     group.bench_function("inflate, lex and interpret", |bencher| {
-        bencher.iter(|| pages.iter().for_each(|page| drop(reader.read(page, &mut scratch, &allowance).unwrap())));
+        // An allowance that went from page to page would run out, and the rest would time its refusal.
+        let mut read = |page| reader.read(page, &mut scratch, &Allowance::default()).unwrap();
+        bencher.iter(|| pages.iter().for_each(|page| assert!(read(page).faults.is_empty())));
     });
 }
 
