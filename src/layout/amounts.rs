@@ -15,6 +15,11 @@ pub fn is_nil(text: &str) -> bool {
         || matches!(text, "N/A" | "n/a" | "NA" | "n.a." | "NM" | "nm" | "†" | "‡" | "#" | ".." | "..." | "…")
 }
 
+/// An amount, or the mark that stands in for none.
+pub fn is_figure(text: &str) -> bool {
+    is_amount(text) || is_nil(text)
+}
+
 /// Whether `text` is a number with nothing but signs, brackets, separators and note marks around it.
 pub fn is_amount(text: &str) -> bool {
     let mut has_digit = false;

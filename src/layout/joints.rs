@@ -1,6 +1,6 @@
 //! Decides what stands between neighbouring words, and so where phrases end.
 
-use super::amounts::{is_amount, is_currency, is_nil, is_numeric_date, is_whole_amount};
+use super::amounts::{is_currency, is_figure, is_numeric_date, is_whole_amount};
 use super::script::{is_bullet, is_cjk};
 use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
 
@@ -138,10 +138,6 @@ fn is_wide_space(row: &[Word], index: usize, text: &str) -> bool {
     };
     width <= if is_typed_once { WIDEST_TYPED_SPACE } else { WIDEST_SPACE }
         || (is_wordy(left) && (is_like(index - 1) || is_like(index + 1)))
-}
-
-fn is_figure(word: &str) -> bool {
-    is_amount(word) || is_nil(word)
 }
 
 /// Whether `word` is a whole amount that `next` cannot go with: another amount, or Chinese that is not its unit.

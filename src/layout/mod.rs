@@ -22,7 +22,7 @@ mod writing;
 
 use std::ops::Range;
 
-pub use amounts::{is_amount, is_currency, is_nil, is_one_code, is_one_number, is_whole_amount, is_year};
+pub use amounts::{is_amount, is_currency, is_figure, is_nil, is_one_code, is_one_number, is_whole_amount, is_year};
 pub use gutters::Zone;
 pub use lines::{Line, lines};
 pub use order::{Item, reading_order};

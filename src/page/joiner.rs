@@ -2,7 +2,7 @@
 
 use super::{Block, BlockKind, Cell, Page, Table};
 use crate::geometry::Rect;
-use crate::layout::{is_amount, is_nil};
+use crate::layout::is_figure;
 use crate::table::is_table_title;
 
 /// With no repeated header to go by, a table goes on only if it reaches this far down its page.
@@ -187,7 +187,7 @@ fn numeric_columns(table: &Table, first_row: usize) -> Vec<f32> {
     let mut counts = vec![(0.0, 0.0); table.column_count];
     for cell in table.cells.iter().filter(|cell| cell.row >= first_row && !cell.text.is_empty()) {
         let text = &table.text[cell.text.clone()];
-        counts[cell.column].0 += f32::from(is_amount(text) || is_nil(text));
+        counts[cell.column].0 += f32::from(is_figure(text));
         counts[cell.column].1 += 1.0;
     }
     counts.into_iter().map(|(amounts, all)| amounts / all).collect()
