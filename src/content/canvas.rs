@@ -3,7 +3,7 @@
 use super::boxes::{CORE, extent, page_box};
 use super::buffer::Buffer;
 use super::color::Rgb;
-use super::marks::{Glyph, Origin, Run, Style};
+use super::marks::{Glyph, Origin, Run, Style, TaggedPart};
 use super::scan::Coverage;
 use crate::budget::Allowance;
 use crate::geometry::{Direction, Rect};
@@ -24,6 +24,7 @@ pub(super) struct Canvas {
     /// Everything but text and rules.
     pub areas: Vec<Area>,
     pub rules: Vec<Rule>,
+    pub parts: Vec<TaggedPart>,
     pub coverage: Coverage,
     /// Whether there were more rules and fills than the limit.
     pub overflowed: bool,
@@ -110,6 +111,7 @@ impl Canvas {
         self.spans.clear();
         self.areas.clear();
         self.rules.clear();
+        self.parts.clear();
         (self.coverage, self.fill_count, self.sealed_spans) = (Coverage::default(), 0, 0);
         (self.overflowed, self.is_approximate) = (false, false);
     }
@@ -172,6 +174,13 @@ impl Canvas {
             }
             _ => self.spans.add(span, allowance),
         }
+    }
+
+    /// Notes that the glyphs from now on belong to the tagged part `id`.
+    pub fn begin_part(&mut self, id: Option<u32>, allowance: &Allowance) -> Result<()> {
+        let first_glyph = self.glyphs.len() as u32;
+        while self.parts.pop_if(|last| last.first_glyph >= first_glyph).is_some() {}
+        self.parts.add(TaggedPart { first_glyph, id }, allowance)
     }
 
     pub fn add_rule(&mut self, rect: Rect, color: Option<Rgb>, allowance: &Allowance) -> Result<()> {

@@ -20,6 +20,8 @@ pub(super) struct Properties {
     is_off: bool,
     is_watermark: bool,
     actual_text: Option<Rc<[u8]>>,
+    /// The number by which the structure tree knows the content.
+    id: Option<u32>,
 }
 
 /// The marked-content sequences that are open in one stream. Only the outermost of each kind matters, and is
@@ -52,6 +54,7 @@ impl Properties {
                     *lexer = before;
                     break;
                 }
+                Some(Token::Integer(id)) if key == b"MCID" => properties.id = id.try_into().ok(),
                 Some(value) if key == b"ActualText" => {
                     properties.actual_text = value.string(&mut Vec::new()).map(Rc::from);
                     key = b"";
@@ -75,6 +78,7 @@ impl Resources<'_> {
             is_off: reader.hides(list)?,
             is_watermark: has_name(document, dict, b"Subtype", b"Watermark")?,
             actual_text: actual_text.map(Rc::from),
+            id: document.number(dict, b"MCID")?.map(|id| id as u32),
         })
     }
 }
@@ -86,6 +90,9 @@ impl Interpreter<'_> {
             Some(inline) => (operands.name, inline),
             None => (operands.tag, self.resources.properties(operands.name)?),
         };
+        if properties.id.is_some() || tag == b"Artifact" {
+            self.canvas.begin_part(properties.id, self.allowance)?;
+        }
         self.begin_sequence(tag, properties);
         Ok(())
     }

@@ -24,6 +24,8 @@ pub struct Marks {
     pub images: Vec<Rect>,
     /// The boxes of visible paths with curves or slanted lines, in page space: the stuff of charts and logos.
     pub drawings: Vec<Rect>,
+    /// Where each part of a tagged page begins, in painting order.
+    pub parts: Vec<TaggedPart>,
 }
 
 impl Marks {
@@ -41,6 +43,7 @@ impl Marks {
         self.fills.clear();
         self.images.clear();
         self.drawings.clear();
+        self.parts.clear();
     }
 }
 
@@ -77,6 +80,19 @@ pub struct Style {
     pub italic: bool,
     /// Translucent or pale, as a watermark is.
     pub faint: bool,
+    pub monospace: bool,
+    /// A hash of the font's family: text that differs in this is set in different typefaces.
+    pub typeface: u8,
+    /// The colour, with two bits each of red, green and blue. Black is 0, and so is a colour that is not known.
+    pub color: u8,
+}
+
+/// The glyphs from `first_glyph` up to the next part, which the file's structure tree knows by `id`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct TaggedPart {
+    pub first_glyph: u32,
+    /// The marked-content identifier, or `None` for an artifact such as a running header.
+    pub id: Option<u32>,
 }
 
 /// What put a run on the page.

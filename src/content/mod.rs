@@ -14,6 +14,7 @@ mod field;
 mod inline_image;
 mod interpreter;
 mod layers;
+mod links;
 mod lookup;
 mod marked;
 mod marks;
@@ -36,7 +37,8 @@ use std::sync::OnceLock;
 
 use lopdf::Dictionary;
 
-pub use marks::{Fill, Glyph, Marks, Origin, Run, Style};
+pub use links::Link;
+pub use marks::{Fill, Glyph, Marks, Origin, Run, Style, TaggedPart};
 
 use self::canvas::Canvas;
 use self::interpreter::{Interpreter, Workspace};
@@ -121,6 +123,7 @@ impl<'d> PageReader<'d> {
 
         let outcome = visibility::sort_out(canvas, index, marks, &mut findings, allowance);
         marks.glyphs = mem::take(&mut canvas.glyphs);
+        mem::swap(&mut marks.parts, &mut canvas.parts);
         findings.tolerate(outcome)?;
         Ok(findings)
     }

@@ -98,7 +98,14 @@ fn appearance(state: &State, font: &Font, order: u32) -> (Style, TextPaint) {
         (false, false) => Presence::Unpainted,
     };
     (
-        Style { bold: font.bold || (fills && strokes), italic: font.italic, faint },
+        Style {
+            bold: font.bold || (fills && strokes),
+            italic: font.italic,
+            faint,
+            monospace: font.monospace,
+            typeface: font.typeface,
+            color: ink.color.map_or(0, |[red, green, blue]| (red >> 6) << 4 | (green >> 6) << 2 | blue >> 6),
+        },
         TextPaint { presence, color, clip: state.clip.bounds, order, is_loose: font.em != 1.0 },
     )
 }

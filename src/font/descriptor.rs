@@ -11,6 +11,7 @@ use super::symbols::Symbols;
 use crate::Result;
 use crate::pdf::{Resolved, lookup};
 
+const FIXED_PITCH_FLAG: u32 = 1;
 const ITALIC_FLAG: u32 = 1 << 6;
 const FORCE_BOLD_FLAG: u32 = 1 << 18;
 
@@ -18,11 +19,15 @@ const FORCE_BOLD_FLAG: u32 = 1 << 18;
 const BOLD_NAMES: [&str; 11] =
     ["bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "cmb10", "cmssbx", "sfbx", "sfsx"];
 const ITALIC_NAMES: [&str; 6] = ["ital", "obli", "-it", "cmti", "cmsl", "sfti"];
+const MONOSPACE_NAMES: [&str; 9] =
+    ["courier", "mono", "consol", "typewriter", "menlo", "monaco", "nimbusmon", "cmtt", "sftt"];
 
 #[derive(Default)]
 pub(super) struct Descriptor {
     pub bold: bool,
     pub italic: bool,
+    pub monospace: bool,
+    pub typeface: u8,
     pub missing_width: f32,
     /// The standard font that has the same widths.
     pub standard: Option<Standard>,
@@ -50,6 +55,9 @@ impl Descriptor {
         Ok(Self {
             bold,
             italic,
+            monospace: MONOSPACE_NAMES.iter().any(|part| name.contains(part)) && !name.contains("monotype")
+                || flags & FIXED_PITCH_FLAG != 0,
+            typeface: typeface(&name),
             missing_width: reader.number(dict, b"MissingWidth")?.unwrap_or(0.0),
             standard: Standard::named(&name, bold, italic),
             symbols: Symbols::named(&name),
@@ -73,6 +81,11 @@ impl Descriptor {
     pub fn size(&self) -> usize {
         self.program.get().map_or(0, Program::size)
     }
+}
+
+/// A hash of the first letters of `name`, which a family's weights and styles share.
+fn typeface(name: &str) -> u8 {
+    name.bytes().take(5).fold(0, |hash: u8, byte| hash.wrapping_mul(31).wrapping_add(byte))
 }
 
 /// A font's name in lower case, without spaces or the tag of a subset.

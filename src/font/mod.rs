@@ -41,6 +41,9 @@ use crate::pdf::Document;
 pub struct Font {
     pub bold: bool,
     pub italic: bool,
+    pub monospace: bool,
+    /// A hash of its family's name.
+    pub typeface: u8,
     /// Whether glyphs advance downwards.
     pub vertical: bool,
     /// The height of the em as a share of the font size: 1, but for Type 3 fonts with a scale of their own.
@@ -175,6 +178,8 @@ impl Font {
         Self {
             bold: descriptor.bold,
             italic: descriptor.italic,
+            monospace: descriptor.monospace,
+            typeface: descriptor.typeface,
             vertical,
             em,
             memo: Memo::new(&codespace, expected_codes),
