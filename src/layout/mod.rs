@@ -96,6 +96,7 @@ pub struct Word {
     /// Dots that lead the eye along a row.
     pub leader: bool,
     pub struck: bool,
+    pub underlined: bool,
     annotation: bool,
     /// Whether the file has a space glyph before it.
     pub spaced: bool,

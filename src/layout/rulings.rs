@@ -148,6 +148,7 @@ pub(super) fn resolve_decorations(sheet: &mut Sheet) {
                     words.iter_mut().filter(|word| is_crossed(word)).for_each(|word| word.struck = true);
                     decorations.push(*ruling);
                 } else if ruling.from > place.x0 - slack && ruling.to < place.x1 + slack {
+                    words.iter_mut().filter(|word| is_crossed(word)).for_each(|word| word.underlined = true);
                     decorations.push(*ruling);
                 }
             }

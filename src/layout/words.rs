@@ -66,6 +66,7 @@ impl WordCutter<'_> {
                 style: run.style,
                 leader: dots > 0,
                 struck: false,
+                underlined: false,
                 annotation: run.origin == Origin::Annotation,
                 spaced: std::mem::take(&mut self.after_space),
                 tracking,
