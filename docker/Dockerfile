@@ -1,4 +1,4 @@
-# From the project's root: docker build -f docker/Dockerfile -t pdf-parser .
+# From the project's root: docker build --platform linux/amd64 -f docker/Dockerfile -t pdf-parser .
 
 FROM docker.io/library/rust:1.95.0-bookworm AS build
 WORKDIR /source

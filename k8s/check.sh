@@ -77,9 +77,23 @@ deployed() {
   kubectl get deployment pdf-parser-skill -o json | jq .spec.template
 }
 
+# check_autopilot NAME, with the pod on standard input. Autopilot would raise a request of under 1 GiB for each CPU.
+check_autopilot() {
+  expect "$1 keeps to Autopilot's ratio" "$(jq '.spec.containers[0].resources.requests
+    | (.memory | sub("Gi$"; "*1024") | rtrimstr("Mi") | split("*") | map(tonumber) | .[0] * (.[1] // 1) / 1024)
+      >= (.cpu | if endswith("m") then rtrimstr("m") | tonumber / 1000 else tonumber end)')" true
+}
+
+grep -q '^docker build --platform linux/amd64 ' "$project/docs/deploying.md" || fail "Cloud Run needs an amd64 image"
+
 # Cloud Run names a version of a secret where Kubernetes names a key.
 kubectl create secret generic pdf-parser-token --from-literal={token,latest}=check >/dev/null
 apply -k k8s
+kubectl scale deployment pdf-parser-skill --replicas 7 >/dev/null
+apply -k k8s
+expect "an apply leaves the autoscaler's replicas alone" \
+  "$(kubectl get deployment pdf-parser-skill -o jsonpath='{.spec.replicas}')" 7
+check_autopilot Deployment < <(deployed)
 check_service Deployment UNAUTHENTICATED < <(deployed)
 expect "the Deployment listens on its port" "$(grep ^PDF_PARSER_LISTEN= settings)" \
   "PDF_PARSER_LISTEN=0.0.0.0:$(jq '.spec.containers[0].ports[0].containerPort' pod.json)"
@@ -118,6 +132,7 @@ for index in {0..4}; do
   resolve < <(kubectl get "$(pods_of "$index")" -o json)
   env -i "${settings[@]}" "$storage" "$binary" "${arguments[@]/gs:\/\//}" --dry-run 2>/dev/null >>planned
 done
+check_autopilot Job <pod.json
 expect "the Job's pods take each document once" "$(wc -l <planned) $(sort -u planned | wc -l)" "50 50"
 
 exit_with 0 1

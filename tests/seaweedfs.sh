@@ -32,7 +32,7 @@ upload() {
 # Prints the counts from a run's summary.
 backfill() {
   "$binary" batch gs://sources/pdfs --out gs://results/text 2>&1 |
-    sed -nE 's/^finished: ([0-9]+ extracted) \(.*\)(.*);.*/\1\2/p'
+    sed -nE 's/^finished: ([^;]*);.*/\1/p'
 }
 
 # A name that needs escaping, a file that is read by range, and more names than a page of a listing holds.

@@ -55,14 +55,15 @@ spec:
             - --shard=4
             - gs://YOUR_BUCKET/
             - --out=gs://YOUR_RESULTS_BUCKET/extracted
+          # Autopilot wants 1 GiB for each CPU, and raises a smaller request.
           resources:
             requests:
               cpu: "2"
-              memory: 512Mi
+              memory: 2Gi
               ephemeral-storage: 4Gi
             limits:
               cpu: "2"
-              memory: 512Mi
+              memory: 2Gi
               ephemeral-storage: 4Gi
           # For sorting the ledger, and for large results.
           volumeMounts:

@@ -5,7 +5,7 @@ metadata:
   labels:
     app: pdf-parser-skill
 spec:
-  replicas: 2
+  # No `replicas`: the autoscaler sets that, and every apply would reset it.
   selector:
     matchLabels:
       app: pdf-parser-skill

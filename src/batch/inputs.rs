@@ -1,25 +1,29 @@
 //! Finds the documents of one shard, in the order of their names.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::document::{Document, is_pdf};
+use super::manifest;
+use super::named_source::{NamedSource, as_prefix, is_pdf};
+use super::settings::Batch;
+use super::shard::Shard;
 use super::sorter::{Sorted, Sorter, merge};
-use super::{Batch, Shard, manifest};
 use crate::deadline::Deadline;
 use crate::extract::Extractor;
-use crate::source::gcs::{Bucket, Listing};
-use crate::source::{Source, Storage, in_order, io_error};
+use crate::source::gcs::{Bucket, Listed, Listing};
+use crate::source::{Source, Storage, absolute, in_order, io_error};
 use crate::{ErrorCode, Result};
 
 pub(super) struct Inputs {
     /// What comes in no particular order: folders, manifests and single documents.
-    unordered: Sorter<Document>,
+    unordered: Sorter<NamedSource>,
     /// Prefixes are listed in order, and so can be read while they are being listed.
-    listings: Vec<Sorted<Document>>,
+    listings: Vec<Sorted<NamedSource>>,
     roots: Vec<String>,
+    /// Those of `roots` that have no document of any shard, as a volume that is not mounted has none.
+    empty_roots: Vec<String>,
     census: Census,
 }
 
@@ -35,7 +39,8 @@ pub(super) struct Census {
 impl Inputs {
     pub fn gather(batch: &Batch, extractor: &Extractor, stop: &Deadline) -> Result<Self> {
         let census = Census { shard: batch.shard, unordered: 0, prefixes: Vec::new(), stop: stop.clone() };
-        let mut inputs = Self { unordered: Sorter::new(), listings: Vec::new(), roots: Vec::new(), census };
+        let mut inputs =
+            Self { unordered: Sorter::new(), listings: Vec::new(), roots: Vec::new(), empty_roots: Vec::new(), census };
         for source in &batch.sources {
             match source {
                 Source::File(path) => inputs.add_path(&absolute(path)?)?,
@@ -62,11 +67,22 @@ impl Inputs {
         self.census.clone()
     }
 
-    pub fn documents(self) -> Result<Sorted<Document>> {
-        merge(self.listings.into_iter().chain([self.unordered.finish()?]))
+    /// An empty folder or prefix is an error that follows the documents of the others.
+    pub fn documents(self) -> Result<Sorted<NamedSource>> {
+        let documents = merge(self.listings.into_iter().chain([self.unordered.finish()?]))?;
+        let complain =
+            || Err(ErrorCode::NotFound.because(format!("there is no *.pdf in {}", self.empty_roots.join(" or "))));
+        Ok(Box::new(documents.chain((!self.empty_roots.is_empty()).then(complain))))
     }
 
-    fn add(&mut self, document: Document) -> Result<()> {
+    fn add_root(&mut self, root: String, has_documents: bool) {
+        if !has_documents {
+            self.empty_roots.push(root.clone());
+        }
+        self.roots.push(root);
+    }
+
+    fn add(&mut self, document: NamedSource) -> Result<()> {
         if self.census.shard.holds(&document.name) {
             self.census.unordered += 1;
             self.unordered.push(document)?;
@@ -76,14 +92,15 @@ impl Inputs {
 
     fn add_path(&mut self, root: &Path) -> Result<()> {
         if !root.is_dir() {
-            return self.add(Document::local(root.file_name().map_or(root, Path::new), root));
+            return self.add(NamedSource::local(root.file_name().map_or(root, Path::new), root));
         }
-        self.roots.push(root.join("").to_string_lossy().into());
-        let document = |path: &Path| Document::local(path.strip_prefix(root).unwrap_or(path), path);
+        let mut has_documents = false;
+        let document = |path: &Path| NamedSource::local(path.strip_prefix(root).unwrap_or(path), path);
         let has_pdf_name = |path: &Path| is_pdf(path.as_os_str().as_encoded_bytes());
         for entry in WalkDir::new(root).follow_links(true) {
             match entry {
                 Ok(entry) if entry.file_type().is_file() && has_pdf_name(entry.path()) => {
+                    has_documents = true;
                     self.add(document(entry.path()))?;
                 }
                 Ok(_) => {}
@@ -94,11 +111,13 @@ impl Inputs {
                     if path == root {
                         return Err(problem);
                     } else if problem.code() != ErrorCode::NotFound || has_pdf_name(path) {
+                        has_documents = true;
                         self.add(document(path).with_problem(problem))?;
                     }
                 }
             }
         }
+        self.add_root(root.join("").to_string_lossy().into(), has_documents);
         Ok(())
     }
 
@@ -110,13 +129,17 @@ impl Inputs {
             let prefix = as_prefix(name);
             let mut listing = Listing::new(bucket.clone(), &prefix, &self.census.stop).peekable();
             if listing.peek().is_some() || prefix.is_empty() {
-                self.roots.push(bucket.url(&prefix));
+                while listing
+                    .next_if(|listed| listed.as_ref().is_ok_and(|listed| !is_pdf(listed.name.as_bytes())))
+                    .is_some()
+                {}
+                self.add_root(bucket.url(&prefix), listing.peek().is_some());
                 self.census.prefixes.push((bucket.clone(), prefix.clone()));
                 self.listings.push(listed_documents(listing, bucket, prefix, self.census.shard));
                 return Ok(());
             }
         }
-        self.add(Document::new(object.rsplit('/').next().unwrap_or(object), bucket.url(object)))
+        self.add(NamedSource::new(object.rsplit('/').next().unwrap_or(object), bucket.url(object)))
     }
 }
 
@@ -130,33 +153,16 @@ impl Census {
 }
 
 fn listed_documents(
-    listing: impl Iterator<Item = <Listing as Iterator>::Item> + Send + 'static,
+    listing: impl Iterator<Item = Result<Listed>> + Send + 'static,
     bucket: Arc<Bucket>,
     prefix: String,
     shard: Shard,
-) -> Sorted<Document> {
+) -> Sorted<NamedSource> {
     Box::new(listing.filter_map(move |listed| {
         let document = listed.map(|listed| {
             let name = listed.name.strip_prefix(&prefix).filter(|name| is_pdf(name.as_bytes()) && shard.holds(name))?;
-            Some(Document { stat: listed.stat, ..Document::new(name, bucket.url(&listed.name)) })
+            Some(NamedSource { stat: Some(listed.stat()), ..NamedSource::new(name, bucket.url(&listed.name)) })
         });
         document.transpose()
     }))
-}
-
-/// An object name as the start of the names below it.
-pub(super) fn as_prefix(name: &str) -> String {
-    if name.is_empty() || name.ends_with('/') { name.into() } else { format!("{name}/") }
-}
-
-/// One spelling for a path, from whichever folder it was typed. Links are resolved only as far as `..` needs.
-pub(super) fn absolute(path: &Path) -> Result<PathBuf> {
-    let mut resolved = PathBuf::new();
-    for part in std::path::absolute(path).map_err(|error| io_error(path.display(), &error))?.components() {
-        resolved.push(part);
-        if part == Component::ParentDir {
-            resolved = resolved.canonicalize().unwrap_or(resolved);
-        }
-    }
-    Ok(resolved)
 }

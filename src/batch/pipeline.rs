@@ -4,22 +4,23 @@
 //! waits for the network only with a document too large to hold. Budgets bound what is in between.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, Mutex};
 use std::thread;
 
 use bytes::Bytes;
 
-use super::Batch;
 use super::destination::{Destination, Upload};
-use super::document::{Document, stat_file};
-use super::plan::{Plan, Step};
+use super::events::{Event, Events, Failure, Success};
+use super::ledger::{Done, Means};
+use super::named_source::{NamedSource, stat_file};
+use super::plan::{Plan, Predecessor, Step};
+use super::settings::Batch;
 use super::sizing::Sizing;
-use super::tally::{Event, Failure, Success};
 use crate::budget::{Budget, Reservation, lock};
 use crate::deadline::Deadline;
 use crate::extract::Extractor;
-use crate::output::Writer;
+use crate::output::{Format, Writer};
 use crate::source::Source;
 use crate::source::gcs::until;
 use crate::{ErrorCode, Result};
@@ -37,28 +38,31 @@ const LARGEST_DOWNLOAD: usize = 8 * MIB;
 const UNSIZED_DOWNLOAD: usize = 2 * MIB;
 
 /// A document on its way through, and the means to report on it.
-struct Job {
-    document: Document,
-    events: Sender<Event>,
+struct Task {
+    document: NamedSource,
+    predecessor: Predecessor,
+    events: Events,
     place_in_backlog: Reservation,
 }
 
-impl Job {
+impl Task {
     fn finish(self, outcome: Result<Success, Failure>) {
-        // The tally listens until every sender has gone.
-        let _ = self.events.send(Event::Finished(self.document, outcome, self.place_in_backlog));
+        self.events.send(Event::Finished(self.document, outcome, self.place_in_backlog));
     }
 }
 
-/// A job for a worker, with its bytes if they were downloaded.
-type Ready = (Job, Option<(Bytes, Reservation)>);
+/// A task for a worker, with its bytes if they were downloaded, or why that failed.
+type Ready = (Task, Result<Option<(Bytes, Reservation)>>);
 
 pub(super) struct Pipeline<'a> {
     batch: &'a Batch,
-    extractor: Arc<Extractor>,
-    destination: Arc<Destination>,
-    stop: Deadline,
+    means: Means,
     sizing: Sizing,
+    extractor: &'a Extractor,
+    destination: &'a Destination,
+    /// The number of this run.
+    run: u64,
+    stop: Deadline,
     /// The deadline of each worker's document.
     running: Vec<Mutex<Option<Deadline>>>,
 }
@@ -66,13 +70,15 @@ pub(super) struct Pipeline<'a> {
 impl<'a> Pipeline<'a> {
     pub fn new(
         batch: &'a Batch,
+        means: Means,
         sizing: Sizing,
-        extractor: Arc<Extractor>,
-        destination: Arc<Destination>,
+        extractor: &'a Extractor,
+        destination: &'a Destination,
+        run: u64,
         stop: Deadline,
     ) -> Self {
         let running = (0..sizing.workers).map(|_| Mutex::default()).collect();
-        Self { batch, extractor, destination, stop, sizing, running }
+        Self { batch, means, sizing, extractor, destination, run, stop, running }
     }
 
     /// Starts nothing more, and abandons the documents that are being read. Uploads under way are finished.
@@ -84,7 +90,7 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Carries out `plan`. All is done once the last clone of `events` has been dropped.
-    pub fn run(&self, plan: Plan, events: Sender<Event>) {
+    pub fn run(&self, plan: Plan, events: Events) {
         let (ready, queue) = mpsc::channel();
         let queue = Mutex::new(queue);
         thread::scope(|scope| {
@@ -92,38 +98,38 @@ impl<'a> Pipeline<'a> {
                 scope.spawn(|| self.work(&queue, running));
             }
             if let Err(error) = self.feed(plan, ready, &events) {
-                let _ = events.send(Event::PlanFailed(error));
+                events.send(Event::PlanFailed(error));
             }
         });
     }
 
-    fn feed(&self, plan: Plan, ready: Sender<Ready>, events: &Sender<Event>) -> Result<()> {
+    fn feed(&self, plan: Plan, ready: Sender<Ready>, events: &Events) -> Result<()> {
         let backlog = Budget::new(BACKLOG);
         for step in plan {
             let place_in_backlog = backlog.reserve(1, &self.stop)?;
             self.stop.check()?;
             match step? {
-                Step::Skip(entry) => drop(events.send(Event::Skipped(entry, place_in_backlog))),
+                Step::Skip(entry) => events.send(Event::Skipped(entry, place_in_backlog)),
                 Step::Refuse(document, error) => {
-                    Job { document, events: events.clone(), place_in_backlog }.finish(Err(Failure::of_document(error)));
+                    events.send(Event::Finished(document, Err(Failure::of_document(error)), place_in_backlog));
                 }
-                Step::Extract(document) => {
-                    self.fetch(Job { document, events: events.clone(), place_in_backlog }, &ready)?
+                Step::Extract(document, predecessor) => {
+                    self.fetch(Task { document, predecessor, events: events.clone(), place_in_backlog }, &ready)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Passes `job` to the workers, by way of a download if it is a small object.
-    fn fetch(&self, mut job: Job, ready: &Sender<Ready>) -> Result<()> {
+    /// Passes `task` to the workers, by way of a download if it is a small object.
+    fn fetch(&self, mut task: Task, ready: &Sender<Ready>) -> Result<()> {
         let largest = LARGEST_DOWNLOAD.min(self.sizing.downloads.total() / 3);
-        let size = job.document.stat.as_ref().map(|stat| stat.size);
+        let size = task.document.stat.as_ref().map(|stat| stat.size);
         let most = size.unwrap_or(UNSIZED_DOWNLOAD.min(largest) as u64);
-        let (bucket, name) = match Source::parse(&job.document.source) {
+        let (bucket, name) = match Source::parse(&task.document.source) {
             Ok(Source::Object { bucket, name }) if most <= largest as u64 => (bucket, name),
             _ => {
-                let _ = ready.send((job, None));
+                let _ = ready.send((task, Ok(None)));
                 return Ok(());
             }
         };
@@ -131,62 +137,93 @@ impl<'a> Pipeline<'a> {
         let room = self.sizing.downloads.reserve(most as usize + DOWNLOAD_OVERHEAD, &self.stop)?;
         let (ready, stop, deadline) = (ready.clone(), self.stop.clone(), self.extractor.deadline());
         bucket.clone().spawn(async move {
-            match until(&stop, until(&deadline, bucket.download(&name, most))).await {
-                Ok((stat, bytes)) => {
-                    job.document.stat.get_or_insert(stat);
-                    let _ = ready.send((job, bytes.map(|bytes| (bytes, room))));
-                }
-                Err(error) => job.finish(Err(Failure::of_download(error))),
-            }
+            let download = until(&stop, until(&deadline, bucket.download(&name, most))).await.map(|(stat, bytes)| {
+                task.document.stat.get_or_insert(stat);
+                bytes.map(|bytes| (bytes, room))
+            });
+            let _ = ready.send((task, download));
         });
         Ok(())
     }
 
     fn work(&self, queue: &Mutex<Receiver<Ready>>, running: &Mutex<Option<Deadline>>) {
         loop {
-            let Ok((job, download)) = lock(queue).recv() else { return };
+            let Ok((mut task, download)) = lock(queue).recv() else { return };
             let deadline = self.extractor.deadline();
             *lock(running) = Some(deadline.clone());
             if self.stop.check().is_err() {
                 continue;
             }
-            let (bytes, room) = download.unzip();
-            let outcome = catch_unwind(AssertUnwindSafe(|| self.extract(&job.document, bytes, &deadline)));
-            drop(room);
+            let outcome = download.map_err(Failure::of_download).and_then(|download| {
+                let (bytes, _room) = download.unzip();
+                let outcome = catch_unwind(AssertUnwindSafe(|| self.extract(&mut task.document, bytes, &deadline)));
+                outcome.unwrap_or_else(|_| {
+                    Err(Failure::of_document(ErrorCode::Internal.because("the extraction panicked")))
+                })
+            });
+            let outcome = match outcome {
+                Ok(result) => self.retire_other_format(&task).map(|_| result).map_err(Failure::of_result),
+                Err(failure) => Err(self.clear_name(&task, failure)),
+            };
             match outcome {
-                Ok(Ok((success, Some(upload)))) => self.upload(job, success, upload),
-                Ok(outcome) => job.finish(outcome.map(|(success, _)| success)),
-                Err(_) => job.finish(Err(Failure::of_document(ErrorCode::Internal.because("the extraction panicked")))),
+                Ok((success, Some(upload))) => self.upload(task, success, upload),
+                outcome => task.finish(outcome.map(|(success, _)| success)),
             }
         }
     }
 
+    fn set_aside(&self, task: &Task, format: Format) -> Result<Option<String>> {
+        self.destination.set_aside(&task.document.result(format), self.run)
+    }
+
+    fn retire_other_format(&self, task: &Task) -> Result<Option<String>> {
+        let Predecessor::OtherFormat(format) = task.predecessor else { return Ok(None) };
+        self.set_aside(task, format)
+    }
+
+    /// Sets aside what would pass for the result of a document that has failed. A source that could not even be
+    /// looked at may be as it was, and its result stays.
+    fn clear_name(&self, task: &Task, failure: Failure) -> Failure {
+        if task.predecessor == Predecessor::Sound || task.document.stat.is_none() || self.stop.check().is_err() {
+            return failure;
+        }
+        let other = self.retire_other_format(task);
+        let moved = other.and_then(|other| Ok(self.set_aside(task, self.batch.options.format)?.or(other)));
+        let (cleared, note) = match moved {
+            Ok(None) => (true, String::new()),
+            Ok(Some(place)) => (true, format!("; its earlier result is now {place}")),
+            Err(error) => (false, format!("; any earlier result of it could not be set aside: {}", error.message())),
+        };
+        let error = failure.error.code().because(format!("{}{note}", failure.error.message()));
+        Failure { error, cleared, ..failure }
+    }
+
     fn extract(
         &self,
-        document: &Document,
+        document: &mut NamedSource,
         bytes: Option<Bytes>,
         deadline: &Deadline,
     ) -> Result<(Success, Option<Upload>), Failure> {
         let Batch { options, selection, .. } = self.batch;
-        let stat = document.stat.clone().map_or_else(|| stat_file(document.source.as_ref()), Ok);
-        let version = stat.map_err(Failure::of_document)?.version;
+        let stat = document.stat.take().map_or_else(|| stat_file(document.source.as_ref()), Ok);
+        let version = document.stat.insert(stat.map_err(Failure::of_document)?).version.clone();
         let source = bytes.map_or_else(|| Source::parse(&document.source), |bytes| Ok(Source::Memory(bytes)));
         let source = source.map_err(Failure::of_document)?;
 
-        let mut draft = self.destination.draft(&document.result(options.format)).map_err(Failure::of_result)?;
-        let mut writer = Writer::new(&mut draft, *options);
+        let mut file = self.destination.begin(&document.result(options.format)).map_err(Failure::of_result)?;
+        let mut writer = Writer::new(&mut file, *options);
         let opened = self.extractor.storage().open(&source, &self.sizing.sources, deadline);
         let outcome = opened.and_then(|opened| self.extractor.run_opened(opened, selection, deadline, &mut writer));
         let outcome = outcome.and_then(|()| writer.finish());
-        let summary = outcome.map_err(|error| match draft.failure.take() {
+        let summary = outcome.map_err(|error| match file.failure.take() {
             Some(error) => Failure::of_result(error),
             None => Failure::of_extraction(error, &source),
         })?;
-        let success = Success::new(version, draft.size, &summary);
-        Ok((success, draft.publish_or_defer(&self.stop).map_err(Failure::of_result)?))
+        let success = Success { done: Done::new(version, file.size, &summary, self.means), pages: summary.pages };
+        Ok((success, file.publish_or_defer(&self.stop).map_err(Failure::of_result)?))
     }
 
-    fn upload(&self, job: Job, success: Success, Upload { bucket, name, bytes }: Upload) {
+    fn upload(&self, task: Task, success: Success, Upload { bucket, name, bytes }: Upload) {
         // The buffer has grown by doubling.
         let wanted = (bytes.len() * 2 + UPLOAD_OVERHEAD).min(self.sizing.uploads.largest());
         let Ok(room) = self.sizing.uploads.reserve(wanted, &self.stop) else { return };
@@ -194,7 +231,7 @@ impl<'a> Pipeline<'a> {
         bucket.clone().spawn(async move {
             let outcome = until(&deadline, bucket.put(&name, bytes)).await;
             drop(room);
-            job.finish(outcome.map(|()| success).map_err(Failure::of_result));
+            task.finish(outcome.map(|()| success).map_err(Failure::of_result));
         });
     }
 }

@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 
-use super::Batch;
+use clap::ValueEnum;
+
 use super::destination::{Destination, Sizes};
-use super::document::{Document, stat_file};
-use super::ledger::{Entry, History, Outcome};
+use super::ledger::{Entry, History, Means, Verdict};
+use super::named_source::{NamedSource, stat_file};
+use super::settings::Batch;
 use super::sorter::Sorted;
 use crate::deadline::Deadline;
+use crate::output::Format;
 use crate::source::gcs::{Finder, Stat};
 use crate::source::{Source, Storage};
 use crate::{Error, ErrorCode, Result};
@@ -15,8 +18,19 @@ use crate::{Error, ErrorCode, Result};
 pub(super) enum Step {
     /// Its result is up to date. The entry is there if it must be written again, to cancel a later failure.
     Skip(Option<Entry>),
-    Extract(Document),
-    Refuse(Document, Error),
+    Extract(NamedSource, Predecessor),
+    Refuse(NamedSource, Error),
+}
+
+/// What an earlier run has left in the destination for a document that is to be extracted.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Predecessor {
+    /// Nothing, or a file that the ledger does not show to be of this source and these options.
+    Doubtful,
+    /// A result of this very source and these options, which is worth keeping if the new attempt fails.
+    Sound,
+    /// A result in another format, which the new one will not replace.
+    OtherFormat(Format),
 }
 
 /// What is known of the name that is being planned.
@@ -25,15 +39,17 @@ struct Claim {
     name: String,
     /// The source that its result belongs to.
     owner: Option<String>,
-    /// The entry of the result that is in the destination.
+    /// The entry of the result that is in the destination, if that was made with these options.
     result: Option<Entry>,
+    other_format: Option<Format>,
     has_failures: bool,
     last_source: String,
 }
 
 pub(super) struct Plan<'a> {
     batch: &'a Batch,
-    documents: Sorted<Document>,
+    means: Means,
+    documents: Sorted<NamedSource>,
     history: History,
     result_sizes: Sizes<'a>,
     storage: &'a Storage,
@@ -46,18 +62,19 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(
         batch: &'a Batch,
-        documents: Sorted<Document>,
+        means: Means,
+        documents: Sorted<NamedSource>,
         history: History,
         destination: &'a Destination,
         storage: &'a Storage,
         stop: &Deadline,
     ) -> Self {
         let (result_sizes, finders) = (destination.sizes(stop), HashMap::new());
-        Self { batch, documents, history, result_sizes, storage, finders, stop: stop.clone(), claim: None }
+        Self { batch, means, documents, history, result_sizes, storage, finders, stop: stop.clone(), claim: None }
     }
 
     /// `None` for a document that was given twice.
-    fn decide(&mut self, document: Document) -> Result<Option<Step>> {
+    fn decide(&mut self, document: NamedSource) -> Result<Option<Step>> {
         let mut claim = match self.claim.take() {
             Some(claim) if claim.name == document.name => claim,
             _ => self.look_up(&document)?,
@@ -70,21 +87,31 @@ impl<'a> Plan<'a> {
         Ok(step)
     }
 
-    fn look_up(&mut self, document: &Document) -> Result<Claim> {
+    fn look_up(&mut self, document: &NamedSource) -> Result<Claim> {
         let standing = self.history.advance_to(&document.name)?;
         let mut claim =
             Claim { name: document.name.clone(), has_failures: !standing.failures.is_empty(), ..Claim::default() };
-        if let Some(entry) = standing.done.filter(|_| !self.batch.overwrite)
-            && let Outcome::Done(done) = &entry.outcome
-            && (self.result_sizes)(&document.result(self.batch.options.format))? == Some(done.size)
-        {
-            claim.owner = Some(entry.source.clone());
-            claim.result = Some(entry);
+        let Some(entry) = standing.result else { return Ok(claim) };
+        let format = self.batch.options.format;
+        let mut size_of = |format| (self.result_sizes)(&document.result(format));
+        match &entry.outcome {
+            Verdict::Done(done) if size_of(format)? == Some(done.size) => {
+                claim.owner = (!self.batch.overwrite).then(|| entry.source.clone());
+                claim.result = Some(entry);
+            }
+            Verdict::OtherOptions(done) => {
+                for &other in Format::value_variants().iter().filter(|&&other| other != format) {
+                    if size_of(other)? == Some(done.size) {
+                        claim.other_format = Some(other);
+                    }
+                }
+            }
+            _ => {}
         }
         Ok(claim)
     }
 
-    fn step(&mut self, claim: &mut Claim, mut document: Document) -> Step {
+    fn step(&mut self, claim: &mut Claim, mut document: NamedSource) -> Step {
         if let Err(error) = document.check() {
             return Step::Refuse(document, error);
         }
@@ -94,13 +121,18 @@ impl<'a> Plan<'a> {
             let problem = format!("its result, {result}, is that of {owner}; give each its own --out");
             return Step::Refuse(document, ErrorCode::ValidationError.because(problem));
         }
-        if let Some(entry @ Entry { outcome: Outcome::Done(done), .. }) = &claim.result {
+        if let Some(entry @ Entry { outcome: Verdict::Done(done), .. }) = &claim.result {
             document.stat = document.stat.take().or_else(|| self.stat(&document.source));
-            if document.stat.as_ref().is_some_and(|stat| stat.version == done.version) {
+            let is_same = |stat: &Stat| entry.source == document.source && stat.version == done.version;
+            if document.stat.as_ref().is_some_and(is_same) {
+                let Batch { overwrite, upgrade, .. } = *self.batch;
+                if overwrite || (upgrade && done.is_older()) || done.could_gain_from(self.means) {
+                    return Step::Extract(document, Predecessor::Sound);
+                }
                 return Step::Skip(claim.has_failures.then(|| entry.clone()));
             }
         }
-        Step::Extract(document)
+        Step::Extract(document, claim.other_format.map_or(Predecessor::Doubtful, Predecessor::OtherFormat))
     }
 
     /// Any trouble gives `None`, and is met again and reported when the document is read.

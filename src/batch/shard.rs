@@ -23,9 +23,20 @@ impl Shard {
         }
     }
 
+    pub(super) fn index(self) -> u32 {
+        self.index
+    }
+
+    pub(super) fn count(self) -> u32 {
+        self.count
+    }
+
     /// Whether this shard writes the result called `name`. Shards of different builds must agree, so the hash is a
     /// standard one: CRC-32, as in gzip.
     pub(super) fn holds(self, name: &str) -> bool {
+        if self == Self::WHOLE {
+            return true;
+        }
         let mut crc = flate2::Crc::new();
         crc.update(name.as_bytes());
         // The low bits of a CRC repeat the patterns in serial names, so they are mixed first.

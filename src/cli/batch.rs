@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::builder::BoolishValueParser;
 
 use super::document::{OutputArgs, SelectionArgs, source_parser};
-use super::progress::Progress;
+use super::progress::{Progress, TRY_AGAIN};
 use super::resources::ResourceArgs;
 use super::stdout::to_stdout;
 use super::{one_line, tell};
@@ -15,8 +15,6 @@ use crate::source::{Source, io_error};
 use crate::{Error, ErrorCode, Result};
 
 const USAGE_ERROR: u8 = 2;
-/// `EX_TEMPFAIL`: running the same command again could help.
-pub(super) const TRY_AGAIN: u8 = 75;
 
 #[derive(clap::Args)]
 pub(super) struct BatchArgs {
@@ -24,7 +22,7 @@ pub(super) struct BatchArgs {
     #[arg(value_name = "SOURCE", value_parser = source_parser(), required_unless_present = "manifest")]
     sources: Vec<Source>,
 
-    /// A list of documents, one path or URL a line: a file, a gs:// object, or - for standard input
+    /// A list of documents, one path or URL a line, or a CSV: a file, a gs:// object, or - for standard input
     #[arg(long, env = "PDF_PARSER_MANIFEST", value_name = "FILE", value_parser = source_parser())]
     manifest: Vec<Source>,
 
@@ -39,6 +37,10 @@ pub(super) struct BatchArgs {
     /// Redo every result, even one made with other options or from another source
     #[arg(long, env = "PDF_PARSER_OVERWRITE", value_parser = BoolishValueParser::new())]
     overwrite: bool,
+
+    /// Also redo the results that an older version of this program made. Run it again to go on
+    #[arg(long, env = "PDF_PARSER_UPGRADE", value_parser = BoolishValueParser::new())]
+    upgrade: bool,
 
     /// List each document that would be done, with its result, and write nothing
     #[arg(long, env = "PDF_PARSER_DRY_RUN", value_parser = BoolishValueParser::new())]
@@ -61,6 +63,7 @@ impl BatchArgs {
                 destination: self.out,
                 shard,
                 overwrite: self.overwrite,
+                upgrade: self.upgrade,
                 selection: self.selection.into(),
                 options: self.output.into(),
                 resources: self.resources.resources(),

@@ -9,10 +9,12 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use super::batch::TRY_AGAIN;
 use super::tell;
-use crate::batch::{Ending, Observer, Totals};
+use crate::batch::{Ending, Observer, Stock, Totals};
 use crate::{Error, ErrorCode, Result};
+
+/// `EX_TEMPFAIL`: running the same command again could help.
+pub(super) const TRY_AGAIN: u8 = 75;
 
 const BETWEEN_FRAMES: Duration = Duration::from_millis(100);
 const BETWEEN_LOG_LINES: Duration = Duration::from_secs(10);
@@ -45,9 +47,17 @@ impl Progress {
     pub fn finish(self, ending: &Ending) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
         let word = if ending.stopped_by.is_some() { "stopped" } else { "finished" };
-        tell(format_args!("{word}: {}", self.describe(&ending.totals)));
-        if let Some(report) = &ending.report {
+        let stock = ending.stock.as_ref();
+        tell(format_args!(
+            "{word}: {}{}",
+            self.describe(&ending.totals),
+            stock.map(describe_stock).unwrap_or_default()
+        ));
+        if let Some(report) = stock.and_then(|stock| stock.report.as_ref()) {
             tell(format_args!("failed and degraded documents are listed in {report}"));
+        }
+        if stock.is_some_and(|stock| stock.older > 0) {
+            tell("to redo the results of an older version, add --upgrade");
         }
         if ending.totals.retryable > 0 {
             tell(format_args!("{} of the failures may pass on another run", ending.totals.retryable));
@@ -59,10 +69,10 @@ impl Progress {
     }
 
     fn describe(&self, totals: &Totals) -> String {
-        let Totals { extracted, degraded, skipped, failed, pages, .. } = totals;
+        let Totals { extracted, skipped, failed, pages, .. } = totals;
         let (seconds, rate) = (self.started.elapsed().as_secs_f64(), self.pages_a_second(totals));
         format!(
-            "{extracted} extracted ({degraded} degraded), {skipped} up to date, {failed} failed; \
+            "{extracted} extracted, {skipped} up to date, {failed} failed; \
              {pages} pages in {seconds:.1} s, {rate:.0} a second"
         )
     }
@@ -80,6 +90,17 @@ impl Progress {
         bar.set_message(format!("{} failed, {:.0} pages/s", totals.failed, self.pages_a_second(totals)));
         bar.tick();
     }
+}
+
+/// The results of all runs so far, since a rerun that did nothing may still leave some that need attention.
+fn describe_stock(&Stock { results, degraded, older, with_other_options, .. }: &Stock) -> String {
+    let mut text = format!("; results in all: {results}, with {degraded} degraded");
+    for (count, kind) in [(older, "from an older version"), (with_other_options, "made with other options")] {
+        if count > 0 {
+            text += &format!(", {count} {kind}");
+        }
+    }
+    text
 }
 
 fn style(template: &str) -> ProgressStyle {

@@ -6,7 +6,7 @@ use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use bytes::Bytes;
 
@@ -38,6 +38,18 @@ pub(crate) fn io_error(place: impl Display, error: &io::Error) -> Error {
 pub(crate) fn temporary_file_error(error: io::Error) -> Error {
     let folder = std::env::temp_dir();
     ErrorCode::StorageUnavailable.because(format!("a temporary file in {} (set TMPDIR): {error}", folder.display()))
+}
+
+/// One spelling for a path, from whichever folder it was typed. Links are resolved only as far as `..` needs.
+pub(crate) fn absolute(path: &Path) -> Result<PathBuf> {
+    let mut resolved = PathBuf::new();
+    for part in std::path::absolute(path).map_err(|error| io_error(path.display(), &error))?.components() {
+        resolved.push(part);
+        if part == Component::ParentDir {
+            resolved = resolved.canonicalize().unwrap_or(resolved);
+        }
+    }
+    Ok(resolved)
 }
 
 pub(super) fn open(path: &Path, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {

@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-pub(crate) use self::file::{io_error, temporary_file_error};
+pub(crate) use self::file::{absolute, io_error, temporary_file_error};
 use self::gcs::Gcs;
 use self::memory::InMemory;
 pub(crate) use self::sequential::in_order;
@@ -99,18 +99,24 @@ pub trait ByteSource: Send + Sync {
 /// The default finds credentials as Google's libraries do, or uses the emulator at `STORAGE_EMULATOR_HOST`.
 pub struct Storage {
     gcs: Gcs,
+    spill_limit: Option<usize>,
 }
 
 impl Default for Storage {
     fn default() -> Self {
-        Self { gcs: Gcs::new(gcs::variable("STORAGE_EMULATOR_HOST")) }
+        Self { gcs: Gcs::new(gcs::variable("STORAGE_EMULATOR_HOST")), spill_limit: None }
     }
 }
 
 impl Storage {
     /// Sends every `gs://` request to the emulator at `url`, unsigned.
     pub fn emulated(url: &str) -> Self {
-        Self { gcs: Gcs::new(Some(url.into())) }
+        Self { gcs: Gcs::new(Some(url.into())), spill_limit: None }
+    }
+
+    /// Lets a gzip-encoded object of up to `limit` bytes go to a temporary file. Otherwise it must fit the budget.
+    pub(crate) fn spilling_up_to(self, limit: usize) -> Self {
+        Self { spill_limit: Some(limit), ..self }
     }
 
     /// Opens `source`. Reads of the result block the calling thread, and end at `deadline`.
@@ -118,7 +124,9 @@ impl Storage {
     pub fn open(&self, source: &Source, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
         match source {
             Source::File(path) => file::open(path, budget, deadline),
-            Source::Object { bucket, name } => gcs::open(self.gcs.bucket(bucket)?, name, budget, deadline),
+            Source::Object { bucket, name } => {
+                gcs::open(self.gcs.bucket(bucket)?, name, self.spill_limit, budget, deadline)
+            }
             Source::Memory(bytes) => Ok(Box::new(InMemory::borrowed(bytes.clone()))),
             Source::Stdin => file::open_stream(std::io::stdin().lock(), "standard input", budget, deadline),
         }

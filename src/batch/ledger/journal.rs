@@ -1,20 +1,19 @@
 //! Makes outcomes last while a run is going, so that a kill costs little.
 
-use std::fs::File;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::Entry;
+use super::entry::Entry;
 use super::files::LedgerFile;
 use crate::Result;
-use crate::batch::destination::{Destination, with_folders};
+use crate::batch::destination::Destination;
 use crate::batch::sorter::write_line;
-use crate::source::{Source, io_error};
+use crate::source::io_error;
 
-/// An object cannot be added to, so each save makes a new one. The pause between saves grows with the run, which
-/// keeps the objects few and what a kill can cost to a twentieth of the work.
+/// Each save makes a new file, and in a folder waits for the disk. The pause between saves grows with the run, which
+/// keeps them few and what a kill can cost to a twentieth of the work.
 const PAUSE_SHARE: u32 = 20;
-const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const MOST_UNSAVED: usize = 512 << 10;
 
@@ -22,8 +21,6 @@ pub(super) struct Journal {
     /// Has the name of each part, but for its number.
     template: LedgerFile,
     pub parts: Vec<LedgerFile>,
-    /// In a folder there is one part, which gets each entry at once.
-    file: Option<File>,
     unsaved: Vec<u8>,
     started: Instant,
     due: Instant,
@@ -32,7 +29,7 @@ pub(super) struct Journal {
 impl Journal {
     pub fn new(template: LedgerFile) -> Self {
         let now = Instant::now();
-        Self { template, parts: Vec::new(), file: None, unsaved: Vec::new(), started: now, due: now }
+        Self { template, parts: Vec::new(), unsaved: Vec::new(), started: now, due: now + SHORTEST_PAUSE }
     }
 
     pub fn add(&mut self, entry: &Entry) {
@@ -43,19 +40,15 @@ impl Journal {
         if self.unsaved.is_empty() || (Instant::now() < self.due && self.unsaved.len() < MOST_UNSAVED) {
             return Ok(());
         }
-        let lines = std::mem::take(&mut self.unsaved);
-        if self.file.is_none() {
-            let part = LedgerFile { part: format!("{}.jsonl", self.parts.len()), ..self.template.clone() };
-            let name = part.name();
-            self.parts.push(part);
-            if let Source::File(path) = destination.locate(&name) {
-                self.file = Some(with_folders(&path, || File::create(&path))?);
-            } else {
-                self.due = Instant::now() + (self.started.elapsed() / PAUSE_SHARE).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-                return destination.write(&name, &lines);
-            }
-        }
-        let written = self.file.iter().try_for_each(|mut file| file.write_all(&lines));
-        written.map_err(|error| io_error(destination.show(&self.parts[0].name()), &error))
+        // Not `.jsonl`, which a wildcard over the results would match.
+        let part = LedgerFile { part: format!("{}.journal", self.parts.len()), ..self.template.clone() };
+        let name = part.name();
+        self.parts.push(part);
+        let mut file = destination.begin(&name)?;
+        file.write_all(&std::mem::take(&mut self.unsaved))
+            .map_err(|error| io_error(destination.show(&name), &error))?;
+        file.publish_after_sync()?;
+        self.due = Instant::now() + (self.started.elapsed() / PAUSE_SHARE).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        Ok(())
     }
 }

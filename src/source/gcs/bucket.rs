@@ -18,6 +18,7 @@ use crate::{Error, ErrorCode, Result};
 
 /// How soon a waiting request notices that it was cancelled.
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
+const LONGEST_NAME: usize = 1024;
 
 type Body = BoxStream<'static, object_store::Result<Bytes>>;
 
@@ -51,6 +52,7 @@ impl Bucket {
     /// The client's form of `name`. It would quietly drop a slash at either end, and so name another object.
     pub(super) fn path(&self, name: &str) -> Result<Path> {
         let problem = match Path::parse(name) {
+            _ if name.len() > LONGEST_NAME => "cannot be used: its name is longer than 1,024 bytes",
             Ok(path) if !name.is_empty() && path.as_ref() == name => return Ok(path),
             _ if name.is_empty() || name.ends_with('/') => "names a folder, not an object",
             _ => "cannot be used: its name has `//`, a `.` or `..` part, or a control character",

@@ -2,7 +2,7 @@
 
 use std::error::Error as StdError;
 
-use object_store::Error as StoreError;
+use object_store::{Error as StoreError, RetryError};
 
 use crate::{Error, ErrorCode};
 
@@ -22,6 +22,7 @@ pub(super) fn from_request(url: &str, error: &StoreError) -> Error {
     let cause = root_cause(error);
     // A failure to resume a broken body wraps the error that says why.
     let innermost = causes(error).filter_map(|cause| cause.downcast_ref()).last().unwrap_or(error);
+    let or_unavailable = |code| if is_bad_request(error) { code } else { ErrorCode::StorageUnavailable };
     match innermost {
         StoreError::NotFound { .. } if cause.contains("NoSuchBucket") => {
             ErrorCode::NotFound.because(format!("the bucket of {url} does not exist"))
@@ -42,12 +43,22 @@ pub(super) fn from_request(url: &str, error: &StoreError) -> Error {
             ErrorCode::PermissionDenied.because(format!("{url} has a customer-supplied key, which is not supported"))
         }
         StoreError::Precondition { .. } => changed(url),
-        _ if error.to_string().contains("token request") => ErrorCode::StorageUnavailable.because(format!(
-            "no access token for {url}: use Workload Identity, set GOOGLE_APPLICATION_CREDENTIALS or run \
+        _ if error.to_string().contains("token request") => {
+            or_unavailable(ErrorCode::PermissionDenied).because(format!(
+                "no access token for {url}: use Workload Identity, set GOOGLE_APPLICATION_CREDENTIALS or run \
              `gcloud auth application-default login` ({cause})"
-        )),
-        _ => ErrorCode::StorageUnavailable.because(format!("{url}: {cause}")),
+            ))
+        }
+        _ => or_unavailable(ErrorCode::ValidationError).because(format!("{url}: {cause}")),
     }
+}
+
+/// Whether the service found fault with the request itself, so that sending it again cannot help.
+fn is_bad_request(error: &StoreError) -> bool {
+    let Some(answer) = causes(error).find_map(|cause| cause.downcast_ref::<RetryError>()) else { return false };
+    // An upload that stalled gets 400 too.
+    answer.status().is_some_and(|status| matches!(status.as_u16(), 400 | 405 | 411 | 413 | 414 | 431))
+        && !answer.body().is_some_and(|body| body.contains("RequestTimeout"))
 }
 
 pub(super) fn changed(url: &str) -> Error {

@@ -2,6 +2,7 @@
 
 mod bucket;
 mod errors;
+mod listed;
 mod listing;
 mod object;
 mod transfer;
@@ -17,7 +18,8 @@ use object_store::{BackoffConfig, ClientOptions, RetryConfig};
 use tokio::runtime::{Builder, Runtime};
 
 pub(crate) use self::bucket::{Bucket, until};
-pub(crate) use self::listing::{Finder, Listing, Stat};
+pub(crate) use self::listed::{Listed, Stat};
+pub(crate) use self::listing::{Finder, Listing};
 pub(super) use self::object::open;
 use crate::budget::lock;
 use crate::{ErrorCode, Result};

@@ -5,14 +5,16 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use bytesize::ByteSize;
 use flate2::read::MultiGzDecoder;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use object_store::{GetOptions, ObjectMeta, ObjectStore};
+use object_store::{GetOptions, GetResult, ObjectMeta, ObjectStore};
 
 use super::bucket::{Bucket, is_gzip};
 use super::errors;
 use crate::budget::Budget;
 use crate::deadline::Deadline;
+use crate::source::file::open_stream;
 use crate::source::memory::InMemory;
 use crate::source::sequential::Chunks;
 use crate::source::{ByteSource, SMALL_DOCUMENT};
@@ -20,11 +22,13 @@ use crate::{Error, ErrorCode, Result};
 
 /// The requests that one document may have in flight. Each needs a connection and its buffers.
 const PARALLEL_READS: usize = 64;
+const SPILLED_CHUNK: usize = 64 << 10;
 
 /// One request for the object's end gives its size, its generation and the whole of most documents.
 pub(in crate::source) fn open(
     bucket: Arc<Bucket>,
     name: &str,
+    spill_limit: Option<usize>,
     budget: &Budget,
     deadline: &Deadline,
 ) -> Result<Box<dyn ByteSource>> {
@@ -35,7 +39,10 @@ pub(in crate::source) fn open(
     })?;
     let Some((opened, start, tail)) = ranged else {
         drop(reservation);
-        return Ok(Box::new(download(&bucket, name, budget, deadline)?));
+        return match spill_limit {
+            Some(limit) => spill(&bucket, name, limit, budget, deadline),
+            None => Ok(Box::new(download(&bucket, name, budget, deadline)?)),
+        };
     };
     let tail = InMemory::new(tail, start, reservation);
     Ok(if start == 0 { Box::new(tail) } else { Box::new(Object { bucket, opened, tail, deadline: deadline.clone() }) })
@@ -111,21 +118,61 @@ fn download(bucket: &Bucket, name: &str, budget: &Budget, deadline: &Deadline) -
             room = stored.saturating_add(stored / 4);
             continue;
         }
-        let compressed = is_gzip(&response);
-        let mut body = response.into_stream();
-        let body = Chunks::new(|| bucket.wait(deadline, bucket.next_chunk(name, &mut body)));
-        let body: Box<dyn Read> = if compressed { Box::new(MultiGzDecoder::new(body)) } else { Box::new(body) };
-        let mut bytes = Vec::with_capacity(room + 1);
-        body.take(room as u64 + 1).read_to_end(&mut bytes).map_err(|error| {
-            error.downcast::<Error>().unwrap_or_else(|error| {
-                let url = bucket.url(name);
-                ErrorCode::CorruptPdf
-                    .because(format!("{url} has Content-Encoding: gzip but is not valid gzip: {error}"))
-            })
-        })?;
+        let bytes = Content::of(response, bucket, name, deadline).read(room + 1)?;
         if bytes.len() <= room {
-            return Ok(InMemory::new(bytes.into(), 0, reservation));
+            return Ok(InMemory::new(bytes, 0, reservation));
         }
         room = room.saturating_mul(2);
+    }
+}
+
+/// Reads such an object as one would a pipe, so that a long one takes a temporary file in place of memory.
+fn spill(
+    bucket: &Bucket,
+    name: &str,
+    limit: usize,
+    budget: &Budget,
+    deadline: &Deadline,
+) -> Result<Box<dyn ByteSource>> {
+    let response = bucket.ask(name, deadline, bucket.store.get_opts(&bucket.path(name)?, GetOptions::default()))?;
+    let (mut content, url, mut length) = (Content::of(response, bucket, name, deadline), bucket.url(name), 0);
+    let chunks = Chunks::new(|| {
+        let chunk = content.read(SPILLED_CHUNK)?;
+        length += chunk.len();
+        if length > limit {
+            let limit = ByteSize(limit as u64);
+            let problem = format!("{url} decompresses to more than the limit of {limit}; raise --memory");
+            return Err(ErrorCode::LimitExceeded.because(problem));
+        }
+        Ok(Some(chunk).filter(|chunk| !chunk.is_empty()))
+    });
+    open_stream(chunks, &url, budget, deadline)
+}
+
+/// The body of a whole object, decompressed if the service has not done that.
+struct Content<'a> {
+    stream: Box<dyn Read + 'a>,
+    url: String,
+}
+
+impl<'a> Content<'a> {
+    fn of(response: GetResult, bucket: &'a Bucket, name: &'a str, deadline: &'a Deadline) -> Self {
+        let compressed = is_gzip(&response);
+        let mut body = response.into_stream();
+        let body = Chunks::new(move || bucket.wait(deadline, bucket.next_chunk(name, &mut body)));
+        let stream: Box<dyn Read> = if compressed { Box::new(MultiGzDecoder::new(body)) } else { Box::new(body) };
+        Self { stream, url: bucket.url(name) }
+    }
+
+    /// Fewer than `most` bytes means that it has ended.
+    fn read(&mut self, most: usize) -> Result<Bytes> {
+        let mut bytes = Vec::with_capacity(most);
+        self.stream.by_ref().take(most as u64).read_to_end(&mut bytes).map_err(|error| {
+            error.downcast::<Error>().unwrap_or_else(|error| {
+                let problem = format!("{} has Content-Encoding: gzip but is not valid gzip: {error}", self.url);
+                ErrorCode::CorruptPdf.because(problem)
+            })
+        })?;
+        Ok(bytes.into())
     }
 }

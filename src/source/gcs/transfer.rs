@@ -1,6 +1,7 @@
 //! Whole objects, down and up.
 
 use std::io::Read;
+use std::time::Duration;
 
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -14,6 +15,7 @@ use crate::source::temporary_file_error;
 /// The smallest part of an upload that the service takes.
 const PART: usize = 5 << 20;
 const PARALLEL_DELETES: usize = 32;
+const BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 
 impl Bucket {
     /// Runs `task` on the storage threads, which must not be blocked.
@@ -38,6 +40,32 @@ impl Bucket {
     pub async fn put(&self, name: &str, bytes: Bytes) -> Result<()> {
         let outcome = self.store.put_opts(&self.path(name)?, bytes.into(), content_type(name).into()).await;
         outcome.map(drop).map_err(|error| self.error(name, &error))
+    }
+
+    /// Sees to it that `name` holds `bytes`, which other processes may be storing too. A name takes one write a
+    /// second, so this waits for `delay` first, and gives up its own attempts as soon as the bytes are there.
+    pub async fn put_in_common(&self, name: &str, bytes: Bytes, delay: Duration) -> Result<()> {
+        let stored = async {
+            tokio::time::sleep(delay).await;
+            self.put(name, bytes.clone()).await
+        };
+        let is_there =
+            async || matches!(self.download(name, bytes.len() as u64).await, Ok((_, Some(found))) if found == bytes);
+        let seen = async {
+            tokio::time::sleep(BETWEEN_LOOKS).await;
+            while !is_there().await {
+                tokio::time::sleep(BETWEEN_LOOKS).await;
+            }
+        };
+        tokio::select! {
+            outcome = stored => outcome,
+            () = seen => Ok(()),
+        }
+    }
+
+    /// Copies `from` within the service, and then deletes it.
+    pub fn rename(&self, from: &str, to: &str, deadline: &Deadline) -> Result<()> {
+        self.ask(from, deadline, self.store.rename(&self.path(from)?, &self.path(to)?))
     }
 
     /// Stores all of `content`, holding one part in memory at a time. The object appears whole or not at all.
@@ -79,6 +107,7 @@ impl Bucket {
 fn content_type(name: &str) -> Attributes {
     let media_type = match name.rsplit('.').next() {
         Some("json") => "application/json",
+        Some("jsonl") => "application/x-ndjson",
         Some("md") => "text/markdown; charset=utf-8",
         Some("csv") => "text/csv; charset=utf-8",
         Some("gz") => "application/gzip",

@@ -7,6 +7,8 @@ use object_store::client::{
     HttpClient, HttpConnector, HttpError, HttpErrorKind, HttpRequest, HttpResponse, HttpService, ReqwestConnector,
 };
 
+use super::listed::ListingPage;
+
 /// The object cannot be read by range: it is empty, or is decompressed as it is served.
 #[derive(Debug, thiserror::Error)]
 #[error("the object cannot be read by range")]
@@ -43,13 +45,22 @@ impl HttpService for Transport {
             for name in unreadable.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
                 headers.remove(name);
             }
-            if is_listing {
-                // The client would not ask again for a page that broke off, once it had the head.
+            if !response.status().is_success() {
+                // The client would lose the status with a body that broke off.
                 let (head, body) = response.into_parts();
-                let page = body.bytes().await.map_err(|error| HttpError::new(HttpErrorKind::Interrupted, error))?;
-                response = HttpResponse::from_parts(head, page.into());
+                return Ok(HttpResponse::from_parts(head, body.bytes().await.unwrap_or_default().into()));
             }
-            Ok(response)
+            if is_listing { take_listing(response).await } else { Ok(response) }
         })
     }
+}
+
+/// Moves the page from the body, which the client would misread, to the extensions, which it hands on.
+async fn take_listing(response: HttpResponse) -> Result<HttpResponse, HttpError> {
+    let (mut head, body) = response.into_parts();
+    // As an interruption, a page that broke off is asked for again.
+    let xml = body.bytes().await.map_err(|error| HttpError::new(HttpErrorKind::Interrupted, error))?;
+    let page = quick_xml::de::from_reader::<_, ListingPage>(&*xml);
+    head.extensions.insert(page.map_err(|error| HttpError::new(HttpErrorKind::Decode, error))?);
+    Ok(HttpResponse::from_parts(head, String::from("<ListBucketResult/>").into()))
 }

@@ -1,6 +1,7 @@
 //! Bad documents and bad storage.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use super::*;
 use crate::support::fake_gcs::Fault;
@@ -85,7 +86,7 @@ fn a_listing_that_fails_part_way_is_no_finished_run() {
     let mut pages = 0;
     world.gcs.set_faults(move |request| {
         pages += usize::from(request.method == "LIST");
-        (request.method == "LIST" && pages > 1).then_some(Fault::Status(400))
+        (request.method == "LIST" && pages > 1).then_some(Fault::Status(501))
     });
     let stopped = world.run("batch gs://in --out out").exited(75);
     assert!(stopped.stderr.lines().last().unwrap().contains("the listing failed"), "{}", stopped.stderr);
@@ -95,7 +96,7 @@ fn a_listing_that_fails_part_way_is_no_finished_run() {
 
 #[test]
 fn storage_that_refuses_everything_stops_the_run_early() {
-    for (method, status, code) in [("GET", 403, 1), ("PUT", 403, 1), ("GET", 400, 75)] {
+    for (method, status, code) in [("GET", 403, 1), ("PUT", 403, 1), ("GET", 501, 75)] {
         let world = World::with_documents("gs://in", 3000);
         world.gcs.set_faults(move |request| {
             (request.method == method && !request.url.contains(".pdf-parser")).then_some(Fault::Status(status))
@@ -133,4 +134,31 @@ fn a_result_that_does_not_fit_on_the_disk_is_not_half_written() {
     assert_eq!(world.report("out"), ["failed STORAGE_UNAVAILABLE name=long.pdf"]);
     assert!(world.names("out/.pdf-parser/drafts").is_empty() && world.get("out/long.pdf.json").is_none());
     assert_eq!(world.batch("in --out out", 0), [1, 2, 0]);
+}
+
+#[test]
+fn what_storage_calls_a_bad_request_is_not_worth_another_run() {
+    let world = World::with_documents("gs://in", 2);
+    world.put(&format!("gs://in/{}.pdf", "a".repeat(1020)), saying("Its result's name is too long"));
+    world.gcs.set_faults(|request| (request.url == "gs://out/001.pdf.json").then_some(Fault::Status(400)));
+    assert_eq!(world.batch("gs://in --out gs://out", 1), [1, 0, 2]);
+    assert!(world.report("gs://out").iter().all(|row| row.starts_with("failed VALIDATION_ERROR")));
+}
+
+#[test]
+fn shards_that_start_together_do_not_all_write_the_record() {
+    let world = World::with_documents("gs://in", 20);
+    // The first write is taken, and every other is over the limit for one name.
+    let mut writes = 0;
+    world.gcs.set_faults(move |request| {
+        let is_write = request.method == "PUT" && request.url.ends_with("run.json");
+        writes += usize::from(is_write);
+        (is_write && writes > 1).then_some(Fault::Status(429))
+    });
+    // So that each looks for the record before any has written it.
+    world.gcs.set_latency(Duration::from_millis(200));
+    let shards: Vec<_> =
+        (0..8).map(|index| world.command(&format!("batch gs://in --out gs://out --shard {index}/8")).spawn()).collect();
+    shards.into_iter().for_each(|shard| drop(binary::finish(shard.unwrap()).exited(0)));
+    assert_eq!(world.results("gs://out").len(), 20);
 }

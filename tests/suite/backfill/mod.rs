@@ -3,6 +3,7 @@
 mod faults;
 mod resuming;
 mod sources;
+mod stale;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -83,9 +84,10 @@ impl World {
         names.map(|name| (name.clone(), self.get(&format!("{root}/{name}")).unwrap())).collect()
     }
 
-    /// The status, code and name in each row of the report.
+    /// The status, code and name in each row of the reports.
     fn report(&self, root: &str) -> Vec<String> {
-        let report = self.get(&format!("{root}/failures.tsv")).unwrap_or_default();
+        let names = self.names(root).into_iter().filter(|name| name.starts_with("failures"));
+        let report: String = names.map(|name| self.get(&format!("{root}/{name}")).unwrap()).collect();
         report.lines().map(|row| row.split('\t').collect::<Vec<_>>()[1..4].join(" ")).collect()
     }
 

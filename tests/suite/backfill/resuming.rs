@@ -76,7 +76,7 @@ fn half_done(out: &str) -> (World, Child) {
     world.gcs.set_faults(move |request| is_late(&request.url).then_some(Fault::Delay(Duration::from_secs(300))));
     let mut child = world.command(&format!("batch gs://in --out {out}")).spawn().unwrap();
     let journalled = |name: &String| world.get(&format!("{out}/{name}")).map_or(0, |lines| lines.matches('\n').count());
-    while world.names(out).iter().filter(|name| name.ends_with(".jsonl")).map(journalled).sum::<usize>() < 20 {
+    while world.names(out).iter().filter(|name| name.ends_with(".journal")).map(journalled).sum::<usize>() < 20 {
         assert_eq!(child.try_wait().unwrap(), None);
         sleep(Duration::from_millis(20));
     }
@@ -122,7 +122,7 @@ fn two_runs_of_one_shard_do_not_share_a_folder() {
 /// The sample has a summary from a run of `a`, `b` (a scan) and `c` (no PDF), and the torn journal of a killed run
 /// that got as far as `d`.
 #[test]
-fn a_destination_of_version_1_is_resumed() {
+fn a_destination_of_version_1_is_resumed_and_can_be_upgraded() {
     let world = World::new();
     let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/backfill/version-1");
     for name in world.names(sample.to_str().unwrap()) {
@@ -132,6 +132,15 @@ fn a_destination_of_version_1_is_resumed() {
     world.run("batch gs://in --out out").exited(2);
     assert_eq!(world.batch("gs://in --out out --format text", 0), [2, 3, 0]);
     assert_eq!(world.report("out"), ["degraded needs_ocr name=b.pdf"]);
+
+    let rerun = world.run("batch gs://in --out out --format text").exited(0);
+    assert!(rerun.stderr.contains("3 from an older version") && rerun.stderr.contains("--upgrade"), "{}", rerun.stderr);
+    // An upgrade that got as far as one document goes on from there.
+    assert_eq!(world.batch("gs://in/a.pdf --out out --format text --upgrade", 0), [1, 0, 0]);
+    assert_eq!(world.batch("gs://in --out out --format text --upgrade", 0), [2, 3, 0]);
+    assert_eq!(world.results("out").into_values().collect::<String>(), "a\nb\nc\nd\ne\n");
+    let upgraded = world.run("batch gs://in --out out --format text --upgrade").exited(0);
+    assert!(counts(&upgraded) == [0, 5, 0] && !upgraded.stderr.contains("older"), "{}", upgraded.stderr);
 }
 
 #[test]
@@ -142,5 +151,28 @@ fn a_record_that_cannot_be_read_is_refused_without_overwrite() {
         world.put("out/.pdf-parser/run.json", record);
         assert!(world.run("batch in --out out").exited(2).stderr.contains(complaint));
         assert_eq!(world.batch("in --out out --overwrite", 0), [1, 0, 0]);
+    }
+}
+
+#[test]
+fn a_document_that_ran_out_of_memory_is_redone_with_more() {
+    let world = World::with_documents("in", 1);
+    world.put("in/heavy.pdf", pages([" ".repeat(20 << 20) + &text(72, 700, "At last")]));
+    let batch = |memory: &str| world.batch(&format!("in --out out --format text --memory {memory}"), 0);
+    assert_eq!(batch("48MiB"), [2, 0, 0]);
+    assert_eq!(world.report("out"), ["degraded limit_reached name=heavy.pdf"]);
+    assert_eq!(batch("48MiB"), [0, 2, 0]);
+    assert_eq!(batch("512MiB"), [1, 1, 0]);
+    assert_eq!((world.get("out/heavy.pdf.txt").unwrap(), world.report("out")), ("At last\n".into(), vec![]));
+    assert_eq!(batch("1GiB"), [0, 2, 0]);
+}
+
+#[test]
+fn a_rerun_counts_the_degraded_results_that_stand() {
+    let world = World::with_documents("in", 1);
+    world.put("in/scan.pdf", scan());
+    for source in ["in", "in", "in/000.pdf"] {
+        let summary = world.run(&format!("batch {source} --out out")).exited(0).stderr;
+        assert!(summary.contains("results in all: 2, with 1 degraded"), "{summary}");
     }
 }

@@ -143,3 +143,48 @@ fn a_dry_run_lists_what_is_left_and_writes_nothing() {
     world.put("gs://in/new.pdf", saying("New"));
     assert_eq!(world.run("batch gs://in --out out --dry-run").exited(0).stdout, "gs://in/new.pdf\tout/new.pdf.json\n");
 }
+
+#[test]
+fn a_source_with_no_documents_is_an_error_and_the_others_are_done() {
+    for empty in ["mount", "gs://empty", "gs://in/notes"] {
+        let world = World::with_documents("in", 2);
+        fs::create_dir(world.path("mount")).unwrap();
+        world.put("gs://in/notes/a.txt", "");
+        let run = world.run(&format!("batch {empty} in --out out")).exited(1);
+        assert!(counts(&run) == [2, 0, 0] && run.stderr.contains("there is no *.pdf in"), "{}", run.stderr);
+    }
+    let world = World::with_documents("in", 1);
+    (0..3).for_each(|index| _ = world.batch(&format!("in --out out --shard {index}/3"), 0));
+}
+
+#[test]
+fn a_listing_keeps_names_as_they_are() {
+    let world = World::new();
+    for name in ["/a.pdf", " spaced <&>.pdf", "a.pdf", "dir.pdf/b.pdf"] {
+        world.put(&format!("gs://in/{name}"), saying(name));
+    }
+    world.put("gs://in/dir.pdf/", "");
+    assert_eq!(world.batch("gs://in --out out --format text", 1), [3, 0, 1]);
+    assert!(world.results("out").keys().eq([" spaced <&>.pdf.txt", "a.pdf.txt", "dir.pdf/b.pdf.txt"]));
+    assert_eq!(world.report("out"), ["failed VALIDATION_ERROR name=/a.pdf"]);
+}
+
+#[test]
+fn a_gzip_encoded_object_that_extract_reads_is_read_and_a_bomb_is_not() {
+    let world = World::new();
+    let mut large = Pdf::new();
+    large.page(text(72, 700, "Large")).stream("", vec![b' '; 33 << 20]);
+    world.gcs.put("gs://in/large.pdf", Object::gzipped(&large.bytes()));
+    assert_eq!(world.batch("gs://in --out out --format text --memory 128MiB", 1), [0, 0, 1]);
+    assert_eq!(world.report("out"), ["failed LIMIT_EXCEEDED name=large.pdf"]);
+    assert_eq!(world.batch("gs://in --out out --format text --memory 512MiB", 0), [1, 0, 0]);
+    assert_eq!(world.get("out/large.pdf.txt").unwrap(), "Large\n");
+}
+
+#[test]
+fn a_stray_quote_in_a_manifest_loses_no_document() {
+    let world = World::with_documents("in", 300);
+    let row = |number| format!("{number},in/{number:03}.pdf,{}\r\n", if number == 2 { "\"Project Atlas" } else { "" });
+    world.put("list.csv", format!("Id,Scan,Note\r\n{}", (0..300).map(row).collect::<String>()));
+    assert_eq!(world.batch("--manifest list.csv --out out", 0), [300, 0, 0]);
+}

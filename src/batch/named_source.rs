@@ -1,4 +1,4 @@
-//! One document of a backfill.
+//! One document of a backfill, and the rules for names.
 
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -6,15 +6,17 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::destination::STATE;
 use crate::output::Format;
 use crate::source::gcs::Stat;
 use crate::source::io_error;
 use crate::{Error, ErrorCode, Result};
 
-/// Ordered by name.
+/// The folder, in the destination, of everything that is not a result or a report.
+pub(super) const STATE: &str = ".pdf-parser";
+
+/// Where a document is, and what its result is called. Ordered by name.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Document {
+pub(super) struct NamedSource {
     /// Its result's path below the destination, less the format's extension.
     pub name: String,
     /// An absolute path or a `gs://` URL.
@@ -26,7 +28,7 @@ pub(super) struct Document {
     pub stat: Option<Stat>,
 }
 
-impl Document {
+impl NamedSource {
     pub fn new(name: impl Into<String>, source: String) -> Self {
         Self { name: name.into(), source, problem: None, stat: None }
     }
@@ -66,6 +68,11 @@ impl Document {
 
 pub(super) fn is_pdf(name: &[u8]) -> bool {
     name.last_chunk::<4>().is_some_and(|end| end.eq_ignore_ascii_case(b".pdf"))
+}
+
+/// An object name as the start of the names below it.
+pub(super) fn as_prefix(name: &str) -> String {
+    if name.is_empty() || name.ends_with('/') { name.into() } else { format!("{name}/") }
 }
 
 /// The version includes the time of the last change to the inode, which `cp -p` and `mv` cannot set back.

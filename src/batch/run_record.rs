@@ -5,9 +5,10 @@ use std::io::Read;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Batch;
-use super::destination::{Destination, STATE};
-use super::ledger::Files;
+use super::destination::Destination;
+use super::ledger::LedgerFiles;
+use super::named_source::STATE;
+use super::settings::Batch;
 use crate::output::Options;
 use crate::source::io_error;
 use crate::{ErrorCode, Result};
@@ -17,9 +18,9 @@ const VERSION: u64 = 1;
 const LARGEST_RECORD: u64 = 64 << 10;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Record {
+pub(super) struct RunRecord {
     version: u64,
-    /// Rises whenever the options change. Ledger files of other epochs are void.
+    /// Rises whenever the options change. No result of another epoch is up to date.
     pub epoch: u64,
     options: serde_json::Map<String, Value>,
     #[serde(skip)]
@@ -48,10 +49,10 @@ fn options_of(batch: &Batch) -> serde_json::Map<String, Value> {
     options.into_iter().map(|(key, value)| (key.into(), value)).collect()
 }
 
-impl Record {
+impl RunRecord {
     /// The record for this run. `files` must have been listed first: then any file of a newer epoch than the stored
     /// record's is an orphan, and not the work of a shard that started a moment sooner.
-    pub fn settle(batch: &Batch, destination: &Destination, files: &Files) -> Result<Self> {
+    pub fn settle(batch: &Batch, destination: &Destination, files: &LedgerFiles) -> Result<Self> {
         let options = options_of(batch);
         let stored = Self::load(destination)?;
         let objection = match &stored {
@@ -73,7 +74,7 @@ impl Record {
     }
 
     pub fn save(&self, destination: &Destination) -> Result<()> {
-        if self.is_new { destination.write(&name(), format!("{:#}\n", json!(self)).as_bytes()) } else { Ok(()) }
+        if self.is_new { destination.write_in_common(&name(), format!("{:#}\n", json!(self)).into()) } else { Ok(()) }
     }
 
     /// The stored record, or why it cannot be used.
