@@ -184,7 +184,7 @@ mod tests {
 
     #[test]
     fn what_is_no_list_is_refused_with_its_line() {
-        for text in [&b"/a.pdf\n/caf\xe9.pdf\n"[..], b"/a.pdf\r\n/\0b\0.pdf\n", b"1,/a.pdf,x\n/b.pdf\n"] {
+        for text in [&b"/a.pdf\n/caf\xe9.pdf\n"[..], b"/a.pdf\r\n/\0b\0.pdf\n", b"1,/a.pdf,x\n,,/b.pdf,x\n"] {
             assert!(parse(text).unwrap_err().message().starts_with("line 2 of"));
         }
     }

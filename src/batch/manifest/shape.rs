@@ -31,7 +31,9 @@ impl Shape {
     const PLAIN: Self = Self { separator: '\t', heading_lines: 0, column: None, bucket_column: None };
 
     pub fn of(first_lines: &[String]) -> Self {
-        let shapes = SEPARATORS.iter().filter_map(|&separator| Self::separated_by(separator, first_lines));
+        let first = first_lines.iter().map(|line| line.trim()).find(|line| !line.is_empty());
+        let separators = if first.is_some_and(|line| line.contains('\t')) { &['\t'][..] } else { &SEPARATORS };
+        let shapes = separators.iter().filter_map(|&separator| Self::separated_by(separator, first_lines));
         shapes.max_by_key(|(fit, _)| *fit).map_or(Self::PLAIN, |(_, shape)| shape)
     }
 
@@ -74,7 +76,7 @@ const CERTAIN: u8 = 2;
 /// How likely `text` is to be a source: a point for being called a PDF, and one for being a URL or a file.
 pub(super) fn likelihood(text: &str) -> u8 {
     let is_url = text.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("gs://"));
-    let is_named_pdf = is_pdf(text.as_bytes()) && !text.starts_with(NAME_COLUMN);
+    let is_named_pdf = is_pdf(text.as_bytes()) && !text.starts_with(NAME_COLUMN) && !text.contains('\t');
     u8::from(is_named_pdf) + u8::from(is_url || Path::new(text).is_file())
 }
 
