@@ -23,6 +23,7 @@ mod error;
 mod layout;
 mod server;
 mod table;
+mod text;
 
 // The stages are open to the binary, the benchmarks and the tests. They are no part of the API.
 #[doc(hidden)]

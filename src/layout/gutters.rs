@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use super::script::is_cjk;
 use super::{Phrase, Sheet, across};
+use crate::text::is_cjk;
 
 const NARROWEST_GUTTER_POINTS: f32 = 6.0;
 /// Strips narrower than this share of the text's width are ignored, which bounds their number.

@@ -1,8 +1,7 @@
 //! Decides what stands between neighbouring words, and so where phrases end.
 
-use super::amounts::{is_currency, is_figure, is_numeric_date, is_whole_amount};
-use super::script::{is_bullet, is_cjk};
 use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
+use crate::text::{Kind, is_bullet, is_cjk, is_currency, is_figure, is_money, is_numeric_date};
 
 /// No wider gap than this is a space, unless the line is stretched or monospaced.
 const WIDEST_SPACE: f32 = 0.52;
@@ -51,6 +50,7 @@ pub fn make_phrases(sheet: &mut Sheet, first: usize) {
         sheet.phrases.push(Phrase {
             place,
             words: start..start + words.len(),
+            kind: Kind::of(words.iter().map(|word| word.text(text))),
             painted,
             zone: Zone::default(),
             taken: false,
@@ -142,10 +142,10 @@ fn is_wide_space(row: &[Word], index: usize, text: &str) -> bool {
 
 /// Whether `word` is a whole amount that `next` cannot go with: another amount, or Chinese that is not its unit.
 pub fn ends_its_cell(word: &str, next: &str) -> bool {
-    let is_other_amount = || next.starts_with(|c: char| c.is_ascii_digit()) && is_whole_amount(next);
+    let is_other_amount = || next.starts_with(|c: char| c.is_ascii_digit()) && is_money(next);
     let is_other_text =
         || next.starts_with(|c| is_cjk(c) && !"元万亿千百美港欧日股倍个年天吨米％），。、；".contains(c));
-    word.ends_with(|c: char| c.is_ascii_digit()) && (is_other_amount() || is_other_text()) && is_whole_amount(word)
+    word.ends_with(|c: char| c.is_ascii_digit()) && (is_other_amount() || is_other_text()) && is_money(word)
 }
 
 fn is_detached_sign(word: &str) -> bool {

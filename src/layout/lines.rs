@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use super::amounts::is_amount;
-use super::script::is_list_marker;
 use super::{Phrase, Place, Sheet, Zone};
+use crate::text::{is_list_marker, is_number};
 
 /// Phrases this close are one line, unless each was painted as part of a block of its own.
 const NEAR: f32 = 1.2;
@@ -93,7 +92,7 @@ fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_blocks: [bool; 2]) 
     }
     // A template and the values that fill it are often painted apart.
     let is_label = sheet.text_of(last).ends_with([':', '：']);
-    let is_value = right.words.len() <= 2 && is_amount(sheet.text_of(first));
+    let is_value = right.words.len() <= 2 && is_number(sheet.text_of(first));
     (left.place.baseline - right.place.baseline).abs() < 0.25 * size
         && (is_label || is_value || in_blocks == [false; 2])
 }

@@ -6,7 +6,6 @@
 //!
 //! Distances are in ems of the text at hand unless a name says otherwise.
 
-mod amounts;
 mod gutters;
 mod joints;
 mod leaders;
@@ -15,24 +14,22 @@ mod order;
 mod overprint;
 mod rows;
 mod rulings;
-mod script;
 mod watermark;
 mod words;
 mod writing;
 
 use std::ops::Range;
 
-pub use amounts::{is_amount, is_currency, is_figure, is_nil, is_one_code, is_one_number, is_whole_amount, is_year};
 pub use gutters::Zone;
 pub use lines::{Line, lines};
 pub use order::{Item, reading_order};
 pub use rulings::{Ruling, Rulings, across};
-pub use script::{is_bullet, is_cjk, is_list_marker, is_page_number};
 pub use watermark::find_watermarks;
 pub use writing::Pen;
 
 use crate::content::{Marks, Run, Style};
 use crate::geometry::{Direction, Rect};
+use crate::text::{self, Kind};
 
 /// How far a typical glyph reaches above and below its baseline.
 const ASCENT: f32 = 0.8;
@@ -113,6 +110,7 @@ pub struct Word {
 pub struct Phrase {
     pub place: Place,
     pub words: Range<usize>,
+    pub kind: Kind,
     /// When it was painted: the indices of its first glyph and of the one past its last.
     pub painted: Range<u32>,
     /// The page column that it stands in. Phrases of one row differ in this only across a gutter.
@@ -164,7 +162,7 @@ impl Sheet {
             self.rulings.gather(marks, self.direction);
         }
         rows::arrange(self, marks, runs);
-        self.has_right_to_left = script::has_right_to_left(&self.text);
+        self.has_right_to_left = text::has_right_to_left(&self.text);
         self.reads_leftwards = self.has_right_to_left && writing::reads_leftwards(&self.text);
         rulings::resolve_decorations(self);
         gutters::assign_zones(self);
@@ -176,6 +174,10 @@ impl Sheet {
 
     pub fn words_of(&self, phrase: &Phrase) -> &[Word] {
         &self.words[phrase.words.clone()]
+    }
+
+    pub fn texts_of<'a>(&'a self, words: &'a [Word]) -> impl ExactSizeIterator<Item = &'a str> + Clone {
+        words.iter().map(|word| self.text_of(word))
     }
 
     /// The text of `phrase`.

@@ -2,9 +2,9 @@
 
 use unicode_normalization::char::compose;
 
-use super::script::combining_accent;
 use super::{Place, Word};
 use crate::content::Glyph;
+use crate::text::combining_accent;
 
 /// A copy lies less than this share of its own width from the original. Real double letters lie a whole width apart.
 const COPY_OFFSET: f32 = 0.4;

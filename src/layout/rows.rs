@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::script::{subscript, superscript};
 use super::words::{WORD_GAP, WordCutter};
 use super::{Place, Row, Sheet, Word, joints, leaders, overprint};
 use crate::content::{Marks, Run};
+use crate::text::{subscript, superscript};
 
 /// How far apart two baselines of one row may be.
 const LEVEL: f32 = 0.45;

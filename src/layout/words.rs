@@ -1,8 +1,8 @@
 //! Cuts runs of glyphs into words.
 
-use super::script::is_cjk;
 use super::{Joint, Place, Word, leaders};
 use crate::content::{Glyph, Origin, Run};
+use crate::text::is_cjk;
 
 /// The narrowest gap that parts two words. Kerning stays below it, and a squeezed space above.
 pub const WORD_GAP: f32 = 0.13;

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use unicode_bidi::{Level, ParagraphBidiInfo};
 
-use super::script::is_right_to_left;
 use super::{Joint, Sheet, Word};
+use crate::text::is_right_to_left;
 
 /// Appends words to a text, and notes which parts of it are struck out.
 pub struct Pen<'a> {

@@ -2,8 +2,9 @@
 
 use super::{Block, BlockKind, Page};
 use crate::geometry::Rect;
-use crate::layout::{Line, Pen, Sheet, Word, is_cjk, is_list_marker};
+use crate::layout::{Line, Pen, Sheet, Word};
 use crate::table::{Found, Table};
+use crate::text::{is_cjk, is_list_marker};
 
 /// Lines whose sizes differ by more than this share are not of one block.
 const SIZE_STEP: f32 = 0.12;

@@ -1,8 +1,7 @@
 //! Gives each table the title and the unit line that belong to it.
 
 use super::{Block, BlockKind, Page};
-use crate::layout::is_cjk;
-use crate::table::{is_table_title, is_unit_line};
+use crate::text::{Title, is_cjk, is_unit_line, title_of};
 
 /// How far from its table, or from the next line of the caption, a caption may stand, in points.
 const REACH_POINTS: f32 = 30.0;
@@ -54,7 +53,7 @@ fn is_title(page: &Page, block: &Block) -> bool {
     let text = page.text_of(block);
     // "Table 3 shows ..." is a sentence about a table.
     let is_sentence = text.split(' ').nth(2).is_some_and(|word| word.starts_with(char::is_lowercase));
-    text.len() <= LONGEST_BYTES && is_table_title(text) && !is_sentence && !text.starts_with(['F', 'f'])
+    text.len() <= LONGEST_BYTES && title_of(text) == Some(Title::Table) && !is_sentence
 }
 
 fn is_near(upper: &Block, lower: &Block) -> bool {

@@ -2,8 +2,7 @@
 
 use super::{Block, BlockKind, Cell, Page, Table};
 use crate::geometry::Rect;
-use crate::layout::is_figure;
-use crate::table::is_table_title;
+use crate::text::{is_figure, says_continued, title_of};
 
 /// With no repeated header to go by, a table goes on only if it reaches this far down its page.
 const PAGE_FOOT: f32 = 0.66;
@@ -49,7 +48,7 @@ impl TableJoiner {
         let Some(last) = page.blocks.iter().rposition(Block::is_table) else { return };
         let table = &page.tables[page.tables.len() - 1];
         let is_footer =
-            |block: &Block| block.bbox.y0 > FOOTER_ZONE * page.height && !is_table_title(page.text_of(block));
+            |block: &Block| block.bbox.y0 > FOOTER_ZONE * page.height && title_of(page.text_of(block)).is_none();
         let after = page.blocks[last + 1..].iter().filter(|block| !is_furniture(page, block) && !is_footer(block));
         let before = page.blocks.iter().take_while(|block| !block.is_table());
         self.open = Some(OpenTable {
@@ -178,7 +177,7 @@ fn is_furniture(page: &Page, block: &Block) -> bool {
             let text = text.to_lowercase();
             let words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
             words.clone().all(|word| matches!(word, "page" | "of" | "第" | "页" | "共" | "页共"))
-                || words.clone().any(|word| matches!(word, "continued" | "cont" | "续" | "续表" | "续上表" | "接上页"))
+                || says_continued(&text)
         }
 }
 

@@ -3,7 +3,8 @@
 use super::blocks::Piece;
 use crate::content::Marks;
 use crate::geometry::Rect;
-use crate::layout::{Line, Sheet, is_page_number};
+use crate::layout::{Line, Sheet};
+use crate::text::is_page_number;
 
 /// The share of the page's height, at its top and at its bottom, in which they may stand.
 const MARGIN: f32 = 0.1;
@@ -56,5 +57,5 @@ fn margin_depth(
 
 /// How much larger than the body a running line may be. A page number stays as it is on a page of small print.
 fn largest_scale(sheet: &Sheet, line: &Line) -> f32 {
-    if is_page_number(sheet, &sheet.words[line.words.clone()]) { 1.6 } else { 1.1 }
+    if is_page_number(sheet.texts_of(&sheet.words[line.words.clone()])) { 1.6 } else { 1.1 }
 }

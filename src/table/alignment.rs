@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::tracks::Tracks;
-use super::wording::{Kind, after_title_label, is_note, is_table_title, is_unit_line};
 use super::{REMNANT_ROWS, Region};
 use crate::geometry::Rect;
-use crate::layout::{Place, Ruling, Sheet, Zone, across, is_list_marker, is_page_number};
+use crate::layout::{Place, Ruling, Sheet, Zone, across};
+use crate::text::{is_list_marker, is_note, is_page_number, is_unit_line, title_of};
 
 /// White space of this height between two lines is a pause: what follows must prove to be of the same table.
 const PAUSE: f32 = 1.1;
@@ -116,10 +116,7 @@ impl<'s> Scan<'s> {
     /// Whether the line has amounts, as a table's body does and its header does not.
     fn has_amounts(&self, index: usize) -> bool {
         let phrases = &self.sheet.phrases[self.strips[index].phrases.clone()];
-        phrases
-            .iter()
-            .skip(1)
-            .any(|phrase| matches!(Kind::of(self.sheet, self.sheet.words_of(phrase)), Kind::Amount | Kind::Nil))
+        phrases.iter().skip(1).any(|phrase| phrase.kind.is_quantity())
     }
 
     fn is_list_item(&self, index: usize) -> bool {
@@ -148,7 +145,7 @@ impl<'s> Scan<'s> {
     fn is_running_head(&self, index: usize) -> bool {
         let is_numbered = |strip: &Strip| {
             let ends = [strip.phrases.start, strip.phrases.end - 1];
-            ends.map(|phrase| is_page_number(self.sheet, self.sheet.words_of(&self.sheet.phrases[phrase])))
+            ends.map(|phrase| is_page_number(self.sheet.texts_of(self.sheet.words_of(&self.sheet.phrases[phrase]))))
         };
         let own = &self.strips[index];
         own.phrases.start == 0 && own.phrases.len() <= 3 && {
@@ -158,11 +155,7 @@ impl<'s> Scan<'s> {
     }
 
     fn is_title(&self, index: usize) -> bool {
-        let first = &self.sheet.words[self.sheet.phrases[self.strips[index].phrases.start].words.start];
-        self.cells(index).len() <= 2
-            && after_title_label(self.sheet.text_of(first)).is_some()
-            && is_table_title(&self.first_phrase(index))
-            && !self.has_amounts(index)
+        self.cells(index).len() <= 2 && title_of(&self.first_phrase(index)).is_some() && !self.has_amounts(index)
     }
 
     /// Follows the columns of the line `seed` downwards, and returns the end of the table and its columns.
@@ -341,7 +334,7 @@ impl<'s> Scan<'s> {
             // What tops the page on its own is a running head, unless a rule ties it to the table.
             let tops_page = self.strips[index].phrases.start == 0 && self.rule_above(index, tracks).is_none();
             let widest_gap = if tops_page { 0.5 } else { PAUSE } * place.size;
-            if between.white > widest_gap || is_table_title(&text) || self.runs_across(place, tracks) {
+            if between.white > widest_gap || title_of(&text).is_some() || self.runs_across(place, tracks) {
                 break;
             }
             let under = tracks.under(place);

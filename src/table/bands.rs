@@ -4,7 +4,8 @@
 
 use super::draft::{Draft, Fragment, Line, passing};
 use super::wrapping::reads_on;
-use crate::layout::{across, is_cjk};
+use crate::layout::across;
+use crate::text::is_cjk;
 
 /// Fills [`Line::dividers`] and [`Draft::rows_are_divided`].
 pub fn assign(draft: &mut Draft) {

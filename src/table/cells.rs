@@ -4,7 +4,8 @@ use super::draft::{Draft, Fragment, Line};
 use super::grid::Grid;
 use super::model::{Cell, Table};
 use crate::geometry::Rect;
-use crate::layout::{Pen, is_cjk, is_currency, is_one_code, is_one_number};
+use crate::layout::Pen;
+use crate::text::{Kind, is_broken_date, is_cjk, is_currency, is_number};
 
 /// The table of `grid`, without the rows and columns in which no text starts. `None` if too little is left.
 pub fn write(draft: &Draft, grid: &Grid) -> Option<Table> {
@@ -44,7 +45,7 @@ pub fn write(draft: &Draft, grid: &Grid) -> Option<Table> {
                 placed.split_at(placed.iter().take_while(|(cell, _)| *cell == grid.cell(row, column)).count());
             placed = rest;
             let start = table.text.len();
-            write_text(draft, own.iter().map(|&(_, fragment)| fragment), &mut table);
+            write_text(draft, own, &mut table);
             let (x0, x1) = (draft.columns[span.columns.start].left, draft.columns[span.columns.end - 1].right);
             table.cells.push(Cell {
                 row: rows.before(row),
@@ -88,27 +89,42 @@ fn row_tops(draft: &Draft) -> Vec<f32> {
 }
 
 /// Writes the lines of one cell as one.
-fn write_text<'f>(draft: &Draft, fragments: impl Iterator<Item = &'f Fragment>, table: &mut Table) {
-    let start = table.text.len();
+fn write_text(draft: &Draft, cell: &[(usize, &Fragment)], table: &mut Table) {
     let mut pen = Pen::new(&mut table.text, &mut table.struck);
-    let mut previous: Option<&Fragment> = None;
-    for fragment in fragments {
-        if let Some(previous) = previous {
-            let head = pen.text[start..].rsplit(' ').next().unwrap_or("");
-            let tail = draft.first_word(fragment);
-            let wraps = fragment.place.baseline - previous.place.baseline > 0.5 * fragment.place.size;
-            let (cjk_before, cjk_after) = (head.ends_with(is_cjk), tail.starts_with(is_cjk));
-            let in_cjk = if wraps { cjk_before || cjk_after } else { cjk_before && cjk_after };
-            let is_alone = previous.words.len() == 1;
-            let in_amount = head.len() < 40 && (is_alone || head != "-") && is_one_number(head, tail);
-            let in_code = is_alone && fragment.words.len() == 1 && is_one_code(draft.last_word(previous), tail);
-            let in_number = wraps && (in_amount || in_code);
-            let after_sign = is_alone && head.chars().all(is_currency) && fragment.kind.is_figure();
-            if !(in_cjk || in_number || after_sign) {
-                pen.text.push(' ');
-            }
+    let mut end_of_number = 0;
+    for (index, &(_, fragment)) in cell.iter().enumerate() {
+        if index > 0 && index >= end_of_number && needs_space(draft, cell[index - 1].1, fragment) {
+            pen.text.push(' ');
+        }
+        if index + 1 >= end_of_number && index + 1 < cell.len() {
+            end_of_number = index + pieces_of_number(draft, &cell[index..]);
         }
         pen.words(draft.sheet, draft.words(fragment));
-        previous = Some(fragment);
     }
+}
+
+/// How many of `lines` hold the number that the first ends in.
+fn pieces_of_number(draft: &Draft, lines: &[(usize, &Fragment)]) -> usize {
+    let first = lines[0].1;
+    let head = draft.last_word(first);
+    // Among words, a dash is punctuation, and so is a comma after a number.
+    if first.words.len() > 1 && !head.ends_with(|c: char| c.is_ascii_digit())
+        || !(is_number(head) || first.kind == Kind::Nil)
+    {
+        return 1;
+    }
+    let wraps = |(index, pair): &(usize, &[(usize, &Fragment)])| {
+        pair[1].1.is_below(pair[0].1) && (*index == 0 || pair[0].1.words.len() == 1)
+    };
+    let tails = lines.windows(2).enumerate().take_while(wraps).map(|(_, pair)| draft.first_word(pair[1].1));
+    draft.format().pieces_of_one_number([head].into_iter().chain(tails))
+}
+
+/// Whether a space goes between two parts of a cell that are not one number.
+fn needs_space(draft: &Draft, before: &Fragment, after: &Fragment) -> bool {
+    let (head, tail, wraps) = (draft.last_word(before), draft.first_word(after), after.is_below(before));
+    let (cjk_before, cjk_after) = (head.ends_with(is_cjk), tail.starts_with(is_cjk));
+    let in_cjk = if wraps { cjk_before || cjk_after } else { cjk_before && cjk_after };
+    let after_sign = before.words.len() == 1 && head.chars().all(is_currency) && after.kind.is_figure();
+    !(in_cjk || after_sign || wraps && is_broken_date(head, tail))
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::tracks::Tracks;
-use super::wording::Kind;
 use crate::layout::Place;
+use crate::text::Kind;
 
 /// A heading is in one of this many first lines.
 const HEADING_LINES: usize = 4;

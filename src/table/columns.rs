@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::channels::{self, Ink};
 use super::draft::{Column, Draft, Fragment};
 use super::tracks::Tracks;
-use super::wording::Kind;
-use crate::layout::{Joint, Place, Sheet, is_list_marker};
+use crate::layout::{Joint, Place, Sheet};
+use crate::text::Kind;
+use crate::text::is_list_marker;
 
 /// Walls closer than this, in points, are one, as the two lines of a double rule are.
 const SAME_WALL_POINTS: f32 = 4.5;
@@ -122,7 +123,7 @@ fn cut(
         let starts_flush = (right.x0 - next.ink.0).abs() < FLUSH_POINTS && !next.walled && gap > 1.2 * narrowest;
         let ends_flush = after.len() == 1
             && (right.x1 - next.ink.1).abs() < FLUSH_POINTS
-            && Kind::of(sheet, &sheet.words[word..end]) == Kind::Amount;
+            && Kind::of(sheet.texts_of(&sheet.words[word..end])) == Kind::Amount;
         let is_gutter = starts_flush || ends_flush || (before.len() == 1 && (is_wide || fragment.kind.is_figure()));
         is_gutter.then(|| fragment.split(sheet, word))
     })

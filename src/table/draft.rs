@@ -1,11 +1,12 @@
 //! A region's text on its way to a table. Each step of the pipeline fills in more of it.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::wording::Kind;
 use super::{Found, Region};
 use crate::geometry::Rect;
-use crate::layout::{Phrase, Place, Ruling, Sheet, Word, across, is_one_number};
+use crate::layout::{Phrase, Place, Ruling, Sheet, Word, across};
+use crate::text::{Kind, NumberFormat, ends_in_colon, is_broken_date};
 
 /// Baselines this close are one line of a table.
 const SAME_LINE: f32 = 0.3;
@@ -67,6 +68,7 @@ pub struct Draft<'s> {
     pub header_is_distinct: bool,
     /// The number of columns in each sweep. See [`super::sweeps`].
     pub sweep_widths: Vec<usize>,
+    format: OnceCell<NumberFormat>,
 }
 
 impl<'s> Draft<'s> {
@@ -101,6 +103,7 @@ impl<'s> Draft<'s> {
             header_lines: 0,
             header_is_distinct: false,
             sweep_widths: Vec::new(),
+            format: OnceCell::new(),
         }
     }
 
@@ -126,7 +129,7 @@ impl<'s> Draft<'s> {
     }
 
     pub fn ends_in_colon(&self, fragment: &Fragment) -> bool {
-        self.last_word(fragment).ends_with([':', '：'])
+        ends_in_colon(self.last_word(fragment))
     }
 
     pub fn fragments(&self) -> impl Iterator<Item = &Fragment> {
@@ -146,10 +149,17 @@ impl<'s> Draft<'s> {
         fragment.kind.is_figure() && fragment.columns.start > 0 && self.columns[fragment.columns.start].numeric
     }
 
+    pub fn format(&self) -> NumberFormat {
+        let amounts = self.fragments().filter(|fragment| fragment.kind == Kind::Amount);
+        *self
+            .format
+            .get_or_init(|| NumberFormat::of(amounts.flat_map(|amount| self.sheet.texts_of(self.words(amount)))))
+    }
+
     /// Whether `below` is the rest of a number that `above` had no room for.
     pub fn is_one_number(&self, above: &Fragment, below: &Fragment) -> bool {
-        // Outside a ruled cell, a dash on its own stands for nothing, and is no minus sign.
-        (self.boxed || above.kind != Kind::Nil) && is_one_number(self.last_word(above), self.first_word(below))
+        let (head, tail) = (self.last_word(above), self.first_word(below));
+        above.kind != Kind::Nil && (self.format().pieces_of_one_number([head, tail]) > 1 || is_broken_date(head, tail))
     }
 
     pub fn has_values(&self, line: &Line) -> bool {
@@ -168,12 +178,17 @@ impl Fragment {
         let own = &sheet.words[words.clone()];
         Self {
             place,
-            kind: Kind::of(sheet, own),
+            kind: Kind::of(sheet.texts_of(own)),
             bold: own.iter().all(|word| word.style.bold),
             columns: 0..1,
             sweep: 0,
             words,
         }
+    }
+
+    /// Whether it is on a later line than `other`.
+    pub fn is_below(&self, other: &Self) -> bool {
+        self.place.baseline - other.place.baseline > 0.5 * self.place.size
     }
 
     /// The words before `word`, and the rest.

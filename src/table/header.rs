@@ -1,7 +1,7 @@
 //! Finds where a draft's header ends.
 
 use super::draft::{Draft, Fragment, Line};
-use super::wording::Kind;
+use crate::text::Kind;
 
 /// No header has more lines than this.
 const MOST_LINES: usize = 12;

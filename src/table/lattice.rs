@@ -1,11 +1,11 @@
 //! Proposes the regions where horizontal and vertical rules cross.
 
 use super::Region;
-use super::wording::{is_note, is_table_title, is_unit_line};
 use crate::Result;
 use crate::geometry::Rect;
 use crate::layout::{Place, Ruling, Sheet, across};
 use crate::limits::{RULE_PAIRS, TABLE_REGIONS};
+use crate::text::{is_note, is_unit_line, title_of};
 
 /// Rules that come this close, in points, meet.
 const REACH_POINTS: f32 = 3.2;
@@ -142,7 +142,7 @@ fn is_apart(sheet: &Sheet, band: Rect, lines: usize) -> bool {
     let Some(first) = phrases.first() else { return false };
     let text = sheet.spell(first);
     let side_by_side = phrases.windows(2).filter(|pair| pair[0].place.overlap(pair[1].place) < 0.0).count();
-    is_table_title(&text)
+    title_of(&text).is_some()
         || (lines < usize::MAX && side_by_side == 0 && (is_note(&text) || is_unit_line(&text)))
         || (phrases.len() >= lines && side_by_side * 3 < phrases.len())
 }

@@ -2,8 +2,8 @@
 
 use super::draft::{Draft, Fragment, Line};
 use super::plausible::Census;
-use super::wording::Kind;
-use crate::layout::is_list_marker;
+use crate::text::Kind;
+use crate::text::{is_clause_number, is_list_marker, is_signature_label};
 
 /// A line of running text is at least this wide.
 const PROSE_WIDTH: f32 = 11.0;
@@ -34,13 +34,6 @@ pub fn is_list(draft: &Draft) -> bool {
         is_marker(&line.fragments[0]) && !draft.has_values(line) && markers * 2 >= line.fragments.len()
     };
     !draft.header_is_distinct && most_lines(draft, 0.6, is_item)
-}
-
-/// Whether `word` is like "7", "4.2.1" or "A.3".
-fn is_clause_number(word: &str) -> bool {
-    word.len() <= if word.contains('.') { 10 } else { 2 }
-        && word.chars().skip(1).all(|c| c.is_ascii_digit() || c == '.')
-        && word.contains(|c: char| c.is_ascii_digit())
 }
 
 /// Whether the last column is page numbers that rise, beside titles.
@@ -108,9 +101,7 @@ pub fn is_formula(draft: &Draft) -> bool {
 
 /// Whether the lines are where people sign.
 pub fn is_signature_block(draft: &Draft) -> bool {
-    const CAPTIONS: [&str; 9] =
-        ["By:", "By", "Its:", "Name:", "Title:", "Date:", "Signature", "Signature:", "Address:"];
-    let is_caption = |fragment: &Fragment| CAPTIONS.contains(&draft.first_word(fragment));
+    let is_caption = |fragment: &Fragment| is_signature_label(draft.first_word(fragment));
     draft
         .fragments()
         .any(|fragment| draft.first_word(fragment).starts_with("/s/") || draft.first_word(fragment) == "By:")

@@ -26,13 +26,11 @@ mod spans;
 mod sweeps;
 mod tracks;
 mod widening;
-mod wording;
 mod wrapping;
 
 use draft::Draft;
 pub use model::{Cell, Table};
 use plausible::Verdict;
-pub use wording::{is_table_title, is_unit_line};
 
 use crate::Result;
 use crate::geometry::Rect;

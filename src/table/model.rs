@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::geometry::Rect;
+use crate::text::NumberFormat;
 
 /// The part of a table that is printed on one page.
 #[derive(Debug, Clone, Default)]
@@ -57,6 +58,19 @@ impl Table {
             }
         }
         headers
+    }
+
+    /// For each of [`Table::cells`], its amount as a plain decimal such as `-1234.56`. Headings have none, and nor has
+    /// a column of codes, or an amount whose separators the table leaves in doubt.
+    pub fn values(&self) -> impl Iterator<Item = Option<String>> {
+        let text = |cell: &Cell| &self.text[cell.text.clone()];
+        let mut holds_codes = vec![false; self.column_count];
+        for cell in self.cells.iter().filter(|cell| cell.row >= self.header_rows) {
+            holds_codes[cell.column] |= NumberFormat::has_leading_zero(text(cell));
+        }
+        let counts = move |cell: &Cell| cell.row >= self.header_rows && !holds_codes[cell.column];
+        let format = NumberFormat::of(self.cells.iter().filter(|cell| counts(cell)).map(text));
+        self.cells.iter().map(move |cell| counts(cell).then(|| format.value(text(cell))).flatten())
     }
 
     /// The rows below the header, each as one range of `text` per column. A merged cell is in its first position.

@@ -1,9 +1,9 @@
 //! Decides whether a draft is a table. The less its rules and figures say so, the more regular its text must be.
 
 use super::draft::{Draft, Fragment, Line};
-use super::wording::Kind;
 use super::{charts, lookalikes};
 use crate::layout::Ruling;
+use crate::text::Kind;
 
 /// What a draft's rows hold.
 pub struct Census {

@@ -5,9 +5,8 @@
 
 use super::bands::{bands, holds_several_rows};
 use super::draft::{Draft, Fragment, Line};
-use super::wording::{Kind, is_date, is_time};
 use super::wrapping::{is_full, reads_on, wraps_upwards};
-use crate::layout::{is_bullet, is_one_code, is_one_number, is_whole_amount};
+use crate::text::{Kind, is_bullet, is_money};
 
 /// Lines closer than this overlap, as a cell does that is centred beside a taller one.
 const STAGGERED: f32 = 0.78;
@@ -168,10 +167,8 @@ impl<'d> Reader<'d> {
     /// A time of day under a date is of that date's row.
     fn by_time(&self, line: &'d Line) -> Option<bool> {
         let draft = self.draft;
-        let is_timed = |(above, below): (&Fragment, &Fragment)| {
-            is_time(draft.first_word(below)) && is_date(draft.sheet, draft.words(above))
-        };
-        let has_money = || line.fragments.iter().any(|f| draft.is_value(f) && is_whole_amount(draft.first_word(f)));
+        let is_timed = |(above, below): (&Fragment, &Fragment)| below.kind == Kind::Time && above.kind == Kind::Date;
+        let has_money = || line.fragments.iter().any(|f| draft.is_value(f) && is_money(draft.first_word(f)));
         (self.stacked(line).any(is_timed) && !(self.has_values && has_money())).then_some(true)
     }
 
@@ -181,11 +178,8 @@ impl<'d> Reader<'d> {
         let mut values = step.line.fragments.iter().filter(|fragment| draft.is_value(fragment)).peekable();
         values.peek()?;
         let goes_on = |below: &Fragment| {
-            self.latest[below.columns.start].is_some_and(|above| {
-                draft.is_one_number(above, below)
-                    || self.is_stranded_minus(step, above, below)
-                    || (step.line.label().is_none() && is_one_code(draft.last_word(above), draft.first_word(below)))
-            })
+            self.latest[below.columns.start]
+                .is_some_and(|above| draft.is_one_number(above, below) || self.is_stranded_minus(step, above, below))
         };
         if values.all(goes_on) {
             return Some(true);
@@ -202,7 +196,7 @@ impl<'d> Reader<'d> {
         step.line.fragments.len() == 1
             && step.drop < 1.3 * step.line.size
             && self.latest.iter().flatten().any(|other| draft.is_value(other) && other.kind == Kind::Amount)
-            && is_one_number(draft.last_word(above), draft.first_word(below))
+            && draft.format().pieces_of_one_number([draft.last_word(above), draft.first_word(below)]) > 1
     }
 
     /// What was painted in the row's own sweep is of the row. A section heading shares the sweep of the row below it.

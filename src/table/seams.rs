@@ -1,8 +1,8 @@
 //! Parts cells that stand closer than words do, as a spreadsheet's do where text follows a right-aligned number.
 
 use super::draft::{Draft, Fragment};
-use super::wording::is_unit;
-use crate::layout::{Word, is_amount, is_cjk};
+use crate::layout::Word;
+use crate::text::{is_cjk, is_number, is_unit};
 
 /// Fewer words than this start at one x by chance.
 const FEWEST_ALIGNED: usize = 4;
@@ -40,6 +40,6 @@ fn after_number<'s>(draft: &Draft<'s>, fragment: &Fragment) -> Option<(f32, &'s 
     let text = draft.sheet.text_of(word);
     let lacks_its_space =
         !word.spaced && if text.starts_with(is_cjk) { !is_unit(text) } else { draft.sheet.has_spaces };
-    (lacks_its_space && text.starts_with(char::is_alphabetic) && is_amount(draft.first_word(fragment)))
+    (lacks_its_space && text.starts_with(char::is_alphabetic) && is_number(draft.first_word(fragment)))
         .then_some((word.place.x0, text))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::draft::{Draft, Fragment, Line};
 use super::grid::Grid;
-use super::wording::is_date;
+use crate::text::Kind;
 
 /// How far off centre text may be and still count as centred beside its rows.
 const OFF_CENTER: f32 = 0.7;
@@ -118,8 +118,8 @@ fn merge_centered(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usiz
         let free = (own.end..stack.len()).take_while(|&row| !grid.has_text(start + row, column)).count();
         let is_label =
             column == 0 || (column == 1 && !draft.columns[1].numeric && grid.span(start + own.start, 0).rows.len() > 1);
-        let group = centered_group(draft, stack, column, &own, top..own.end + free)
-            .filter(|group| is_label || group.is_staggered);
+        let group =
+            centered_group(stack, column, &own, top..own.end + free).filter(|group| is_label || group.is_staggered);
         let rows = group.as_ref().map_or(own, |group| group.rows.clone());
         (top, covered) = (rows.end, covered + rows.len());
         groups.extend(group);
@@ -133,20 +133,14 @@ fn merge_centered(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usiz
 }
 
 /// The rows, from the start of `room` on, beside which the cell in the rows `own` is centred.
-fn centered_group(
-    draft: &Draft,
-    stack: &[&[Line]],
-    column: usize,
-    own: &Range<usize>,
-    room: Range<usize>,
-) -> Option<Centered> {
+fn centered_group(stack: &[&[Line]], column: usize, own: &Range<usize>, room: Range<usize>) -> Option<Centered> {
     let mut lines = in_column(&stack[own.clone()], column);
     let (line, first) = lines.next()?;
     let y = (first.place.middle() + lines.last().map_or(first, |(_, last)| last).place.middle()) * 0.5;
     let is_staggered = line.fragments.len() == 1;
     let is_section_heading = own.start == room.start && stack[own.start].iter().all(|line| line.fragments.len() == 1);
     // A statement prints a day's date beside its first transaction.
-    let dates_its_row = !is_staggered && is_date(draft.sheet, draft.words(first));
+    let dates_its_row = !is_staggered && first.kind == Kind::Date;
     if first.columns.len() > 1 || is_section_heading || dates_its_row {
         return None;
     }

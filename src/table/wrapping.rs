@@ -1,8 +1,7 @@
 //! Signs that the text of a cell was wrapped from one line to the next.
 
 use super::draft::{Draft, Fragment, Line};
-use super::wording::is_unfinished;
-use crate::layout::is_cjk;
+use crate::text::{is_cjk, is_unfinished};
 
 /// Whether the wording of `below` goes on from `above`.
 pub fn reads_on(draft: &Draft, above: &Fragment, below: &Fragment) -> bool {

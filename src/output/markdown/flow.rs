@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::hyphen::{self, Hyphen};
-use crate::layout::is_cjk;
+use crate::text::is_cjk;
 
 /// Stands at both ends of struck-out text. Document text has no control characters, and so cannot forge it.
 pub(super) const STRIKE: char = '\u{1}';

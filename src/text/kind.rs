@@ -1,0 +1,111 @@
+//! What the words of a cell are, taken together.
+
+use super::amount::{is_currency, is_nil, is_number};
+use super::date::{is_numeric_date, is_spelt_date, is_time, is_year};
+use super::lexicon::{CURRENCIES, UNITS};
+use super::wording::is_unfinished;
+
+/// No figure has more words than "EUR 1 234 567 890,00 DR" with its brackets.
+const MOST_WORDS: usize = 8;
+
+/// What a few words on one line look like.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Text,
+    /// Any number that is none of the others, with its signs, currency and unit.
+    Amount,
+    /// A dash or the like, in place of an amount.
+    Nil,
+    Year,
+    Date,
+    Time,
+}
+
+impl Kind {
+    /// Running text is told from its first two words, so this costs it little.
+    pub fn of<'a>(words: impl ExactSizeIterator<Item = &'a str> + Clone) -> Self {
+        let count = words.len();
+        let has_digit = |word: &str| word.bytes().any(|byte| byte.is_ascii_digit());
+        let is_plain_word = |word: &str| word.len() > 4 && word.as_bytes()[0].is_ascii_alphabetic() && !has_digit(word);
+        let Some(first) = words.clone().next().filter(|_| count <= MOST_WORDS) else { return Self::Text };
+        if is_plain_word(first) && !words.clone().nth(1).is_some_and(has_digit) {
+            return Self::Text;
+        }
+        let has_letters = || words.clone().any(|word| word.bytes().any(|byte| byte >= b'A'));
+        if count <= 3 && has_letters() && words.clone().any(has_digit) && is_spelt_date(words.clone()) {
+            return Self::Date;
+        }
+        let (mut numbers, mut nils) = (0, 0);
+        for (index, word) in words.enumerate() {
+            let number = word.trim_end_matches(char::is_alphabetic);
+            if is_number(number) && (number.len() == word.len() || is_unit(&word[number.len()..])) {
+                if is_scale(word) && numbers == 0 {
+                    return Self::Text;
+                }
+                numbers += 1;
+            } else if is_nil(word) {
+                nils += 1;
+            } else if !(is_sign(word) || (numbers > 0 && index + 1 == count && is_unit(word))) {
+                return Self::Text;
+            }
+        }
+        match (numbers, nils) {
+            (0, 0) => Self::Text,
+            (0, _) => Self::Nil,
+            _ if is_numeric_date(first) => Self::Date,
+            _ if is_time(first) => Self::Time,
+            _ if is_year(first) => Self::Year,
+            _ => Self::Amount,
+        }
+    }
+
+    pub fn is_figure(self) -> bool {
+        self != Self::Text
+    }
+
+    /// Whether it is what a table's body has and its header has not.
+    pub fn is_quantity(self) -> bool {
+        matches!(self, Self::Amount | Self::Nil)
+    }
+}
+
+fn is_sign(word: &str) -> bool {
+    word.chars().all(|c| is_currency(c) || "()%±×/*+~<>≤≥".contains(c))
+        || word.len() <= 3 && CURRENCIES.has_exactly(word)
+}
+
+/// Whether `word` says that a column is in thousands, as "£'000" and "($000)" do.
+fn is_scale(word: &str) -> bool {
+    word.trim_end_matches([')', 's']).strip_suffix("000").is_some_and(|start| {
+        !start.is_empty() && start.chars().all(|c| is_currency(c) || matches!(c, '(' | '\'' | '’'))
+    })
+}
+
+/// Whether `word`, after a number, leaves it an amount.
+pub fn is_unit(word: &str) -> bool {
+    let letters = word.strip_suffix('.').unwrap_or(word);
+    let is_symbol = (1..=3).contains(&letters.len()) && letters.bytes().all(|byte| byte.is_ascii_alphabetic());
+    if is_symbol { !is_unfinished(letters) && !matches!(letters, "st" | "nd" | "rd" | "th") } else { UNITS.has(word) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_are_told_apart() {
+        for (kind, cells) in [
+            (Kind::Amount, "1 234,56 S|CHF 1’234.50|(29,118)|20 Stk.|19 %|1.234.567|12.03|125.50-"),
+            (Kind::Date, "2031-03-01|01.03.31|03/01|1 Mar|March 1, 2031|3月1日|01-Mar-31|2. März 2031"),
+            (Kind::Year, "2031|2030-31|2031E"),
+            (Kind::Nil, "—|n/a|$ -"),
+            (Kind::Time, "09:15:02"),
+            (Kind::Text, "Total|£'000|3 of|Invoice 2031|May|EUR"),
+        ] {
+            for cell in cells.split('|') {
+                assert_eq!(Kind::of(cell.split(' ').collect::<Vec<_>>().into_iter()), kind, "{cell}");
+            }
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The words that we know, a line for each language: English, German, French, Spanish and Portuguese, Italian, Dutch,
+//! and Chinese. A list is never complete, so no decision may rest on one alone.
+
+/// Entries in lower case match in any case.
+pub struct Words(&'static [&'static [&'static str]]);
+
+impl Words {
+    pub fn iter(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().flat_map(|language| language.iter().copied())
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.iter().any(|known| known.eq_ignore_ascii_case(word))
+    }
+
+    pub fn has_exactly(&self, word: &str) -> bool {
+        self.iter().any(|known| known == word)
+    }
+
+    /// What follows the entry that `line` begins with.
+    pub fn after<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let first = line.as_bytes().first()?.to_ascii_lowercase();
+        self.iter().filter(|known| known.as_bytes()[0] == first).find_map(|known| {
+            let (start, rest) = line.split_at_checked(known.len())?;
+            start.eq_ignore_ascii_case(known).then_some(rest)
+        })
+    }
+}
+
+/// The months in full. Any beginning of three letters or more is an abbreviation.
+pub const MONTHS: Words = Words(&[
+    &["january", "february", "march", "april", "may", "june", "july", "august", "september", "october"],
+    &["november", "december"],
+    &["januar", "februar", "märz", "mrz", "mai", "juni", "juli", "oktober", "dezember"],
+    &["janvier", "février", "mars", "avril", "juin", "juillet", "août", "septembre", "octobre", "novembre", "décembre"],
+    &["enero", "febrero", "marzo", "abril", "mayo", "junio", "julio", "agosto", "septiembre", "octubre", "diciembre"],
+    &["gennaio", "febbraio", "aprile", "maggio", "giugno", "luglio", "settembre", "ottobre", "dicembre"],
+    &["januari", "februari", "maart", "mrt", "mei", "augustus"],
+]);
+
+/// Words that cannot end a sentence or a label.
+pub const CONNECTORS: Words = Words(&[
+    &["a", "an", "and", "as", "at", "before", "by", "for", "from", "in", "of", "on", "or", "per", "the", "to", "&"],
+    &["under", "with"],
+    &["und", "oder", "der", "die", "das", "des", "für", "von", "vom", "mit", "aus", "auf", "zum", "zur", "bis"],
+    &["et", "ou", "de", "du", "le", "la", "les", "pour", "sur", "aux", "à"],
+    &["y", "del", "el", "los", "las", "por", "para", "con"],
+    &["di", "della", "il"],
+    &["en", "van", "het", "voor"],
+    &["及", "和", "与", "的", "至"],
+]);
+
+/// What a table's number follows in its title. Of two that begin alike, the longer comes first.
+pub const TABLE_LABELS: Words = Words(&[
+    &["tableau", "table", "tab.", "exhibit", "schedule"],
+    &["tabelle"],
+    &["tabla", "tabela", "cuadro"],
+    &["tabella"],
+    &["tabel"],
+    &["表", "图表", "附表"],
+]);
+
+/// What a figure's number follows in its title.
+pub const FIGURE_LABELS: Words =
+    Words(&[&["figure", "fig.", "chart"], &["abbildung", "abb."], &["figura", "gráfico"], &["figuur"], &["图", "圖"]]);
+
+/// How a note under a table begins.
+pub const NOTE_LABELS: Words = Words(&[
+    &["source", "note", "*"],
+    &["quelle", "anmerkung"],
+    &["fuente", "fonte", "nota:"],
+    &["bron:"],
+    &["注", "资料来源", "数据来源"],
+]);
+
+/// What a line says that gives the unit of a table's amounts.
+pub const UNIT_PHRASES: Words = Words(&[
+    &["in million", "in thousand", "in billion", "amounts in", "figures in", "in percent", "dollars in"],
+    &["millions of", "thousands of", "(million", "(thousand", "(billion", "$ million", "$ thousand", "000s"],
+    &["in tsd", "in mio", "in mrd", "in teur", "in tausend", "angaben in", "beträge in"],
+    &["en million", "en millier", "montants en"],
+    &["en miles", "en millones", "em milh"],
+    &["in migliaia", "in milioni"],
+    &["in duizend", "in miljoen", "bedragen in"],
+    &["单位：", "单位:", "單位：", "币种"],
+]);
+
+/// The words around a page's number.
+pub const PAGE_WORDS: Words = Words(&[
+    &["page", "p", "of"],
+    &["seite", "von", "blatt"],
+    &["sur", "de"],
+    &["página", "pág"],
+    &["pagina", "pag", "di"],
+    &["van", "blz"],
+    &["第", "页", "頁", "共", "页共", "页码"],
+]);
+
+/// What says that something goes on from the page before, or on the next.
+pub const CONTINUED: Words = Words(&[
+    &["continued", "cont"],
+    &["fortsetzung", "fortgesetzt"],
+    &["suite"],
+    &["continuación", "continuação"],
+    &["segue"],
+    &["vervolg"],
+    &["续", "續", "续表", "续上表", "接上页"],
+]);
+
+/// The labels of the lines where people sign.
+pub const SIGNATURE_LABELS: Words = Words(&[
+    &["by", "its", "name", "title", "date", "signature", "address"],
+    &["unterschrift"],
+    &["firma"],
+    &["handtekening"],
+    &["签字", "盖章"],
+]);
+
+/// Currencies that are written in letters, before or after an amount. These match in their own case only.
+pub const CURRENCIES: Words = Words(&[
+    &["EUR", "USD", "GBP", "CHF", "CNY", "RMB", "JPY", "HKD", "SGD", "CAD", "AUD", "NZD", "INR", "SEK", "NOK", "DKK"],
+    &["PLN", "CZK", "HUF", "RON", "BRL", "MXN", "ZAR", "Rs", "Rs.", "Fr.", "kr", "kr.", "zł", "Kč", "Ft", "元"],
+]);
+
+/// What follows a debit in place of a minus sign, and what follows a credit. These match in their own case only.
+pub const DEBIT_MARKS: Words = Words(&[&["DR", "Dr"], &["S"]]);
+pub const CREDIT_MARKS: Words = Words(&[&["CR", "Cr"], &["H"]]);
+
+/// What stands in a cell that has no amount, other than a dash.
+pub const NIL_MARKS: Words =
+    Words(&[&["n/a", "na", "n.a.", "nm", "n/m", "†", "‡", "#", "..", "...", "…"], &["k.a."], &["n.d."]]);
+
+/// Units of amounts that are not a few Latin letters.
+pub const UNITS: Words = Words(&[&["m²", "m³", "stück"], &["元", "万元", "亿元", "万", "亿"]]);
