@@ -8,18 +8,22 @@
 //! 3. The *lane*, for one outsized page at a time.
 //! 4. The *slots*, one for each page that is being worked on.
 //!
-//! Work never waits half done. When it outgrows its [`Allowance`] it is dropped, and begun again with a larger one.
+//! Each is a [`Budget`], the only thing that anyone waits for. Nobody waits for more while holding what others need:
+//! work that outgrows its room or its [`Allowance`] is dropped, and begun again with a larger one.
 
 pub(crate) mod allocator;
 mod allowance;
-mod pool;
+mod ledger;
+mod reservation;
 mod shares;
 mod turns;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use allowance::Allowance;
-pub use pool::{Budget, Reservation};
+pub(crate) use ledger::Route;
+pub(crate) use reservation::Claim;
+pub use reservation::{Budget, Reservation};
 pub(crate) use shares::Shares;
 pub(crate) use turns::{Turn, Turns};
 

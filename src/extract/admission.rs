@@ -36,11 +36,11 @@ impl Extractor {
             return Err(ErrorCode::ValidationError.because("page_range must end after it starts"));
         }
         let password = selection.password.as_deref();
-        let eighth = self.shares.first_offer(source.size()) / 8;
+        let mut room = self.first_room(source.size(), deadline)?;
+        let eighth = room.bytes() / 8;
         let (cache_bytes, window_bytes, mut structure_bytes) = (5 * eighth, eighth, 2 * eighth);
         let most = self.documents.largest() - cache_bytes - window_bytes;
         loop {
-            let room = self.reserve_room(cache_bytes + window_bytes + structure_bytes, deadline)?;
             let offer = if structure_bytes < most { Allowance::provisional } else { Allowance::new };
             let allowance = offer(structure_bytes, deadline);
             let opened = Document::open_with_caches(source.clone(), password, wanted.clone(), cache_bytes, &allowance);
@@ -54,7 +54,16 @@ impl Extractor {
                 return opened.and_then(|admitted| check_start(&wanted, admitted.pages.count).map(|()| admitted));
             }
             structure_bytes = (4 * structure_bytes).min(most);
+            drop(opened);
+            room = self.reserve_room(cache_bytes + window_bytes + structure_bytes, deadline)?;
         }
+    }
+
+    /// A long file has larger caches if they are free. It does not wait for them, since they only save time.
+    fn first_room(&self, size: u64, deadline: &Deadline) -> Result<Reservation> {
+        let offer = self.shares.first_offer(size);
+        let wait = || self.reserve_room(offer.min(self.documents.total() / 8), deadline);
+        self.documents.try_reserve(offer).map_or_else(wait, Ok)
     }
 
     fn reserve_room(&self, bytes: usize, deadline: &Deadline) -> Result<Reservation> {

@@ -99,6 +99,11 @@ impl Extractor {
         self.buffers.in_use() + self.documents.in_use()
     }
 
+    /// How many documents of `size` bytes can be open while room is left for others.
+    pub fn documents_at_once(&self, size: u64) -> usize {
+        self.documents.largest() / self.shares.first_offer(size)
+    }
+
     pub fn storage(&self) -> &Storage {
         &self.storage
     }

@@ -9,14 +9,17 @@ use http_body_util::BodyExt;
 use tokio::time::{Instant, timeout_at};
 
 use super::Server;
+use crate::budget::Route;
 use crate::limits::{Limit, REQUEST_BYTES};
-use crate::skill::{Charge, Skill};
+use crate::skill::Skill;
 use crate::{ErrorCode, Result};
 
 /// A body has to arrive at this many bytes a second, on average.
 const SLOWEST_RATE: f64 = 16384.0;
 /// A body this small is covered by what each connection is allowed.
 const TRIVIAL: usize = 4 << 10;
+/// The first room for a body of unknown length.
+const FIRST_ROOM: usize = 16 << 10;
 
 /// Reads a body of JSON.
 pub(super) async fn json(server: &Server, body: Body) -> Result<Bytes> {
@@ -30,30 +33,32 @@ pub(super) async fn upload(server: &Server, body: Body) -> Result<Bytes> {
 }
 
 /// Until there is room for the body, it stays in the caller's hands.
+///
+/// A body of unknown length takes room as it arrives, in the express part of the budget. If that runs short, it moves
+/// to the main part with all that it may need. So whoever has some of the main part never waits for more.
 async fn read(server: &Server, body: Body, limit: Limit) -> Result<Bytes> {
     let Skill { queue, uploads, .. } = &*server.skill;
-    let mut charge = Charge::default();
     let declared = body.size_hint().exact().map(|size| size.try_into().unwrap_or(usize::MAX));
-    let mut room = declared.unwrap_or(uploads.small().min(limit.max));
-    limit.check(room)?;
-    match declared {
-        Some(..=TRIVIAL) => {}
-        Some(_) => queue.wait_for(uploads.grow(&mut charge, room)).await?,
-        None => queue.wait_for(uploads.begin_small(&mut charge, room)).await?,
-    }
-    let (mut body, mut bytes) = (Paced::new(body, server.idle_timeout), Vec::with_capacity(room));
+    limit.check(declared.unwrap_or(0))?;
+    let claim = match declared {
+        Some(..=TRIVIAL) => uploads.claim(0, Route::Either),
+        Some(size) => uploads.claim(size, Route::Either),
+        None => uploads.claim(FIRST_ROOM, Route::Express),
+    };
+    let mut room = queue.wait_for(claim).await?;
+    // Capacity takes no memory until it is written to, and growing would hold the bytes twice.
+    let (mut body, mut bytes) = (Paced::new(body, server.idle_timeout), Vec::with_capacity(declared.unwrap_or(limit.max)));
     while let Some(data) = body.next().await? {
-        limit.check(bytes.len() + data.len())?;
-        if bytes.len() + data.len() > room {
-            // It takes all that it may need, so that two cannot wait for each other's halves.
-            room = limit.max;
-            queue.wait_for(uploads.grow(&mut charge, room)).await?;
-            bytes.reserve_exact(room - bytes.len());
+        let size = bytes.len() + data.len();
+        limit.check(size)?;
+        if size > room.bytes().max(TRIVIAL) && !room.try_resize(size, Route::Express) {
+            room = queue.wait_for(uploads.claim(limit.max, Route::Main)).await?;
             body.restart();
         }
         bytes.extend_from_slice(&data);
     }
-    Ok(Arc::new(charge).attach(bytes))
+    room.shrink_to(bytes.len());
+    Ok(Arc::new(room).attach(bytes))
 }
 
 /// A body in which each byte buys a little more time, up to the idle timeout.

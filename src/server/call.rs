@@ -56,7 +56,7 @@ impl Call<'_> {
     /// Records `result`, and passes it on.
     pub fn finish(mut self, result: Result<Reply>) -> Result<Reply> {
         let summary = match &result {
-            Ok(reply) => &reply.summary,
+            Ok(reply) => &reply.output.summary,
             Err(error) => {
                 self.fail(error);
                 return result;

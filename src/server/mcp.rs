@@ -19,7 +19,8 @@ use serde_json::Value;
 
 use super::call::Observer;
 use super::{Log, Server};
-use crate::skill::{self, Charge, Delivery, Input, NAME, Reply, Skill, Trace, schema};
+use crate::budget::Reservation;
+use crate::skill::{self, Delivery, Input, NAME, Reply, Skill, Trace, schema};
 use crate::{ErrorCode, Result};
 
 static TOOL: LazyLock<Tool> = LazyLock::new(|| {
@@ -44,9 +45,9 @@ pub(crate) async fn serve_stdio(skill: Arc<Skill>, log: Log) -> Result<()> {
 /// `/mcp`. It keeps no sessions, so that any replica can answer any request.
 pub(super) struct Endpoint(StreamableHttpService<Handler, NeverSessionManager>);
 
-/// Takes a reply's charge from the handler to the response, which outlives it.
+/// Takes a reply's room from the handler to the response, which outlives it.
 #[derive(Clone, Default)]
-struct Handover(Arc<OnceLock<Arc<Charge>>>);
+struct Handover(Arc<OnceLock<Arc<Reservation>>>);
 
 impl Endpoint {
     pub fn new(server: &Server) -> Self {
@@ -61,8 +62,8 @@ impl Endpoint {
         let handover = Handover::default();
         request.extensions_mut().insert(handover.clone());
         let response = self.0.handle(request).await;
-        let charge = handover.0.get().cloned().unwrap_or_default();
-        response.map(|body| Body::new(body.map_frame(move |frame| frame.map_data(|data| charge.attach(data)))))
+        let Some(room) = handover.0.get().cloned() else { return response.map(Body::new) };
+        response.map(|body| Body::new(body.map_frame(move |frame| frame.map_data(|data| room.attach(data)))))
     }
 }
 
@@ -101,7 +102,7 @@ impl ServerHandler for Handler {
         let result = match context.ct.run_until_cancelled(call).await {
             Some(Ok(reply)) => {
                 if let Some(Handover(handover)) = http.and_then(|http| http.get()) {
-                    handover.get_or_init(|| Arc::clone(&reply.charge));
+                    handover.get_or_init(|| Arc::clone(&reply.room));
                 }
                 structured(reply)
             }
@@ -115,8 +116,8 @@ impl ServerHandler for Handler {
 
 /// The output as structured content, and as text for the clients that read only that.
 fn structured(reply: Reply) -> CallToolResult {
-    let text = reply.chunks.into_iter().map(|json| ContentBlock::text(String::from_utf8(json).unwrap_or_default()));
+    let text = reply.output.chunks.into_iter().map(|json| ContentBlock::text(String::from_utf8(json).unwrap_or_default()));
     let mut result = CallToolResult::success(text.collect());
-    result.structured_content = reply.tree;
+    result.structured_content = reply.output.tree;
     result
 }

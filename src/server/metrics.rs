@@ -62,11 +62,11 @@ impl Metrics {
         registry.register("fetched_bytes", "Bytes downloaded from Cloud Storage", fetched);
         for (name, help, value) in [
             ("queue_depth", "Requests that wait for room", skill.queue.depth()),
-            ("documents_running", "Documents being extracted", skill.queue.running()),
+            ("documents_running", "Documents being extracted", skill.turns.in_use()),
             (
                 "memory_in_use_bytes",
                 "Budget held by uploads, extractions and responses",
-                skill.extractor.memory_in_use(),
+                skill.memory_in_use(),
             ),
             ("memory_limit_bytes", "The bound on the whole process", skill.memory),
         ] {

@@ -98,7 +98,7 @@ async fn extract(State(server): State<Arc<Server>>, Extension(trace): Extension<
         server.skill.run(Source::Memory(document), arguments, Delivery::Plain).await
     };
     match call.finish(result.await) {
-        Ok(reply) => json_response(reply.chunks.into_iter().map(|chunk| reply.charge.attach(chunk)).collect()),
+        Ok(reply) => json_response(reply.into_pieces().collect()),
         Err(error) => error_response(&error, &trace),
     }
 }

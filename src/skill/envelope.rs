@@ -72,8 +72,7 @@ pub(crate) fn success(reply: Reply, trace: &Trace) -> Vec<Bytes> {
     let metadata = SuccessMetadata { trace_id: &trace.id, processing_time_ms: trace.elapsed().as_millis() };
     let mut after = Bytes::from(Envelope::Success { output: "", metadata }.line());
     let before = after.split_to(r#"{"status":"success","output":""#.len());
-    let output = reply.chunks.into_iter().map(|chunk| reply.charge.attach(chunk));
-    [before].into_iter().chain(output).chain([after]).collect()
+    [before].into_iter().chain(reply.into_pieces()).chain([after]).collect()
 }
 
 /// The envelope of an error.

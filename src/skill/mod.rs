@@ -6,11 +6,12 @@ mod access;
 mod envelope;
 mod input;
 mod openapi;
-mod pool;
 mod queue;
 mod reply;
+mod room;
 pub mod schema;
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -18,11 +19,13 @@ use std::time::Duration;
 pub(crate) use self::access::Access;
 pub(crate) use self::envelope::{Trace, failure, http_status, success};
 pub(crate) use self::input::{Arguments, Input, parse_page_range};
-pub(crate) use self::pool::{Charge, Pool};
 pub(crate) use self::queue::Queue;
+use self::reply::Output;
 pub(crate) use self::reply::{Delivery, Reply};
+use self::room::{Need, Room};
+use crate::budget::{Budget, Route};
 use crate::deadline::Deadline;
-use crate::extract::{Extractor, Resources};
+use crate::extract::{Extractor, Resources, Selection};
 use crate::source::Source;
 use crate::{ErrorCode, Result};
 
@@ -45,13 +48,15 @@ pub(crate) struct Settings {
 
 /// Runs requests within one memory bound.
 ///
-/// Uploads and responses draw on the extractor's budget for buffers. Each has a cap, such that the largest upload and
-/// the largest response fit together, and uploads that wait for a turn cannot block the work ahead of them.
+/// A request takes room for its upload, then room for its source and its response, then a turn. It never waits for
+/// one of these while it holds a later one.
 pub(crate) struct Skill {
     pub access: Access,
     pub queue: Queue,
-    pub uploads: Pool,
-    responses: Pool,
+    pub uploads: Budget,
+    rooms: Budget,
+    /// One for each document in progress.
+    pub turns: Budget,
     pub extractor: Extractor,
     /// The bound on the whole process.
     pub memory: usize,
@@ -59,18 +64,28 @@ pub(crate) struct Skill {
     max_response: usize,
 }
 
+/// What a request asks for, on each of its attempts.
+struct Request {
+    source: Source,
+    selection: Selection,
+    arguments: Arguments,
+    delivery: Delivery,
+}
+
 impl Skill {
     pub fn new(settings: Settings) -> Result<Arc<Self>> {
         let Resources { threads, memory, .. } = settings.resources;
         let extractor = Extractor::new(settings.resources)?;
-        let budget = extractor.budget();
+        let buffers = extractor.budget().total();
+        let uploads = buffers / 16 * 7;
         // Many more than there are threads, since a document in a bucket mostly waits for the network.
         let concurrency = settings.concurrency.unwrap_or((8 * threads.max(2)).min(memory >> 24).max(2));
         Ok(Arc::new(Self {
             access: settings.access,
-            queue: Queue::new(concurrency, settings.queue_size, settings.queue_timeout),
-            uploads: Pool::new(budget, budget.total() / 5 * 2),
-            responses: Pool::new(budget, budget.total() / 4 * 3),
+            queue: Queue::new(settings.queue_size, settings.queue_timeout),
+            uploads: Budget::new(uploads),
+            rooms: Budget::new(buffers - uploads),
+            turns: Budget::in_order(concurrency),
             extractor,
             memory,
             default_page_range: settings.default_page_range,
@@ -78,22 +93,56 @@ impl Skill {
         }))
     }
 
+    /// The bytes that uploads, extractions and responses have reserved.
+    pub fn memory_in_use(&self) -> usize {
+        self.uploads.in_use() + self.rooms.in_use() + self.extractor.memory_in_use()
+    }
+
     /// Waits for a turn, then extracts `source`. Dropping the future stops the work.
     pub async fn run(self: &Arc<Self>, source: Source, arguments: Arguments, delivery: Delivery) -> Result<Reply> {
         let selection = arguments.selection(self.default_page_range.clone())?;
-        let options = arguments.options(delivery.size_limit(self.max_response, &self.responses));
-        let turn = self.queue.turn().await?;
-        let deadline = self.extractor.deadline();
-        let _cancel = CancelOnDrop(deadline.clone());
-        let skill = Arc::clone(self);
-        let work = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            let source = skill.access.confine(source)?;
-            Reply::collect(&skill.responses, options, delivery, |sink| {
-                skill.extractor.run(&source, &selection, &deadline, sink)
-            })
-        });
-        work.await.unwrap_or_else(|_| Err(ErrorCode::Internal.because("the extraction failed unexpectedly")))
+        let request = Arc::new(Request { source, selection, arguments, delivery });
+        let mut need = Need::FIRST;
+        loop {
+            let reservation = self.queue.wait_for(self.rooms.claim(need.bytes, need.route)).await?;
+            let turn = self.queue.wait_for(self.turns.claim(1, Route::Main)).await?;
+            let deadline = self.extractor.deadline();
+            let _cancel = CancelOnDrop(deadline.clone());
+            let (skill, request) = (Arc::clone(self), Arc::clone(&request));
+            let work = tokio::task::spawn_blocking(move || {
+                let (_turn, mut room) = (turn, Room::new(&skill.rooms, reservation, need));
+                match skill.attempt(&request, &mut room, &deadline) {
+                    Ok(output) => Ok(Break(Reply::new(output, room))),
+                    Err(error) => room.outgrown().map(Continue).ok_or(error),
+                }
+            });
+            match work.await.map_err(|_| ErrorCode::Internal.because("the extraction failed unexpectedly"))?? {
+                Break(reply) => return Ok(reply),
+                Continue(larger) => need = larger,
+            }
+        }
+    }
+
+    fn attempt(&self, request: &Request, room: &mut Room, deadline: &Deadline) -> Result<Output> {
+        let Request { source, selection, arguments, delivery } = request;
+        let source = self.access.confine(source.clone())?;
+        let open = |budget: &Budget| self.extractor.storage().open(&source, budget, deadline);
+        let opened = match source {
+            // An upload has its room already.
+            Source::Memory(_) => open(&self.uploads)?,
+            _ => room.open(open, |opened| opened.tail().len())?,
+        };
+        let options = arguments.options(delivery.size_limit(self.max_response, room.largest_response()));
+        Output::collect(options, *delivery, room, self.long_share(opened.size()), |sink| {
+            self.extractor.run_opened(opened, selection, deadline, sink)
+        })
+    }
+
+    /// The least room for a long request on a file of `size` bytes. It is so large that long requests run out of room
+    /// while turns, and memory for open documents, are still free for short ones.
+    fn long_share(&self, size: u64) -> usize {
+        let at_once = (self.turns.total().saturating_mul(3) / 4).min(self.extractor.documents_at_once(size)).max(1);
+        self.rooms.largest() / (at_once + 1) + 1
     }
 }
 

@@ -25,7 +25,7 @@ use crate::deadline::Deadline;
 use crate::{ErrorCode, Result};
 
 /// A document of up to this size is read in one go, since that costs less than choosing what to read.
-const SMALL_DOCUMENT: usize = 1 << 20;
+pub(crate) const SMALL_DOCUMENT: usize = 1 << 20;
 
 /// Where a PDF is.
 #[derive(Debug, Clone, PartialEq, Eq)]

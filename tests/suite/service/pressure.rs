@@ -1,9 +1,27 @@
 //! The queue, the memory bound, and callers who stall or leave.
 
 use super::*;
-use crate::support::fake_gcs::Fault;
+use crate::support::fake_gcs::{Fault, Object};
 
 const STUCK: &str = "gs://docs/stuck.pdf";
+const ENDLESS: &str = "gs://docs/endless.pdf";
+
+/// A document that takes far longer than any test, since all but its first pages are slow.
+fn endless(padding: usize) -> Vec<u8> {
+    let mut pdf = pdf::Pdf::new();
+    pdf.stream("", vec![b' '; padding]);
+    let slow = pdf.compressed_stream("", "q Q ".repeat(200_000));
+    (0..40).for_each(|_| _ = pdf.page(""));
+    (0..20_000).for_each(|_| _ = pdf.raw_page(&format!("/Contents {slow}")));
+    pdf.bytes()
+}
+
+/// One page, in a file of over `size` bytes.
+fn padded(size: usize) -> Vec<u8> {
+    let mut pdf = pdf::Pdf::new();
+    pdf.page(pdf::text(72, 400, "Padded")).stream("", vec![b' '; size]);
+    pdf.bytes()
+}
 
 /// Starts a request that takes a turn, and keeps it until its connection is dropped.
 fn occupy(service: &Service) -> TcpStream {
@@ -49,11 +67,8 @@ fn an_mcp_caller_who_leaves_stops_the_work() {
 #[test]
 fn a_small_document_is_served_while_a_huge_one_runs_and_leaving_stops_that() {
     let service = Service::start(&["--threads=1", "--timeout=1h"]);
-    let mut huge = pdf::Pdf::new();
-    let content = huge.compressed_stream("", "q Q ".repeat(500_000));
-    (0..20_000).for_each(|_| _ = huge.raw_page(&format!("/Contents {content}")));
-    service.gcs.put("gs://docs/huge.pdf", huge.bytes());
-    let running = service.begin_invoke(json!({ "file_url": "gs://docs/huge.pdf" }));
+    service.gcs.put(ENDLESS, endless(0));
+    let running = service.begin_invoke(json!({ "file_url": ENDLESS }));
     service.await_metric("documents_running", 1.0);
     for _ in 0..5 {
         assert_eq!(service.invoke(json!({ "file_url": REPORT })).status, 200);
@@ -99,9 +114,7 @@ fn a_caller_who_does_not_read_loses_its_response() {
 #[cfg(target_os = "linux")]
 fn many_callers_stay_within_the_memory_bound() {
     let service = Service::start(&["--memory=96MiB", "--threads=2", "--queue-timeout=2m", "--idle-timeout=2m"]);
-    let mut padded = pdf::Pdf::new();
-    padded.page(pdf::text(72, 400, "Padded")).stream("", vec![b' '; 4 << 20]);
-    let (padded, chunked) = (padded.bytes(), [("Transfer-Encoding", "chunked")]);
+    let (padded, chunked) = (padded(4 << 20), [("Transfer-Encoding", "chunked")]);
     service.gcs.put(REPORT, dense_pages(100));
     thread::scope(|scope| {
         for _ in 0..20 {
@@ -112,4 +125,71 @@ fn many_callers_stay_within_the_memory_bound() {
     });
     assert!(binary::peak_rss(service.child.id()).unwrap() <= 96 << 20);
     service.await_metric("memory_in_use_bytes", 0.0);
+}
+
+#[test]
+fn long_responses_that_do_not_fit_together_take_turns() {
+    // Each is over a third of the room for responses, so any three that held a part and waited would be stuck.
+    let service = Service::start(&["--memory=128MiB", "--threads=2", "--queue-timeout=1h", "--timeout=1h"]);
+    service.gcs.put(REPORT, dense_pages(1500));
+    let whole = || service.invoke(json!({ "file_url": REPORT })).output()["metadata"]["page_range"].take();
+    thread::scope(|scope| (0..8).for_each(|_| _ = scope.spawn(|| assert_eq!(whole(), json!([0, 1500])))));
+    service.await_metric("memory_in_use_bytes", 0.0);
+}
+
+#[test]
+fn a_slow_upload_leaves_room_for_others() {
+    let service = Service::start(&["--memory=512MiB", "--idle-timeout=1h", "--queue-size=0"]);
+    let upload = || service.send("POST", "/v1/extract", &[], &padded(3_800_000)).status;
+    let mut chunked = service.connect();
+    let head = "POST /v1/extract HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked";
+    write!(chunked, "{head}\r\n\r\n{:x}\r\n{}\r\n", 2_200_000, " ".repeat(2_200_000)).unwrap();
+    service.await_metric("memory_in_use_bytes", 2_200_000.0);
+    assert_eq!(upload(), 200);
+
+    let _largest = service.begin("/v1/extract", 36 << 20, b"%PDF-");
+    service.await_metric("memory_in_use_bytes", f64::from(2_200_000 + (36 << 20)));
+    assert_eq!(upload(), 200);
+}
+
+#[test]
+fn a_short_request_passes_more_long_ones_than_there_are_turns() {
+    let service = Service::start(&["--memory=512MiB", "--threads=2", "--timeout=1h", "--queue-timeout=1h"]);
+    service.gcs.put(ENDLESS, endless(0));
+    service.gcs.put("gs://docs/large.pdf", endless(5 << 20));
+    for url in [ENDLESS, "gs://docs/large.pdf"] {
+        let long: Vec<_> = (0..24).map(|_| service.begin_invoke(json!({ "file_url": url }))).collect();
+        eventually(|| (service.metric("queue_depth") >= 12.0).then_some(()));
+        assert_eq!(service.invoke(json!({ "file_url": REPORT })).status, 200);
+        assert_eq!(service.invoke(json!({ "file_url": url, "page_range": [7, 8] })).status, 200);
+        drop(long);
+        service.await_metric("memory_in_use_bytes", 0.0);
+    }
+    assert_eq!(service.metric("pages_total"), 8.0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn half_sent_heads_count_towards_the_memory_bound() {
+    let service = Service::start(&["--memory=48MiB", "--threads=2", "--queue-timeout=1h"]);
+    service.gcs.put(REPORT, dense_pages(300));
+    let half_head = |size: usize| {
+        let mut stream = service.connect();
+        _ = write!(stream, "POST /v1/extract HTTP/1.1\r\nX-Padding: {}", "a".repeat(size));
+        stream
+    };
+    let _stalled: Vec<_> = (0..150).map(|_| half_head(30_000)).collect();
+    let call = || (0..3).for_each(|_| assert_eq!(service.invoke(json!({ "file_url": REPORT })).status, 200));
+    thread::scope(|scope| (0..24).for_each(|_| _ = scope.spawn(call)));
+    let peak = binary::peak_rss(service.child.id()).unwrap();
+    assert!(peak <= 48 << 20, "{peak}");
+}
+
+#[test]
+fn a_gzip_encoded_object_gets_the_room_that_it_needs() {
+    let service = Service::start(&["--memory=128MiB"]);
+    service.gcs.put(REPORT, Object::gzipped(&padded(7 << 20)));
+    assert_eq!(service.invoke(json!({ "file_url": REPORT })).output()["text_content"], "Padded\n");
+    service.gcs.put(REPORT, Object::gzipped(&padded(20 << 20)));
+    assert!(service.invoke(json!({ "file_url": REPORT })).failed(413, "LIMIT_EXCEEDED").contains("--memory"));
 }
