@@ -9,12 +9,18 @@ use std::sync::Once;
 
 use mimalloc::sys;
 
+/// Below this, the slack cannot cover even the small blocks that are kept for a moment.
+const TIGHT: usize = 96 << 20;
+
 /// Has blocks that are large beside `memory` go back to the system as soon as they are freed.
 pub(crate) fn fit_to(memory: usize) {
     static ONCE: Once = Once::new();
-    let kibibytes = (memory / 64 / 1024).clamp(2 << 10, 32 << 10) as c_long;
-    // SAFETY: this stores one integer, which the allocator only compares sizes with. `ONCE` rules out two writers.
-    ONCE.call_once(|| unsafe { sys::mi_option_set(sys::mi_option_arena_purge_immediate_size, kibibytes) });
+    let (option, value) = match memory {
+        ..TIGHT => (sys::mi_option_purge_delay, 0),
+        _ => (sys::mi_option_arena_purge_immediate_size, (memory / 64 / 1024).clamp(2 << 10, 32 << 10) as c_long),
+    };
+    // SAFETY: this stores one integer, which the allocator only compares with. `ONCE` rules out two writers.
+    ONCE.call_once(|| unsafe { sys::mi_option_set(option, value) });
 }
 
 /// Gives back to the system what this thread has freed.

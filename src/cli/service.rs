@@ -125,8 +125,9 @@ pub(super) struct SkillArgs {
 impl Command {
     pub(super) fn run(self) -> Result<ExitCode> {
         match self {
-            Self::Serve { http, service } => service.run(|skill, log| server::serve(skill, http.settings(), log)),
-            Self::Mcp(service) => service.run(server::serve_stdio),
+            Self::Serve { http, service } => service.run(0, |skill, log| server::serve(skill, http.settings(), log)),
+            // Standard input and output each take a thread.
+            Self::Mcp(service) => service.run(2, server::serve_stdio),
             Self::Invoke(args) => invoke(args),
             Self::Schema { name } => print(&[format!("{:#}\n", name.schema()).into()]),
         }
@@ -155,7 +156,7 @@ impl HttpArgs {
 }
 
 impl ServiceArgs {
-    fn run<F: Future<Output = Result<()>>>(self, serve: impl FnOnce(Arc<Skill>, Log) -> F) -> Result<ExitCode> {
+    fn run<F: Future<Output = Result<()>>>(self, io_threads: usize, serve: impl FnOnce(Arc<Skill>, Log) -> F) -> Result<ExitCode> {
         let (queue_size, queue_timeout) = (self.queue_size, self.queue_timeout);
         let concurrency = self.concurrency.map(NonZeroUsize::get);
         let settings = skill::Settings { concurrency, queue_size, queue_timeout, ..self.skill.settings()? };
@@ -163,7 +164,7 @@ impl ServiceArgs {
         let workers = settings.resources.threads.div_ceil(8);
         let skill = Skill::new(settings)?;
         let log = Log::start(self.log_level, std::env::var("GCP_PROJECT_ID").ok().as_deref());
-        let outcome = block_on(workers, serve(Arc::clone(&skill), log.clone()));
+        let outcome = block_on(workers, skill.turns.total().saturating_add(io_threads), serve(Arc::clone(&skill), log.clone()));
         log.flush();
         outcome.map(|()| ExitCode::SUCCESS)
     }
@@ -194,7 +195,7 @@ fn invoke(args: SkillArgs) -> Result<ExitCode> {
         stdin.read_to_end(&mut json).map_err(|error| io_error("standard input", &error))?;
         REQUEST_BYTES.check(json.len())?;
         let Input { file_url, arguments } = Input::from_json(&json)?;
-        block_on(1, skill.run(skill.access.locate(&file_url)?, arguments, Delivery::Quoted))
+        block_on(1, 1, skill.run(skill.access.locate(&file_url)?, arguments, Delivery::Quoted))
     });
     match reply {
         Ok(reply) => print(&skill::success(reply, &trace)),
@@ -202,8 +203,10 @@ fn invoke(args: SkillArgs) -> Result<ExitCode> {
     }
 }
 
-fn block_on<T>(workers: usize, work: impl Future<Output = Result<T>>) -> Result<T> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(workers).enable_all().build();
+/// No more than `blocking` threads are started for blocking work, since each keeps some freed memory to itself.
+fn block_on<T>(workers: usize, blocking: usize, work: impl Future<Output = Result<T>>) -> Result<T> {
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    let runtime = builder.worker_threads(workers).max_blocking_threads(blocking.min(1 << 20)).enable_all().build();
     let runtime = runtime.map_err(|error| ErrorCode::Internal.because(format!("cannot start threads: {error}")))?;
     let outcome = runtime.block_on(work);
     // A read of standard input cannot be cancelled, so it is not waited for.
