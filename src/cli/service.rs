@@ -156,7 +156,11 @@ impl HttpArgs {
 }
 
 impl ServiceArgs {
-    fn run<F: Future<Output = Result<()>>>(self, io_threads: usize, serve: impl FnOnce(Arc<Skill>, Log) -> F) -> Result<ExitCode> {
+    fn run<F: Future<Output = Result<()>>>(
+        self,
+        io_threads: usize,
+        serve: impl FnOnce(Arc<Skill>, Log) -> F,
+    ) -> Result<ExitCode> {
         let (queue_size, queue_timeout) = (self.queue_size, self.queue_timeout);
         let concurrency = self.concurrency.map(NonZeroUsize::get);
         let settings = skill::Settings { concurrency, queue_size, queue_timeout, ..self.skill.settings()? };
@@ -164,7 +168,8 @@ impl ServiceArgs {
         let workers = settings.resources.threads.div_ceil(8);
         let skill = Skill::new(settings)?;
         let log = Log::start(self.log_level, std::env::var("GCP_PROJECT_ID").ok().as_deref());
-        let outcome = block_on(workers, skill.turns.total().saturating_add(io_threads), serve(Arc::clone(&skill), log.clone()));
+        let outcome =
+            block_on(workers, skill.turns.total().saturating_add(io_threads), serve(Arc::clone(&skill), log.clone()));
         log.flush();
         outcome.map(|()| ExitCode::SUCCESS)
     }

@@ -5,6 +5,7 @@
 
 use std::ops::ControlFlow;
 use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use rayon::Scope;
 
@@ -18,6 +19,8 @@ use crate::page::TableJoiner;
 
 /// How many pages the calling thread works on before it gives up its slot and turns to the sink.
 const PAGES_A_TURN: usize = 4;
+/// A turn ends sooner once it has taken this long, so that slow pages do not keep other documents waiting.
+const LONGEST_TURN: Duration = Duration::from_millis(2);
 /// How far each thread may get ahead of the sink.
 const PAGES_AHEAD: usize = 16;
 /// Fewer pages than this are done before a helper is awake.
@@ -116,8 +119,9 @@ impl<'a> Run<'a> {
             if let Some(scope) = scope {
                 self.recruit(scope, available / WORTH_A_HELPER);
             }
+            let started = Instant::now();
             for _ in 0..PAGES_A_TURN {
-                if !self.work_on_one(&mut slot) {
+                if !self.work_on_one(&mut slot) || started.elapsed() > LONGEST_TURN {
                     break;
                 }
             }

@@ -47,7 +47,8 @@ async fn read(server: &Server, body: Body, limit: Limit) -> Result<Bytes> {
     };
     let mut room = queue.wait_for(claim).await?;
     // Capacity takes no memory until it is written to, and growing would hold the bytes twice.
-    let (mut body, mut bytes) = (Paced::new(body, server.idle_timeout), Vec::with_capacity(declared.unwrap_or(limit.max)));
+    let (mut body, mut bytes) =
+        (Paced::new(body, server.idle_timeout), Vec::with_capacity(declared.unwrap_or(limit.max)));
     while let Some(data) = body.next().await? {
         let size = bytes.len() + data.len();
         limit.check(size)?;

@@ -116,7 +116,8 @@ impl ServerHandler for Handler {
 
 /// The output as structured content, and as text for the clients that read only that.
 fn structured(reply: Reply) -> CallToolResult {
-    let text = reply.output.chunks.into_iter().map(|json| ContentBlock::text(String::from_utf8(json).unwrap_or_default()));
+    let text =
+        reply.output.chunks.into_iter().map(|json| ContentBlock::text(String::from_utf8(json).unwrap_or_default()));
     let mut result = CallToolResult::success(text.collect());
     result.structured_content = reply.output.tree;
     result

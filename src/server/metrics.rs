@@ -63,11 +63,7 @@ impl Metrics {
         for (name, help, value) in [
             ("queue_depth", "Requests that wait for room", skill.queue.depth()),
             ("documents_running", "Documents being extracted", skill.turns.in_use()),
-            (
-                "memory_in_use_bytes",
-                "Budget held by uploads, extractions and responses",
-                skill.memory_in_use(),
-            ),
+            ("memory_in_use_bytes", "Budget held by uploads, extractions and responses", skill.memory_in_use()),
             ("memory_limit_bytes", "The bound on the whole process", skill.memory),
         ] {
             registry.register(name, help, ConstGauge::new(value as i64));

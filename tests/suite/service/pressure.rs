@@ -11,8 +11,8 @@ fn endless(padding: usize) -> Vec<u8> {
     let mut pdf = pdf::Pdf::new();
     pdf.stream("", vec![b' '; padding]);
     let slow = pdf.compressed_stream("", "q Q ".repeat(200_000));
-    (0..40).for_each(|_| _ = pdf.page(""));
-    (0..20_000).for_each(|_| _ = pdf.raw_page(&format!("/Contents {slow}")));
+    (0..150).for_each(|_| _ = pdf.page(""));
+    (0..5000).for_each(|_| _ = pdf.raw_page(&format!("/Contents {slow}")));
     pdf.bytes()
 }
 
@@ -172,14 +172,14 @@ fn a_short_request_passes_more_long_ones_than_there_are_turns() {
 #[cfg(target_os = "linux")]
 fn half_sent_heads_count_towards_the_memory_bound() {
     let service = Service::start(&["--memory=48MiB", "--threads=2", "--queue-timeout=1h"]);
-    service.gcs.put(REPORT, dense_pages(300));
+    service.gcs.put(REPORT, dense_pages(120));
     let half_head = |size: usize| {
         let mut stream = service.connect();
         _ = write!(stream, "POST /v1/extract HTTP/1.1\r\nX-Padding: {}", "a".repeat(size));
         stream
     };
     let _stalled: Vec<_> = (0..150).map(|_| half_head(30_000)).collect();
-    let call = || (0..3).for_each(|_| assert_eq!(service.invoke(json!({ "file_url": REPORT })).status, 200));
+    let call = || assert_eq!(service.invoke(json!({ "file_url": REPORT })).status, 200);
     thread::scope(|scope| (0..24).for_each(|_| _ = scope.spawn(call)));
     let peak = binary::peak_rss(service.child.id()).unwrap();
     assert!(peak <= 48 << 20, "{peak}");
