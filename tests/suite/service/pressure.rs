@@ -10,9 +10,9 @@ const ENDLESS: &str = "gs://docs/endless.pdf";
 fn endless(padding: usize) -> Vec<u8> {
     let mut pdf = pdf::Pdf::new();
     pdf.stream("", vec![b' '; padding]);
-    let slow = pdf.compressed_stream("", "q Q ".repeat(200_000));
+    let slow = pdf.compressed_stream("", "q Q ".repeat(100_000));
     (0..150).for_each(|_| _ = pdf.page(""));
-    (0..5000).for_each(|_| _ = pdf.raw_page(&format!("/Contents {slow}")));
+    (0..10_000).for_each(|_| _ = pdf.raw_page(&format!("/Contents {slow}")));
     pdf.bytes()
 }
 
@@ -130,10 +130,10 @@ fn many_callers_stay_within_the_memory_bound() {
 #[test]
 fn long_responses_that_do_not_fit_together_take_turns() {
     // Each is over a third of the room for responses, so any three that held a part and waited would be stuck.
-    let service = Service::start(&["--memory=128MiB", "--threads=2", "--queue-timeout=1h", "--timeout=1h"]);
-    service.gcs.put(REPORT, dense_pages(1500));
+    let service = Service::start(&["--memory=64MiB", "--threads=2", "--queue-timeout=1h", "--timeout=1h"]);
+    service.gcs.put(REPORT, dense_pages(500));
     let whole = || service.invoke(json!({ "file_url": REPORT })).output()["metadata"]["page_range"].take();
-    thread::scope(|scope| (0..8).for_each(|_| _ = scope.spawn(|| assert_eq!(whole(), json!([0, 1500])))));
+    thread::scope(|scope| (0..8).for_each(|_| _ = scope.spawn(|| assert_eq!(whole(), json!([0, 500])))));
     service.await_metric("memory_in_use_bytes", 0.0);
 }
 
