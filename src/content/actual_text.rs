@@ -7,6 +7,7 @@ use super::buffer::Buffer;
 use super::canvas::{Canvas, Checkpoint, Presence, Span};
 use super::marks::{Glyph, Origin};
 use super::text::{is_right_to_left, spread};
+use super::unmapped::is_unknown;
 use crate::budget::Allowance;
 use crate::geometry::{Direction, Rect};
 use crate::{Result, limits};
@@ -36,7 +37,7 @@ pub(super) fn substitute(
     let declared = || text.iter().copied().filter(|&character| character != ' ');
     // The glyphs' own places are better than any that we could give them, and blank text is no reason to drop them.
     let is_blank = declared().next().is_none();
-    let is_legible = || printed().all(|character| !matches!(character, '\u{e000}'..='\u{f8ff}' | '\u{fffd}'));
+    let is_legible = || printed().all(|character| !is_unknown(character));
     if printed().next().is_some() && (printed().eq(declared()) || (is_blank && is_legible())) {
         return Ok(());
     }
@@ -113,6 +114,7 @@ pub(super) fn write(
     let first = canvas.glyphs.len();
     limits::GLYPHS.check(first + text.len())?;
     canvas.glyphs.make_room(text.len(), allowance)?;
+    canvas.has_unknown_glyphs |= text.iter().copied().any(is_unknown);
     if text.iter().copied().any(is_right_to_left) {
         spread_in_visual_order(text, left, right, &mut canvas.glyphs);
     } else {

@@ -30,6 +30,8 @@ pub(super) struct Canvas {
     pub overflowed: bool,
     /// Whether some areas were merged, so that the order of painting is not known exactly.
     pub is_approximate: bool,
+    /// Whether some glyphs have no known text.
+    pub has_unknown_glyphs: bool,
     fill_count: usize,
     /// The spans before this one may not be extended.
     sealed_spans: usize,
@@ -113,7 +115,7 @@ impl Canvas {
         self.rules.clear();
         self.parts.clear();
         (self.coverage, self.fill_count, self.sealed_spans) = (Coverage::default(), 0, 0);
-        (self.overflowed, self.is_approximate) = (false, false);
+        (self.overflowed, self.is_approximate, self.has_unknown_glyphs) = (false, false, false);
     }
 
     pub fn glyphs_of(&self, run: &Run) -> &[Glyph] {

@@ -7,6 +7,7 @@ use super::canvas::Checkpoint;
 use super::interpreter::Interpreter;
 use super::lookup::{get_in, items};
 use super::typeset::TextBox;
+use super::unmapped::is_unknown;
 use crate::geometry::Rect;
 use crate::pdf::{Document, Resolved};
 use crate::{Result, limits};
@@ -116,8 +117,7 @@ impl Interpreter<'_> {
             let mut glyphs = self.canvas.glyphs_of(&span.run).iter().filter(|glyph| glyph.character != ' ');
             glyphs.any(|glyph| !page_box(&span.run, (glyph.left, glyph.right), CORE).meets(span.paint.clip))
         });
-        let is_legible = shown().any(|character| character != ' ')
-            && shown().all(|character| character != char::REPLACEMENT_CHARACTER);
+        let is_legible = shown().any(|character| character != ' ') && shown().all(|character| !is_unknown(character));
         is_legible && !is_cut_off && value.is_none_or(|value| is_formatting_of(&shown().collect::<String>(), value))
     }
 

@@ -80,6 +80,8 @@ pub struct Style {
     pub italic: bool,
     /// Translucent or pale, as a watermark is.
     pub faint: bool,
+    /// Its font's widths are not known, so its glyphs may seem to lie on each other when they do not.
+    pub guessed_widths: bool,
     pub monospace: bool,
     /// A hash of the font's family: text that differs in this is set in different typefaces.
     pub typeface: u8,

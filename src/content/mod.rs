@@ -29,6 +29,7 @@ mod state;
 mod text;
 mod transcript;
 mod typeset;
+mod unmapped;
 mod visibility;
 mod xobject;
 
@@ -74,8 +75,8 @@ pub struct Findings {
     pub needs_ocr: bool,
     /// Its text is someone's OCR of a scan.
     pub ocr_layer: bool,
-    /// Some visible glyph is U+FFFD.
-    pub unmapped_text: bool,
+    /// The share of its visible glyphs, from 0 to 1, that have no known text and are U+FFFD.
+    pub unmapped_share: f32,
     /// Text other than spaces was left out as hidden.
     pub hidden_text: bool,
     /// The first damage that was met, and any limit that cut the page short.
@@ -83,6 +84,17 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// How much of the page is unmapped, if any is. The steps are few, so that like pages share one warning.
+    pub fn unmapped_extent(&self) -> Option<&'static str> {
+        Some(match self.unmapped_share {
+            0.5.. => "50% or more of the page's text",
+            0.1.. => "10% to 50% of the page's text",
+            0.01.. => "1% to 10% of the page's text",
+            0.0 => return None,
+            _ => "under 1% of the page's text",
+        })
+    }
+
     /// Notes a fault that costs only part of the page, and passes on any other.
     fn tolerate<T>(&mut self, result: Result<T>) -> Result<Option<T>> {
         match result {
@@ -120,6 +132,7 @@ impl<'d> PageReader<'d> {
         let outcome = interpreter.run_page(page, content);
         let mut findings = interpreter.findings;
         findings.tolerate(outcome)?;
+        page.loss.iter().for_each(|loss| findings.note(loss.clone()));
 
         let outcome = visibility::sort_out(canvas, index, marks, &mut findings, allowance);
         marks.glyphs = mem::take(&mut canvas.glyphs);

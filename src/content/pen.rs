@@ -102,6 +102,7 @@ fn appearance(state: &State, font: &Font, order: u32) -> (Style, TextPaint) {
             bold: font.bold || (fills && strokes),
             italic: font.italic,
             faint,
+            guessed_widths: font.guesses_widths,
             monospace: font.monospace,
             typeface: font.typeface,
             color: ink.color.map_or(0, |[red, green, blue]| (red >> 6) << 4 | (green >> 6) << 2 | blue >> 6),

@@ -12,7 +12,7 @@ use super::marked::Properties;
 use super::state::State;
 use super::xobject::XObject;
 use crate::budget::Allowance;
-use crate::font::Font;
+use crate::font::{Font, Salvaged};
 use crate::pdf::lexer::unescape_name;
 use crate::pdf::{PageObject, Resolved, unless_damaged};
 use crate::{Error, ErrorCode, Result};
@@ -27,7 +27,7 @@ pub(super) struct Resources<'p> {
     scopes: Vec<Scope>,
     /// The scope of the page and those of the running forms, innermost last.
     active: Vec<ScopeId>,
-    fonts: Vec<PageFont>,
+    fonts: Vec<Salvaged<Arc<Font>>>,
     missing_font: Option<FontId>,
     /// Forms and images by object number, so that each is read once under whatever name.
     pub xobjects: FxHashMap<ObjectId, Rc<XObject>>,
@@ -38,12 +38,6 @@ pub(super) struct FontId(u32);
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct ScopeId(usize);
-
-pub(super) struct PageFont {
-    pub font: Arc<Font>,
-    /// Why `font` is only a stand-in, if it is.
-    pub fault: Option<Error>,
-}
 
 type Named<T> = FxHashMap<Box<[u8]>, T>;
 
@@ -124,8 +118,11 @@ impl<'p> Resources<'p> {
         self.active.len() - 1
     }
 
-    pub fn font(&self, id: FontId) -> &PageFont {
-        &self.fonts[id.0 as usize]
+    /// The font, and why its text is partly a guess, if it is.
+    #[inline(always)]
+    pub fn font(&self, id: FontId) -> (&Font, Option<&Error>) {
+        let (font, loss) = self.fonts[id.0 as usize].parts();
+        (font, loss)
     }
 
     pub fn font_named(&mut self, name: &[u8]) -> Result<FontId> {
@@ -146,14 +143,14 @@ impl<'p> Resources<'p> {
     pub fn missing_font(&mut self) -> FontId {
         let id = self.missing_font.unwrap_or_else(|| {
             let fault = ErrorCode::CorruptPdf.because("a font is missing, so its text is a guess");
-            self.add_font(Font::substitute(), Some(fault))
+            self.add_font(Font::substitute(fault))
         });
         *self.missing_font.insert(id)
     }
 
     fn load_font(&mut self, dict: &Resolved) -> Result<FontId> {
         match self.reader.fonts.load(self.reader.document, dict, self.allowance) {
-            Ok(font) => Ok(self.add_font(font, None)),
+            Ok(font) => Ok(self.add_font(font)),
             Err(error) => self.stand_in(error),
         }
     }
@@ -164,11 +161,11 @@ impl<'p> Resources<'p> {
             return Err(error);
         }
         self.allowance.take(ENTRY_BYTES)?;
-        Ok(self.add_font(Font::substitute(), Some(error)))
+        Ok(self.add_font(Font::substitute(error)))
     }
 
-    fn add_font(&mut self, font: Arc<Font>, fault: Option<Error>) -> FontId {
-        self.fonts.push(PageFont { font, fault });
+    fn add_font(&mut self, font: Salvaged<Arc<Font>>) -> FontId {
+        self.fonts.push(font);
         FontId(self.fonts.len() as u32 - 1)
     }
 

@@ -1,7 +1,7 @@
 //! Places the glyphs of shown strings.
 
 use super::buffer::Buffer;
-use super::canvas::{FARTHEST, Presence, ROUNDING};
+use super::canvas::{Canvas, FARTHEST, Presence, ROUNDING};
 use super::interpreter::Interpreter;
 use super::marks::Glyph;
 use super::pen::{Pen, turn};
@@ -66,15 +66,20 @@ impl Stroke {
         pen: &Pen,
         font: &Font,
         bytes: &[u8],
-        glyphs: &mut Vec<Glyph>,
+        canvas: &mut Canvas,
         document: &Document,
         allowance: &Allowance,
     ) -> (Self, Result<()>) {
+        let Canvas { glyphs, has_unknown_glyphs, .. } = canvas;
         let decoded = font.decode(bytes, document, allowance, |character| {
             let (left, right) = self.advance(pen, character);
             match character.meaning {
                 _ if glyphs.len() > limits::GLYPHS.max => {}
                 Meaning::One(character) => glyphs.push(Glyph { left, right, character }),
+                Meaning::Private(character) => {
+                    glyphs.push(Glyph { left, right, character });
+                    *has_unknown_glyphs = true;
+                }
                 Meaning::Spelled(index) => spell_out(font.spell(index), left, right, glyphs),
             }
         });
@@ -175,7 +180,7 @@ impl Interpreter<'_> {
     #[inline(never)]
     fn new_pen(&mut self) -> Pen {
         let id = self.state.text.font.unwrap_or_else(|| self.resources.missing_font());
-        let font = &self.resources.font(id).font;
+        let font = self.resources.font(id).0;
         let mut pen = Pen::new(id, font, &self.state, &self.cursor.line, self.origin, self.canvas.order());
         if self.is_off {
             pen.model.paint.presence = Presence::Absent;
@@ -197,7 +202,7 @@ impl Interpreter<'_> {
 
     #[inline(always)]
     fn write(&mut self, pen: &Pen, stroke: &mut Stroke, string: Token) -> Result<()> {
-        let font = &*self.resources.font(pen.font).font;
+        let font = self.resources.font(pen.font).0;
         let glyphs = &mut self.canvas.glyphs;
         let bytes = string.string(&mut self.workspace.string).unwrap_or_default();
         if glyphs.capacity() - glyphs.len() < bytes.len() {
@@ -219,7 +224,7 @@ impl Interpreter<'_> {
         );
         if !rest.is_empty() {
             let decoded;
-            (moving, decoded) = moving.write_slowly(pen, font, rest, glyphs, self.document, self.allowance);
+            (moving, decoded) = moving.write_slowly(pen, font, rest, self.canvas, self.document, self.allowance);
             self.findings.tolerate(decoded)?;
         }
         stroke.travel = moving.travel;
@@ -252,7 +257,7 @@ impl Interpreter<'_> {
             true => span.run.baseline = baseline,
             false => span.paint.presence = Presence::Absent,
         }
-        if let Some(fault) = &self.resources.font(pen.font).fault {
+        if let Some(fault) = self.resources.font(pen.font).1 {
             self.findings.note(fault.clone());
         }
         self.canvas.add_span(span, self.allowance)

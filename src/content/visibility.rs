@@ -7,7 +7,7 @@ use super::canvas::{Area, AreaKind, Canvas, FARTHEST, Presence, Rule, Span, cont
 use super::color::{PAPER, Rgb, is_pale, look_alike};
 use super::marks::{Fill, Glyph, Marks, Run};
 use super::overlap::Index;
-use super::{scan, transcript};
+use super::{scan, transcript, unmapped};
 use crate::budget::Allowance;
 use crate::geometry::Rect;
 use crate::{Result, limits};
@@ -26,9 +26,8 @@ pub(super) fn sort_out(
     if canvas.overflowed {
         findings.note(limits::RULES.exceeded());
     }
-    // One quick pass spares nearly every page two slower ones.
-    let is_ordinary = canvas.glyphs.iter().fold(true, |all, glyph| all & is_tame(glyph) & !is_unmapped(glyph));
-    if !is_ordinary {
+    // One quick pass spares nearly every page a slower one.
+    if !canvas.glyphs.iter().fold(true, |all, glyph| all & is_tame(glyph)) {
         banish_wild_glyphs(&mut canvas.glyphs);
     }
     index.reset(canvas, allowance)?;
@@ -47,21 +46,16 @@ pub(super) fn sort_out(
             AreaKind::Drawing { .. } => marks.drawings.add(area.rect, allowance)?,
         }
     }
-    let characters = |runs: &[Run], is_wanted: fn(&Glyph) -> bool| {
-        runs.iter().any(|run| canvas.glyphs_of(run).iter().any(is_wanted))
-    };
     findings.needs_ocr = !findings.ocr_layer && scan::needs_ocr(canvas, marks);
-    findings.unmapped_text = !is_ordinary && characters(&marks.runs, is_unmapped);
-    findings.hidden_text = characters(&marks.hidden_runs, |glyph| glyph.character != ' ');
+    findings.hidden_text = marks.hidden_runs.iter().any(|run| scan::letters_in(canvas.glyphs_of(run)) > 0);
+    if canvas.has_unknown_glyphs {
+        findings.unmapped_share = unmapped::settle(&mut canvas.glyphs, &marks.runs);
+    }
     Ok(())
 }
 
 fn is_tame(glyph: &Glyph) -> bool {
     (glyph.left > -FARTHEST) & (glyph.right < FARTHEST)
-}
-
-fn is_unmapped(glyph: &Glyph) -> bool {
-    glyph.character == char::REPLACEMENT_CHARACTER
 }
 
 /// Puts glyphs whose place is huge or not a number at a finite place off the page.
@@ -79,6 +73,8 @@ struct Judge<'a> {
     opaque_end: usize,
     /// The shades of the paper and of the opaque fills, one bit for each.
     backgrounds: u64,
+    /// Whether the widths of some font were guessed, which moves all that follows its glyphs on their line.
+    has_guessed_widths: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -86,7 +82,8 @@ impl<'a> Judge<'a> {
         let opaque_end = canvas.areas.iter().rposition(|area| area.is_opaque).map_or(0, |last| last + 1);
         let colors = canvas.areas[..opaque_end].iter().filter(|area| area.is_opaque).filter_map(|area| area.color);
         let backgrounds = colors.chain([PAPER]).map(shade).fold(0, |all, shade| all | shade | shade << 1 | shade >> 1);
-        Self { canvas, index, allowance, opaque_end, backgrounds }
+        let has_guessed_widths = canvas.spans.iter().any(|span| span.run.style.guessed_widths);
+        Self { canvas, index, allowance, opaque_end, backgrounds, has_guessed_widths }
     }
 
     /// Adds the glyphs of `span` to the visible or the hidden runs.
@@ -127,7 +124,14 @@ impl<'a> Judge<'a> {
     }
 
     fn hides(&mut self, number: usize, span: &Span, glyph: &Glyph) -> Result<bool> {
-        let extent = (glyph.left, glyph.right);
+        let extent = match self.has_guessed_widths {
+            // It is hidden only if it would be anywhere on its line.
+            true => {
+                let line = span.run.direction.page_to_frame().bounds(self.canvas.page);
+                (line.x0, line.x1)
+            }
+            false => (glyph.left, glyph.right),
+        };
         let reach = page_box(&span.run, extent, if span.paint.is_loose { LOOSE_REACH } else { REACH });
         if reach.intersection(span.paint.clip).area() == 0.0 {
             return Ok(true);

@@ -80,12 +80,13 @@ fn layout_bytes(marks: &Marks) -> usize {
 fn notices_of(findings: &Findings) -> Vec<Notice> {
     let flags = [
         (findings.needs_ocr, WarningCode::NeedsOcr),
-        (findings.unmapped_text, WarningCode::UnmappedText),
         (findings.ocr_layer, WarningCode::OcrLayer),
         (findings.hidden_text, WarningCode::HiddenText),
     ];
     let raised = flags.into_iter().filter_map(|(is_raised, code)| is_raised.then_some(Notice { code, cause: None }));
-    raised.chain(findings.faults.iter().map(notice_of)).collect()
+    let unmapped =
+        findings.unmapped_extent().map(|extent| Notice { code: WarningCode::UnmappedText, cause: Some(extent.into()) });
+    raised.chain(unmapped).chain(findings.faults.iter().map(notice_of)).collect()
 }
 
 fn notice_of(fault: &Error) -> Notice {

@@ -5,6 +5,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::pdf::is_invisible;
+
 /// The ideograph for each radical from U+2E80, or the radical itself if it is only ever part of one.
 const RADICALS: &str = "\
     ⺀⺁乛乚乙亻冂几刀刂卜㔾小小兀尣尢𡯂巳幺彑彐忄心扌攵⺚旡日月歺\
@@ -12,8 +14,8 @@ const RADICALS: &str = "\
     艹艹虎衤覀西见角𧢲讠贝𧾷车辶辶辶邑钅長镸长门𨸏阝雨青韦页风飞食𩙿\
     飠饣𩠐马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟";
 
-/// The parts of tall brackets that Adobe put from U+F8EB.
-const BRACKET_PIECES: &str = "⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭";
+/// The ornaments and the parts of tall signs that Adobe put from U+F8D7.
+const SIGN_PIECES: &str = "❨❩❪❫❬❭❮❯❰❱❲❳❴❵‾⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭";
 
 /// Appends `text` to `out`, cleaned as a [`Meaning`](super::Meaning) is. For text that comes from no font, such as
 /// ActualText.
@@ -40,11 +42,11 @@ pub(super) fn push(character: char, out: &mut Vec<char>) {
         // Adobe's private use: old-style digits and small capitals, then odds and ends.
         '\u{f721}'..='\u{f77a}' | '\u{f7a1}'..='\u{f7ff}' => out.push(char::from(character as u8)),
         '\u{f6be}' => out.push('ȷ'),
-        '\u{f6d9}' | '\u{f8e9}' => out.push('©'),
-        '\u{f6da}' | '\u{f8e8}' => out.push('®'),
-        '\u{f6db}' | '\u{f8ea}' => out.push('™'),
+        '\u{f6d9}' => out.push('©'),
+        '\u{f6da}' => out.push('®'),
+        '\u{f6db}' => out.push('™'),
         '\u{f6dc}' => out.push('1'),
-        '\u{f8eb}'..='\u{f8fe}' => out.extend(from(BRACKET_PIECES, '\u{f8eb}')),
+        '\u{f8d7}'..='\u{f8fe}' => out.extend(from(SIGN_PIECES, '\u{f8d7}')),
         _ => out.push(character),
     }
 }
@@ -54,10 +56,9 @@ pub(super) fn is_placeholder(character: char) -> bool {
     matches!(character, '\u{fffd}'..='\u{ffff}') || character.is_control() && !character.is_whitespace()
 }
 
-/// Zero-width spaces, direction controls, and the tag characters, which can carry text that nobody sees.
-fn is_invisible(character: char) -> bool {
-    matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
-        || matches!(character, '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+/// Whether `character` means whatever its font draws for it, and so nothing to us.
+pub fn is_private_use(character: char) -> bool {
+    matches!(character, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
 #[cfg(test)]

@@ -3,14 +3,14 @@
 use lopdf::{Dictionary, Object};
 
 use super::codespace::{Code, CodeRange};
-use super::glyph_names;
 use super::ranges::RangeMap;
 use super::reader::Reader;
+use super::{ICON, glyph_names};
 use crate::Result;
 use crate::budget::Allowance;
 use crate::limits::CMAP_RANGES;
 use crate::pdf::lexer::{Lexer, Token, is_space};
-use crate::pdf::lookup;
+use crate::pdf::{Document, lookup};
 
 /// What the specification allows: 512 bytes of text for a code, and 100 entries in a block.
 const TEXT_UNITS: usize = 256;
@@ -27,10 +27,18 @@ pub(super) struct CMap {
     /// Whether some of the stream could not be decoded.
     pub is_damaged: bool,
     cids: RangeMap<u32>,
-    /// The start and end in `units` of the text of a range's first code.
-    texts: RangeMap<(u32, u32)>,
+    texts: RangeMap<Text>,
     /// UTF-16.
     units: Vec<u16>,
+}
+
+/// Where the text of a range is among the `units`.
+#[derive(Clone, Copy)]
+enum Text {
+    /// That of its first code. The last unit counts up from there.
+    Counted { start: u32, length: u16 },
+    /// One unit for each code.
+    Listed { start: u32 },
 }
 
 impl CMap {
@@ -38,17 +46,16 @@ impl CMap {
     pub fn read(font: &Dictionary, key: &[u8], reader: Reader) -> Result<Self> {
         let mut cmap = Self::default();
         let Some(entry) = lookup(font, key) else { return Ok(cmap) };
-        match &*reader.resolve(entry)? {
-            Object::Name(name) => cmap.base.clone_from(name),
-            Object::Stream(stream) => {
+        let is_cmap = |value: &Object| matches!(value, Object::Name(_) | Object::Stream(_));
+        match reader.essential(font, key, is_cmap)?.as_deref() {
+            Some(Object::Name(name)) => cmap.base.clone_from(name),
+            Some(Object::Stream(stream)) => {
                 cmap.is_vertical = reader.number(&stream.dict, b"WMode")? == Some(1.0);
                 cmap.base = reader.name(&stream.dict, b"UseCMap")?;
-                if let Some(parent) = lookup(&stream.dict, b"UseCMap") {
-                    cmap.parse(&reader.data(parent)?.bytes, reader.allowance)?;
+                if let Some(parent) = lookup(&stream.dict, b"UseCMap").filter(|_| cmap.base.is_empty()) {
+                    cmap.parse(parent, reader)?;
                 }
-                let data = reader.data(entry)?;
-                cmap.is_damaged = data.is_damaged;
-                cmap.parse(&data.bytes, reader.allowance)?;
+                cmap.parse(entry, reader)?;
             }
             _ => cmap.is_damaged = entry.as_reference().is_ok(),
         }
@@ -62,13 +69,18 @@ impl CMap {
     }
 
     pub fn text(&self, code: u32) -> Option<String> {
-        let ((start, end), offset) = self.texts.get(code)?;
-        let units = &self.units[start as usize..end as usize];
-        let Some((&last, before)) = units.split_last() else { return Some(String::new()) };
-        let last = last.checked_add(offset.try_into().ok()?)?;
-        // Some producers pad the text with zeros.
+        let (before, last) = match self.texts.get(code)? {
+            (Text::Listed { start }, offset) => (&[][..], *self.units.get((start + offset) as usize)?),
+            (Text::Counted { start, length }, offset) => {
+                let units = &self.units[start as usize..][..length.into()];
+                let Some((&last, before)) = units.split_last() else { return Some(String::new()) };
+                (before, last.checked_add(offset.try_into().ok()?)?)
+            }
+        };
+        // Some producers pad the text with zeros, and some keep only the first half of an emoji.
         let before = before.iter().copied().filter(|&unit| unit != 0);
-        char::decode_utf16(before.chain([last])).collect::<Result<_, _>>().ok()
+        let text = char::decode_utf16(before.chain([last])).collect::<Result<_, _>>().ok();
+        text.or_else(|| (0xd83c..=0xd83e).contains(&last).then(|| ICON.into()))
     }
 
     /// How many codes have text.
@@ -80,7 +92,15 @@ impl CMap {
         self.cids.size() + self.texts.size() + size_of_val(&*self.units)
     }
 
-    fn parse(&mut self, bytes: &[u8], allowance: &Allowance) -> Result<()> {
+    fn parse(&mut self, stream: &Object, reader: Reader) -> Result<()> {
+        let (data, allowance) = (reader.data(stream, Document::decode_syntax)?, reader.allowance);
+        let bytes = &data.bytes[..];
+        self.is_damaged |= data.is_damaged;
+        // A stream that has lost the name of its filter is still compressed.
+        if !bytes.is_ascii() && memchr::memmem::find(bytes, b"begin").is_none() {
+            self.is_damaged = true;
+            reader.lose("a CMap is garbled");
+        }
         // The text of the entries is never longer than their source.
         allowance.take(bytes.len())?;
         let mut parser = Parser { cmap: self, lexer: Lexer::new(bytes), string: Vec::new(), entries: 0, allowance };
@@ -183,6 +203,9 @@ impl<'a> Parser<'a> {
     }
 
     fn text(&mut self, first: u32, last: u32, target: Token<'a>) {
+        if first > last {
+            return;
+        }
         let units = &mut self.cmap.units;
         let start = units.len();
         match (target, target.string(&mut self.string)) {
@@ -196,7 +219,12 @@ impl<'a> Parser<'a> {
             _ => return,
         }
         units.truncate(start + TEXT_UNITS);
-        self.cmap.texts.push(first, last, (start as u32, units.len() as u32));
+        let (start, length, texts) = (start as u32, (units.len() - start) as u16, &mut self.cmap.texts);
+        if first < last || length != 1 {
+            texts.push(first, last, Text::Counted { start, length });
+        } else if !texts.extend_last(first, |text| matches!(text, Text::Listed { .. })) {
+            texts.push(first, last, Text::Listed { start });
+        }
     }
 
     fn code(&mut self, token: Token<'a>) -> Option<Code> {
@@ -206,7 +234,7 @@ impl<'a> Parser<'a> {
     fn count_entry(&mut self) -> Result<()> {
         self.entries += 1;
         if self.entries.is_multiple_of(RANGES_PER_CHARGE) {
-            self.allowance.take(RANGES_PER_CHARGE * RangeMap::<(u32, u32)>::BYTES_PER_RANGE)?;
+            self.allowance.take(RANGES_PER_CHARGE * RangeMap::<Text>::BYTES_PER_RANGE)?;
         }
         CMAP_RANGES.check(self.entries)
     }

@@ -4,45 +4,55 @@ use std::sync::OnceLock;
 
 use lopdf::{Dictionary, Object};
 
+use super::clean::is_private_use;
 use super::cmap::CMap;
 use super::codespace::{Code, Codespace};
 use super::descriptor::Descriptor;
-use super::encoding::BaseEncoding;
+use super::glyph_order;
 use super::predefined::{Collection, Predefined};
-use super::ranges::RangeMap;
-use super::reader::{Reader, float, items, read_once};
+use super::reader::{Reader, Salvaged, float, items};
+use super::standard::{AVERAGE_WIDTH, Standard};
+use super::unicode_form::UnicodeForm;
+use super::widths::Widths;
 use crate::Result;
-use crate::limits::WIDTH_RANGES;
-use crate::pdf::{Resolved, lookup};
+use crate::pdf::{Document, Resolved, lookup};
 
 #[derive(Default)]
 pub(super) struct Composite {
     encoding: CMap,
     base: Option<&'static Predefined>,
     collection: Option<&'static Collection>,
-    /// In thousandths of the font size, along the direction of writing.
-    advances: RangeMap<f32>,
-    default_advance: f32,
+    /// How the codes spell their text, if they are Unicode.
+    form: Option<UnicodeForm>,
+    advances: Widths,
+    /// `None` if the font is damaged, since the usual default is twice the width of a letter.
+    default_advance: Option<f32>,
     /// The stream of glyph numbers by CID, unless the two are the same.
     glyph_map: Option<Object>,
-    glyph_numbers: OnceLock<Vec<u8>>,
+    glyph_numbers: OnceLock<Salvaged<Vec<u8>>>,
     /// Whether ToUnicode names an identity map, which claims that the codes are Unicode.
     claims_unicode: bool,
 }
 
 /// The CIDFont of `font`, if it is a composite one.
 pub(super) fn descendant<'d>(font: &'d Dictionary, reader: Reader) -> Result<Option<Resolved<'d>>> {
-    let Some(fonts) = reader.get(font, b"DescendantFonts")? else {
-        return Ok((reader.name(font, b"Subtype")? == b"Type0").then_some(Resolved::Direct(&Object::Null)));
+    let fonts = match reader.get(font, b"DescendantFonts")? {
+        Some(fonts) => fonts,
+        None if reader.name(font, b"Subtype")? == b"Type0" => Resolved::Direct(&Object::Null),
+        None => return Ok(None),
     };
-    Ok(Some(match (&fonts, items(Some(&fonts)).first()) {
+    let descendant = match (&fonts, items(Some(&fonts)).first()) {
         (_, None) => fonts,
         (Resolved::Direct(array), Some(_)) => reader.resolve(&items(Some(array))[0])?,
         (Resolved::Indirect(id, _), Some(first)) => match reader.resolve(first)? {
             Resolved::Direct(object) => Resolved::Indirect(*id, object.clone().into()),
             Resolved::Indirect(id, object) => Resolved::Indirect(id, object),
         },
-    }))
+    };
+    if descendant.dict().is_none() {
+        reader.lose("its descendant font is missing");
+    }
+    Ok(Some(descendant))
 }
 
 /// Whether `font` names, in GBK, one of the Chinese fonts of Windows. Some Chinese producers declare these as simple
@@ -57,12 +67,9 @@ pub(super) fn is_gbk(font: &Dictionary, reader: Reader) -> Result<bool> {
 impl Composite {
     /// A font of GBK codes whose ASCII is half as wide as the rest.
     pub fn gbk() -> Self {
-        let mut advances = RangeMap::default();
-        advances.push(814, 907, 500.0);
-        advances.push(7716, 7716, 500.0);
-        advances.finish();
+        let advances = Widths::uniform(&[(814, 907), (7716, 7716)], 500.0);
         let (base, collection) = (Predefined::named(b"GBK-EUC-H"), Collection::named(b"GB1"));
-        Self { base, collection, advances, default_advance: 1000.0, ..Self::default() }
+        Self { base, collection, advances, default_advance: Some(1000.0), ..Self::default() }
     }
 
     pub fn read(font: &Dictionary, descendant: &Dictionary, reader: Reader) -> Result<Self> {
@@ -71,13 +78,14 @@ impl Composite {
             encoding.base = b"Identity-H".into();
         }
         encoding.is_vertical |= encoding.base == b"V" || encoding.base.ends_with(b"-V");
-        let base = Predefined::named(&encoding.base);
+        let form = UnicodeForm::of_cmap(&encoding.base);
+        let base = Predefined::named(&encoding.base).or_else(|| Predefined::in_utf16(&encoding.base));
         let (advances, default_advance) = if encoding.is_vertical {
             let default = reader.get(descendant, b"DW2")?;
             let default = items(default.as_deref()).get(1).and_then(float);
-            (read_advances(descendant, b"W2", 3, reader)?, default.unwrap_or(1000.0))
+            (Widths::read(descendant, b"W2", 3, reader)?, default.unwrap_or(1000.0))
         } else {
-            (read_advances(descendant, b"W", 1, reader)?, reader.number(descendant, b"DW")?.unwrap_or(1000.0))
+            (Widths::read(descendant, b"W", 1, reader)?, reader.number(descendant, b"DW")?.unwrap_or(1000.0))
         };
         let system = reader.get(descendant, b"CIDSystemInfo")?;
         let ordering = system.as_ref().and_then(Resolved::dict).map(|system| reader.name(system, b"Ordering"));
@@ -86,8 +94,9 @@ impl Composite {
             encoding,
             base,
             collection: Collection::named(base.map_or(&ordering, |base| base.ordering)),
+            form,
             advances,
-            default_advance,
+            default_advance: Some(default_advance).filter(|_| !reader.has_lost()),
             glyph_map: lookup(descendant, b"CIDToGIDMap").filter(|map| matches!(map, Object::Reference(_))).cloned(),
             glyph_numbers: OnceLock::new(),
             claims_unicode: reader.name(font, b"ToUnicode")?.starts_with(b"Identity"),
@@ -99,108 +108,69 @@ impl Composite {
     }
 
     pub fn codespace(&self) -> Codespace {
-        let inherited = self.base.into_iter().flat_map(Predefined::codespace);
+        let inherited = self.form.and_then(UnicodeForm::codespace);
+        let inherited = inherited.unwrap_or_else(|| self.base.into_iter().flat_map(Predefined::codespace).collect());
         Codespace::new(self.encoding.codespace.iter().copied().chain(inherited).collect())
     }
 
-    pub fn advance(&self, code: Code) -> f32 {
-        let listed = self.cid(code).and_then(|cid| self.advances.get(cid));
-        let advance = listed.map_or(self.default_advance, |(advance, _)| advance) / 1000.0;
+    pub fn advance(&self, code: Code, text: Option<&str>) -> f32 {
+        let listed = self.cid(code).and_then(|cid| self.advances.get(cid)).or(self.default_advance);
+        let estimate = || text.map_or(AVERAGE_WIDTH, |text| Standard::default().measure(text));
+        let advance = listed.map_or_else(estimate, |advance| advance / 1000.0);
         if self.is_vertical() { advance.abs() } else { advance }
+    }
+
+    /// What the font program says about the glyph of `code`.
+    pub fn named_text(&self, code: Code, descriptor: &Descriptor, reader: Reader) -> Result<Option<String>> {
+        let Some(glyph) = self.glyph(code, reader)? else { return Ok(None) };
+        let program = descriptor.program(reader)?;
+        Ok(program.text(glyph, descriptor.symbols).or_else(|| program.macintosh_text(glyph)))
     }
 
     /// The text of a code that ToUnicode does not explain.
     pub fn text(&self, code: Code, descriptor: &Descriptor, reader: Reader) -> Result<Option<String>> {
-        if let Some(text) = self.as_unicode(code) {
-            return Ok(Some(text));
+        if let Some(character) = self.as_unicode(code).filter(|&character| !is_private_use(character)) {
+            return Ok(Some(character.into()));
         }
-        let Some(cid) = self.cid(code) else { return Ok(None) };
-        if let Some(text) = self.collection.and_then(|collection| collection.text(cid)) {
+        if let Some(text) = self.collection.and_then(|collection| collection.text(self.cid(code)?)) {
             return Ok(Some(text.into()));
         }
-        let glyph = self.glyph(cid, reader)?;
-        let text = descriptor.program(reader)?.text(glyph, descriptor.symbols);
-        let claimed = || char::from_u32(code.value).filter(|_| self.claims_unicode);
-        let usual = || self.by_usual_order(glyph, descriptor).or_else(|| descriptor.symbols?.glyph(glyph));
-        Ok(text.or_else(|| claimed().or_else(usual).map(String::from)))
+        let Some(glyph) = self.glyph(code, reader)? else { return Ok(None) };
+        let named = self.named_text(code, descriptor, reader)?;
+        let by_number = || match descriptor.symbols {
+            Some(symbols) => symbols.glyph(glyph),
+            None if self.claims_unicode => char::from_u32(code.value),
+            None => glyph_order::in_usual_order(glyph, self.glyph_map.is_none().then_some(&self.advances), descriptor),
+        };
+        Ok(named.or_else(|| glyph_order::in_family(descriptor.family, glyph)).or_else(|| by_number().map(String::from)))
     }
 
     pub fn size(&self) -> usize {
-        size_of::<Self>() + self.encoding.size() + self.advances.size() + self.glyph_numbers.get().map_or(0, Vec::len)
+        let glyph_numbers = self.glyph_numbers.get().map_or(0, |numbers| numbers.parts().0.len());
+        size_of::<Self>() + self.encoding.size() + self.advances.size() + glyph_numbers
     }
 
     fn cid(&self, code: Code) -> Option<u32> {
         let is_identity = self.encoding.base.starts_with(b"Identity");
-        self.encoding.cid(code.value).or_else(|| match self.base {
-            Some(base) => base.cid(code),
-            None => is_identity.then_some(code.value),
+        self.encoding.cid(code.value).or_else(|| match (self.base, self.form) {
+            (Some(base), Some(form)) => base.cid(UnicodeForm::utf16_code(form.character(code)?)),
+            (Some(base), None) => base.cid(code),
+            (None, _) => is_identity.then_some(code.value),
         })
     }
 
-    /// The codes of the `Uni…-UCS2` and `Uni…-UTF16` CMaps are the text itself, but for those of private use.
-    fn as_unicode(&self, code: Code) -> Option<String> {
-        let units = [(code.value >> 16) as u16, code.value as u16];
-        let is_unicode = self.encoding.base.starts_with(b"Uni")
-            && self.encoding.cid(code.value).is_none()
-            && !(0xe000..0xf900).contains(&code.value);
-        is_unicode.then(|| String::from_utf16(&units[usize::from(code.length <= 2)..]).ok())?
+    fn as_unicode(&self, code: Code) -> Option<char> {
+        self.form?.character(code).filter(|_| self.encoding.cid(code.value).is_none())
     }
 
-    fn glyph(&self, cid: u32, reader: Reader) -> Result<u32> {
-        let Some(map) = &self.glyph_map else { return Ok(cid) };
-        let numbers = read_once(&self.glyph_numbers, || Ok(std::mem::take(&mut reader.data(map)?.bytes)))?;
-        let listed = numbers.as_chunks().0.get(cid as usize).map(|&number| u16::from_be_bytes(number).into());
-        Ok(listed.unwrap_or(if numbers.is_empty() { cid } else { 0 }))
-    }
-
-    /// Arial, Times New Roman and their kin share an order of glyphs. An embedded subset may have been renumbered, so
-    /// there the order is believed only if every width bears it out, which a monospaced font's cannot.
-    fn by_usual_order(&self, glyph: u32, descriptor: &Descriptor) -> Option<char> {
-        let (found, standard) = (usual_character(glyph)?, descriptor.standard.filter(|font| font.is_latin())?);
-        let listed = (3..=97).filter_map(|glyph| Some((usual_character(glyph)?, self.advances.get(glyph)?.0)));
-        let mut listed = listed.filter(|&(_, width)| width > 0.0).peekable();
-        let agrees = |(character, width): (char, f32)| {
-            standard.width(character).is_some_and(|known| (known - width).abs() < 2.0)
+    fn glyph(&self, code: Code, reader: Reader) -> Result<Option<u32>> {
+        let (Some(cid), Some(map)) = (self.cid(code), &self.glyph_map) else { return Ok(self.cid(code)) };
+        let read = |reader: Reader| match &*reader.resolve(map)? {
+            Object::Name(_) => Ok(Vec::new()),
+            _ => Ok(std::mem::take(&mut reader.data(map, Document::decode)?.bytes)),
         };
-        let is_borne_out =
-            standard.is_proportional() && self.glyph_map.is_none() && listed.peek().is_some() && listed.all(agrees);
-        (is_borne_out || !descriptor.is_embedded()).then_some(found)
+        let numbers = reader.once(&self.glyph_numbers, read)?;
+        let listed = numbers.as_chunks().0.get(cid as usize).map(|&number| u16::from_be_bytes(number).into());
+        Ok(Some(listed.unwrap_or(if numbers.is_empty() { cid } else { 0 })))
     }
-}
-
-/// The order is that of MacRoman from glyph 3, without its delete and its no-break space.
-fn usual_character(glyph: u32) -> Option<char> {
-    let skipped = match glyph {
-        3..=97 => 29,
-        98..=171 => 30,
-        172..=184 => 31,
-        _ => return None,
-    };
-    BaseEncoding::MacRoman.character(glyph as u8 + skipped)
-}
-
-/// Reads a `W` or `W2` array, which has `stride` numbers for each glyph, the advance first.
-fn read_advances(font: &Dictionary, key: &[u8], stride: usize, reader: Reader) -> Result<RangeMap<f32>> {
-    let mut advances = RangeMap::default();
-    let array = reader.get(font, key)?;
-    let mut rest = items(array.as_deref());
-    while let [first, second, after @ ..] = rest {
-        let Some(first) = reader.float(first)? else { break };
-        let second = reader.resolve(second)?;
-        if let Object::Array(list) = &*second {
-            WIDTH_RANGES.check(advances.len() + list.len() / stride)?;
-            for (cid, advance) in (first as u32..=u32::MAX).zip(list.iter().step_by(stride)) {
-                advances.push(cid, cid, reader.float(advance)?.unwrap_or(0.0));
-            }
-            rest = after;
-        } else {
-            let (Some(last), Some((numbers, after))) = (float(&second), after.split_at_checked(stride)) else { break };
-            WIDTH_RANGES.check(advances.len() + 1)?;
-            advances.push(first as u32, last as u32, reader.float(&numbers[0])?.unwrap_or(0.0));
-            rest = after;
-        }
-    }
-    reader.allowance.take(advances.size())?;
-    advances.finish();
-    Ok(advances)
 }

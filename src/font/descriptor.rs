@@ -5,11 +5,11 @@ use std::sync::OnceLock;
 use lopdf::{Dictionary, Object};
 
 use super::program::Program;
-use super::reader::{Reader, read_once};
+use super::reader::{Reader, Salvaged};
 use super::standard::Standard;
-use super::symbols::Symbols;
+use super::symbols::{Symbols, is_icon_font};
 use crate::Result;
-use crate::pdf::{Resolved, lookup};
+use crate::pdf::{Document, Resolved, lookup};
 
 const FIXED_PITCH_FLAG: u32 = 1;
 const ITALIC_FLAG: u32 = 1 << 6;
@@ -22,6 +22,15 @@ const ITALIC_NAMES: [&str; 6] = ["ital", "obli", "-it", "cmti", "cmsl", "sfti"];
 const MONOSPACE_NAMES: [&str; 9] =
     ["courier", "mono", "consol", "typewriter", "menlo", "monaco", "nimbusmon", "cmtt", "sftt"];
 
+/// The typefaces whose glyphs are known by their numbers.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(super) enum Family {
+    Calibri,
+    CambriaMath,
+    #[default]
+    Other,
+}
+
 #[derive(Default)]
 pub(super) struct Descriptor {
     pub bold: bool,
@@ -32,8 +41,11 @@ pub(super) struct Descriptor {
     /// The standard font that has the same widths.
     pub standard: Option<Standard>,
     pub symbols: Option<Symbols>,
+    /// Whether all its glyphs are pictures, so that one with no character is no loss of text.
+    pub has_only_icons: bool,
+    pub family: Family,
     file: Option<Object>,
-    program: OnceLock<Program>,
+    program: OnceLock<Salvaged<Program>>,
 }
 
 impl Descriptor {
@@ -52,6 +64,7 @@ impl Descriptor {
             || reader.number(dict, b"FontWeight")?.is_some_and(|weight| weight >= 600.0);
         let italic = ITALIC_NAMES.iter().any(|part| name.contains(part)) || flags & ITALIC_FLAG != 0;
         let file = [&b"FontFile"[..], b"FontFile2", b"FontFile3"].iter().find_map(|key| lookup(dict, key));
+        let symbols = Symbols::named(&name);
         Ok(Self {
             bold,
             italic,
@@ -60,7 +73,13 @@ impl Descriptor {
             typeface: typeface(&name),
             missing_width: reader.number(dict, b"MissingWidth")?.unwrap_or(0.0),
             standard: Standard::named(&name, bold, italic),
-            symbols: Symbols::named(&name),
+            symbols,
+            has_only_icons: symbols.map_or_else(|| is_icon_font(&name), |symbols| symbols != Symbols::Symbol),
+            family: match &name {
+                name if name.starts_with("calibri") => Family::Calibri,
+                name if name.starts_with("cambriamath") => Family::CambriaMath,
+                _ => Family::Other,
+            },
             file: file.filter(|file| file.as_reference().is_ok()).cloned(),
             program: OnceLock::new(),
         })
@@ -68,8 +87,8 @@ impl Descriptor {
 
     /// The embedded font program, opened now if it has not been. A font with none has an empty one.
     pub fn program(&self, reader: Reader) -> Result<&Program> {
-        read_once(&self.program, || match &self.file {
-            Some(file) => Program::parse(&reader.data(file)?.bytes, reader.allowance),
+        reader.once(&self.program, |reader| match &self.file {
+            Some(file) => Program::parse(&reader.data(file, Document::decode)?.bytes, reader.allowance),
             None => Ok(Program::default()),
         })
     }
@@ -79,7 +98,7 @@ impl Descriptor {
     }
 
     pub fn size(&self) -> usize {
-        self.program.get().map_or(0, Program::size)
+        self.program.get().map_or(0, |program| program.parts().0.size())
     }
 }
 

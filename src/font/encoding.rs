@@ -5,8 +5,9 @@ use std::ops::Range;
 use lopdf::{Dictionary, Object};
 
 use super::glyph_names::NAME_BYTES;
-use super::reader::{Reader, float, items};
+use super::reader::{Reader, float, is_array, items};
 use crate::Result;
+use crate::pdf::lookup;
 
 /// Twice what it takes to give every code a number and a name.
 const DIFFERENCES: usize = 1024;
@@ -51,6 +52,7 @@ impl BaseEncoding {
 #[derive(Default)]
 pub(super) struct Encoding {
     pub base: Option<BaseEncoding>,
+    pub is_lost: bool,
     /// For each code, where its name is in `names`. Empty if no code has one.
     differences: Vec<Range<u16>>,
     names: Vec<u8>,
@@ -59,12 +61,14 @@ pub(super) struct Encoding {
 impl Encoding {
     pub fn read(font: &Dictionary, reader: Reader) -> Result<Self> {
         let mut encoding = Self::default();
-        match reader.get(font, b"Encoding")?.as_deref() {
+        let is_encoding = |value: &Object| matches!(value, Object::Name(_) | Object::Dictionary(_));
+        match reader.essential(font, b"Encoding", is_encoding)?.as_deref() {
             Some(Object::Name(name)) => encoding.base = BaseEncoding::named(name),
             Some(Object::Dictionary(dict)) => {
                 encoding.base = BaseEncoding::named(&reader.name(dict, b"BaseEncoding")?);
                 let mut code = 0_i64;
-                for item in items(reader.get(dict, b"Differences")?.as_deref()).iter().take(DIFFERENCES) {
+                let differences = reader.essential(dict, b"Differences", is_array)?;
+                for item in items(differences.as_deref()).iter().take(DIFFERENCES) {
                     match &*reader.resolve(item)? {
                         Object::Name(name) => {
                             encoding.set_name(code, name);
@@ -74,7 +78,7 @@ impl Encoding {
                     }
                 }
             }
-            _ => {}
+            _ => encoding.is_lost = matches!(lookup(font, b"Encoding"), Some(Object::Reference(_))),
         }
         Ok(encoding)
     }

@@ -44,9 +44,14 @@ fn listed(name: &str) -> Option<String> {
     if text.is_empty() { tex(name).map(String::from) } else { Some(text) }
 }
 
-/// What TeX's text fonts keep below the space: the ligatures of its two usual encodings, and the later one's punctuation.
-pub(super) fn tex_text(code: u8) -> Option<&'static str> {
+/// What TeX's text fonts keep below the space: the ligatures of its usual encodings, and the later one's punctuation.
+/// `has` tells which codes the font has.
+pub(super) fn tex_text(code: u8, has: impl Fn(u8) -> bool) -> Option<&'static str> {
+    // Its PostScript fonts have two ligatures where the others have Greek capitals or accents.
+    let is_postscript = || has(2) && has(b'f') && !(11..=31).any(&has);
     Some(match code {
+        2 if is_postscript() => "fi",
+        3 if is_postscript() => "fl",
         11 | 27 => "ff",
         12 | 28 => "fi",
         13 | 29 => "fl",
@@ -73,6 +78,13 @@ fn tex(name: &str) -> Option<char> {
         "floorright" => '⌋',
         "check" => '✓',
         "circlecopyrt" => '○',
+        "unionsq" => '⊔',
+        "intersectionsq" => '⊓',
+        "unionmulti" => '⊎',
+        "subsetsqequal" => '⊑',
+        "supersetsqequal" => '⊒',
+        "flat" => '♭',
+        "sharp" => '♯',
         "circledot" => '⊙',
         "circleminus" => '⊖',
         "contintegral" => '∮',

@@ -17,6 +17,8 @@ pub(super) struct Memo(Box<[AtomicU64]>);
 const MEANING_BITS: u32 = 22;
 /// Not the value of any `char`.
 const SPELLED: u32 = (1 << MEANING_BITS) - 1;
+/// Added to a `char`, it makes a value that is none.
+const PRIVATE: u32 = 1 << (MEANING_BITS - 1);
 
 impl Memo {
     /// `expected_codes` is 0 if nothing is known.
@@ -32,7 +34,8 @@ impl Memo {
     pub fn get(&self, code: Code) -> Option<Character> {
         self.find(code, |meaning| match meaning {
             SPELLED => Some(Meaning::Spelled(code.key())),
-            other => char::from_u32(other).map(Meaning::One),
+            PRIVATE.. => char::from_u32(meaning - PRIVATE).map(Meaning::Private),
+            _ => char::from_u32(meaning).map(Meaning::One),
         })
     }
 
@@ -46,6 +49,7 @@ impl Memo {
         let Some((slot, tag)) = self.slot(code) else { return };
         let meaning = match character.meaning {
             Meaning::One(one) => one.into(),
+            Meaning::Private(one) => PRIVATE + u32::from(one),
             Meaning::Spelled(_) => SPELLED,
         };
         let entry = u64::from(character.advance.to_bits()) << 32 | u64::from(tag << MEANING_BITS | meaning);

@@ -11,6 +11,8 @@ mod composite;
 mod descriptor;
 mod encoding;
 mod glyph_names;
+mod glyph_order;
+mod meaning;
 mod memo;
 mod predefined;
 mod program;
@@ -18,24 +20,34 @@ mod ranges;
 mod reader;
 mod simple;
 mod standard;
+mod substitutions;
 mod symbols;
+mod type3;
+mod unicode_form;
+mod widths;
 
 use std::sync::{Arc, LazyLock};
 
 use lopdf::Dictionary;
 
 pub use self::cache::Fonts;
-pub use self::clean::clean;
+pub use self::clean::{clean, is_private_use};
 use self::cmap::CMap;
 use self::codespace::{Code, Codespace};
 use self::composite::Composite;
 use self::descriptor::Descriptor;
 use self::memo::{Memo, Spellings};
 use self::reader::Reader;
+pub use self::reader::Salvaged;
 use self::simple::Simple;
-use crate::Result;
 use crate::budget::Allowance;
 use crate::pdf::Document;
+use crate::{Error, Result};
+
+/// What is written for a picture in a font, such as a telephone, that has no character of its own.
+pub const ICON: char = '\u{fffc}';
+/// A code that nothing explains is added to this, the last plane of private use, so that such codes can be told apart.
+pub const FIRST_UNMAPPED: char = '\u{100000}';
 
 /// What is needed to read the strings that are shown in one font.
 pub struct Font {
@@ -46,6 +58,12 @@ pub struct Font {
     pub typeface: u8,
     /// Whether glyphs advance downwards.
     pub vertical: bool,
+    /// Whether glyphs are drawn, and advance, from right to left.
+    pub mirrored: bool,
+    /// Whether its glyphs are content streams. They are filled in any mode, and may choose their own colours.
+    pub is_type3: bool,
+    /// Whether its widths are lost or left out, so that its glyphs are only near where we put them.
+    pub guesses_widths: bool,
     /// The height of the em as a share of the font size: 1, but for Type 3 fonts with a scale of their own.
     pub em: f32,
     codespace: Codespace,
@@ -72,26 +90,29 @@ pub struct Character {
 }
 
 /// The text of a character, ready for output: ligatures are letters, radicals are ideographs, every kind of
-/// space is `' '`, and there are no control characters. A glyph with no recoverable meaning is U+FFFD.
+/// space is `' '`, and there are no control characters.
 #[derive(Debug, Clone, Copy)]
 pub enum Meaning {
     One(char),
+    /// No text that we know of: a character of private use, the file's own or one from [`FIRST_UNMAPPED`] on.
+    Private(char),
     /// None or several characters, which [`Font::spell`] gives.
     Spelled(u32),
 }
 
 impl Font {
-    /// Helvetica, which viewers show in place of a font that is missing.
-    pub fn substitute() -> Arc<Self> {
+    /// Helvetica, which viewers show in place of a font that `loss` has cost.
+    pub fn substitute(loss: Error) -> Salvaged<Arc<Self>> {
         static HELVETICA: LazyLock<Arc<Font>> = LazyLock::new(|| {
-            Arc::new(Font::new(Kind::Simple(Simple::helvetica()), Descriptor::default(), CMap::default()))
+            Arc::new(Font::new(Kind::Simple(Simple::helvetica()), Descriptor::default(), CMap::default(), true))
         });
-        Arc::clone(&HELVETICA)
+        Salvaged::stand_in(Arc::clone(&HELVETICA), loss)
     }
 
     /// Calls `each` for every character of `string`, in order.
     ///
-    /// A code that is new to the font may need its embedded program, which is read from `document`.
+    /// A code that is new to the font may need its embedded program, which is read from `document`. If that is
+    /// damaged, the string is read to its end and the damage is the error.
     #[inline(always)]
     pub fn decode(
         &self,
@@ -100,7 +121,7 @@ impl Font {
         allowance: &Allowance,
         mut each: impl FnMut(Character),
     ) -> Result<()> {
-        let mut rest = string;
+        let (mut rest, mut outcome) = (string, Ok(()));
         while let [first, after @ ..] = rest {
             let plain = match (&self.codespace, after) {
                 (Codespace::OneByte, _) => self.memo.plain(Code::of(&[*first])).map(|found| (found, after)),
@@ -112,11 +133,11 @@ impl Font {
             let character;
             (character, rest) = match plain {
                 Some(found) => found,
-                None => self.decode_first(rest, Reader { document, allowance })?,
+                None => self.decode_first(rest, document, allowance, &mut outcome)?,
             };
             each(character);
         }
-        Ok(())
+        outcome
     }
 
     /// A quick start for [`Font::decode`] that calls nothing but `each`. It stops at the first code that is new or
@@ -150,6 +171,15 @@ impl Font {
         self.spellings.get(index)
     }
 
+    /// Whether some glyph paints in other colours than that of the text. The first call reads every glyph.
+    pub fn has_own_colors(&self, document: &Document, allowance: &Allowance) -> Result<bool> {
+        let Kind::Simple(Simple { type3: Some(font), .. }) = &self.kind else { return Ok(false) };
+        let answer = Salvaged::read(document, allowance, |reader| font.has_own_colors(reader))?;
+        // A glyph that cannot be read might.
+        let (&has_own_colors, loss) = answer.parts();
+        Ok(has_own_colors || loss.is_some())
+    }
+
     fn read(dict: &Dictionary, reader: Reader) -> Result<Self> {
         let to_unicode = CMap::read(dict, b"ToUnicode", reader)?;
         let (kind, descriptor) = match composite::descendant(dict, reader)? {
@@ -167,10 +197,11 @@ impl Font {
                 }
             }
         };
-        Ok(Self::new(kind, descriptor, to_unicode))
+        Ok(Self::new(kind, descriptor, to_unicode, reader.has_lost()))
     }
 
-    fn new(kind: Kind, descriptor: Descriptor, to_unicode: CMap) -> Self {
+    fn new(kind: Kind, descriptor: Descriptor, to_unicode: CMap, is_damaged: bool) -> Self {
+        let simple = if let Kind::Simple(font) = &kind { Some(font) } else { None };
         let (codespace, vertical, em, expected_codes) = match &kind {
             Kind::Simple(font) => (Codespace::OneByte, false, font.em(), 0),
             Kind::Composite(font) => (font.codespace(), font.is_vertical(), 1.0, to_unicode.text_count()),
@@ -181,6 +212,10 @@ impl Font {
             monospace: descriptor.monospace,
             typeface: descriptor.typeface,
             vertical,
+            mirrored: simple.is_some_and(|font| font.is_mirrored),
+            is_type3: simple.is_some_and(|font| font.type3.is_some()),
+            guesses_widths: is_damaged
+                || simple.is_some_and(|font| !font.lists_widths() && descriptor.standard.is_none()),
             em,
             memo: Memo::new(&codespace, expected_codes),
             spellings: Spellings::default(),
@@ -191,11 +226,27 @@ impl Font {
         }
     }
 
-    /// The first character of a string that is not empty, and the rest of the string.
+    /// The first character of a string that is not empty, and the rest of the string. Any loss goes to `outcome`.
     #[cold]
-    fn decode_first<'s>(&self, string: &'s [u8], reader: Reader) -> Result<(Character, &'s [u8])> {
+    fn decode_first<'s>(
+        &self,
+        string: &'s [u8],
+        document: &Document,
+        allowance: &Allowance,
+        outcome: &mut Result<()>,
+    ) -> Result<(Character, &'s [u8])> {
         let (code, rest) = self.codespace.split(string);
-        Ok((self.memo.get(code).map_or_else(|| self.learn(code, reader), Ok)?, rest))
+        if let Some(known) = self.memo.get(code) {
+            return Ok((known, rest));
+        }
+        let learnt = Salvaged::read(document, allowance, |reader| self.learn(code, reader))?;
+        let (&character, loss) = learnt.parts();
+        match loss {
+            // It is not remembered, so that each page that shows it meets the loss.
+            Some(loss) => *outcome = Err(loss.clone()),
+            None => self.memo.set(code, character),
+        }
+        Ok((character, rest))
     }
 
     fn learn(&self, code: Code, reader: Reader) -> Result<Character> {
@@ -203,42 +254,31 @@ impl Font {
         let text = self.text(code, reader)?;
         let advance = match &self.kind {
             Kind::Simple(font) => font.advance(code.value as u8, text.as_deref()),
-            Kind::Composite(font) => font.advance(code),
+            Kind::Composite(font) => font.advance(code, text.as_deref()),
         };
-        // A map that was made from dot leaders gives " ." for every full stop, decimal points included.
-        let text = text
-            .as_deref()
-            .map_or("\u{fffd}", |text| Some(text.trim()).filter(|rest| !rest.is_empty()).unwrap_or(text));
-        let mut cleaned = Vec::new();
-        for character in text.chars() {
-            clean::push(symbols::from_private_use(character, self.descriptor.symbols), &mut cleaned);
-        }
-        let meaning = match cleaned[..] {
-            [one] => Meaning::One(one),
+        let unmapped = char::from_u32(u32::from(FIRST_UNMAPPED) + (code.value & 0xffff)).unwrap_or(FIRST_UNMAPPED);
+        let characters = text.map_or_else(|| vec![unmapped], |text| self.cleaned(&text));
+        let meaning = match (&characters[..], characters.iter().copied().find(|&one| is_private_use(one))) {
+            (_, Some(_)) if self.descriptor.has_only_icons => Meaning::One(ICON),
+            (&[one], None) => Meaning::One(one),
+            (_, Some(private)) => Meaning::Private(private),
             _ => {
-                self.spellings.insert(code.key(), cleaned, reader.allowance)?;
+                self.spellings.insert(code.key(), characters, reader.allowance)?;
                 Meaning::Spelled(code.key())
             }
         };
         let advance = if advance.is_finite() { advance } else { 0.0 };
-        let character = Character { advance, meaning, takes_word_spacing: code.is_space() };
-        self.memo.set(code, character);
-        Ok(character)
+        Ok(Character { advance, meaning, takes_word_spacing: code.is_space() })
     }
 
-    /// ToUnicode has the first word, unless all that it offers is a placeholder.
-    fn text(&self, code: Code, reader: Reader) -> Result<Option<String>> {
-        let mapped = self.to_unicode.text(code.value).filter(|text| !text.chars().any(clean::is_placeholder));
-        if mapped.is_some() {
-            return Ok(mapped);
+    fn cleaned(&self, text: &str) -> Vec<char> {
+        // A map that was made from dot leaders gives " ." for every full stop, decimal points included.
+        let text = Some(text.trim()).filter(|rest| !rest.is_empty()).unwrap_or(text);
+        let mut cleaned = Vec::new();
+        for character in text.chars() {
+            clean::push(symbols::from_private_use(character, self.descriptor.symbols), &mut cleaned);
         }
-        // A lost ToUnicode map may have been all that made sense of the codes.
-        let may_guess = !self.to_unicode.is_damaged;
-        let text = match &self.kind {
-            Kind::Simple(font) => font.text(code.value as u8, &self.descriptor, may_guess, reader)?,
-            Kind::Composite(font) => font.text(code, &self.descriptor, reader)?,
-        };
-        Ok(text.filter(|text| !text.chars().any(clean::is_placeholder)))
+        cleaned
     }
 
     /// About how many bytes the font holds now.

@@ -23,6 +23,15 @@ impl Predefined {
         ENCODINGS.iter().find(|cmap| cmap.name == name)
     }
 
+    /// The UTF-16 CMap of the same collection and direction as a Unicode one, such as `UniJIS2004-UTF32-V`.
+    pub fn in_utf16(name: &[u8]) -> Option<&'static Self> {
+        let is_kin = |cmap: &&Self| {
+            let stem = cmap.name.split_last().filter(|(direction, _)| name.last() == Some(direction));
+            stem.and_then(|(_, stem)| stem.strip_suffix(b"-UTF16-")).is_some_and(|stem| name.starts_with(stem))
+        };
+        ENCODINGS.iter().find(is_kin)
+    }
+
     pub fn codespace(&self) -> impl Iterator<Item = CodeRange> {
         let range = |&(length, low, high)| CodeRange::new(Code { value: low, length }, Code { value: high, length });
         self.codespace.iter().map(range)

@@ -4,10 +4,12 @@ use read_fonts::ps::cff::CffFontRef;
 use read_fonts::tables::cmap::{CmapSubtable, PlatformId};
 use read_fonts::types::{GlyphId, Tag};
 use read_fonts::{FontRef, TableProvider};
+use rustc_hash::FxHashMap;
 
+use super::clean::is_private_use;
 use super::encoding::{BaseEncoding, Encoding};
-use super::glyph_names;
 use super::symbols::Symbols;
+use super::{glyph_names, substitutions};
 use crate::Result;
 use crate::budget::Allowance;
 use crate::pdf::lexer::{Lexer, Token};
@@ -15,6 +17,8 @@ use crate::pdf::lexer::{Lexer, Token};
 /// More pairs than any real `cmap` subtable has. A crafted one can claim billions.
 const CMAP_PAIRS: usize = 1 << 17;
 const CMAP_SUBTABLES: usize = 16;
+/// Ligatures of ligatures could otherwise grow without end.
+const LIGATURE_BYTES: usize = 24;
 
 /// What a program says about its glyphs. The outlines are not kept.
 #[derive(Default)]
@@ -23,10 +27,22 @@ pub(super) struct Program {
     encoding: Encoding,
     /// The built-in encoding of a TrueType font: a glyph number for each code, or nothing.
     glyphs_by_code: Vec<u32>,
-    /// Whether those are the codes of a Windows symbol font, and not of a subset that has numbered them anew.
-    has_symbol_codes: bool,
+    codes: Codes,
     /// By glyph number.
     characters: Vec<Option<char>>,
+    /// The glyphs that stand for several characters.
+    ligatures: FxHashMap<u32, String>,
+}
+
+/// What the codes of a TrueType font's own encoding are.
+#[derive(Default, PartialEq)]
+enum Codes {
+    /// Numbers that a subset has given out anew.
+    #[default]
+    Arbitrary,
+    /// Those of a Windows symbol font.
+    Symbol,
+    MacRoman,
 }
 
 impl Program {
@@ -37,6 +53,9 @@ impl Program {
             program.read_truetype(&font);
             if let Some(table) = font.table_data(Tag::new(b"CFF ")) {
                 program.read_cff(table.as_bytes());
+            }
+            if let Ok(table) = font.gsub() {
+                substitutions::visit(&table, |glyph, replaced| program.derive_glyph(glyph, replaced));
             }
         } else if bytes.first() == Some(&1) {
             program.read_cff(bytes);
@@ -57,14 +76,32 @@ impl Program {
 
     /// The text of a glyph. In a pictorial font, the code that Windows gives the glyph says most.
     pub fn text(&self, glyph: u32, symbols: Option<Symbols>) -> Option<String> {
-        let pictured = symbols.filter(|_| glyph != 0 && self.has_symbol_codes).and_then(|symbols| {
-            Some(symbols.character((b' '..=u8::MAX).find(|&code| self.glyph_of_code(code) == Some(glyph))?))
-        });
-        pictured.or_else(|| *self.characters.get(glyph as usize)?).map(String::from)
+        let symbols = symbols.filter(|_| self.codes == Codes::Symbol);
+        let pictured = symbols.and_then(|symbols| Some(symbols.character(self.code_of_glyph(glyph)?)));
+        pictured.map(String::from).or_else(|| self.own_text(glyph))
+    }
+
+    /// The text of a glyph if the font's table of Macintosh codes means what it says, as that of a subset may not.
+    pub fn macintosh_text(&self, glyph: u32) -> Option<String> {
+        let code = self.code_of_glyph(glyph).filter(|_| self.codes == Codes::MacRoman)?;
+        BaseEncoding::MacRoman.character(code).map(String::from)
     }
 
     pub fn size(&self) -> usize {
-        self.encoding.size() + size_of_val(&*self.glyphs_by_code) + size_of_val(&*self.characters)
+        let ligatures = self.ligatures.capacity() * 2 * size_of::<(u32, String)>();
+        self.encoding.size() + size_of_val(&*self.glyphs_by_code) + size_of_val(&*self.characters) + ligatures
+    }
+
+    fn code_of_glyph(&self, glyph: u32) -> Option<u8> {
+        (b' '..=u8::MAX).find(|&code| glyph != 0 && self.glyph_of_code(code) == Some(glyph))
+    }
+
+    fn character(&self, glyph: u32) -> Option<char> {
+        *self.characters.get(glyph as usize)?
+    }
+
+    fn own_text(&self, glyph: u32) -> Option<String> {
+        self.ligatures.get(&glyph).cloned().or_else(|| self.character(glyph).map(String::from))
     }
 
     /// Reads the lines `dup 65 /A put` of the part that is not encrypted.
@@ -127,39 +164,44 @@ impl Program {
         }
         // Subsetters number the codes of such a table as they please, but then they start below the space.
         let keeps_codes = self.glyphs_by_code.get(1..8).is_some_and(|low| low == [0; 7]);
-        self.has_symbol_codes = keeps_codes && symbol.is_some();
-        for code in (b' '..=u8::MAX).filter(|_| keeps_codes && symbol.is_none()) {
-            self.describe_glyph(
-                self.glyphs_by_code[usize::from(code)] as usize,
-                BaseEncoding::MacRoman.character(code),
-            );
+        if keeps_codes {
+            self.codes = if symbol.is_some() { Codes::Symbol } else { Codes::MacRoman };
         }
+    }
+
+    fn is_explained(&self, glyph: u32) -> bool {
+        self.character(glyph).is_some_and(|character| !is_private_use(character)) || self.ligatures.contains_key(&glyph)
     }
 
     fn name_glyph(&mut self, glyph: usize, name: &[u8]) {
-        if self.characters.get(glyph).is_none_or(Option::is_none) {
-            let text = glyph_names::text(name).unwrap_or_default();
-            self.describe_glyph(glyph, ligature(&text).or_else(|| text.parse().ok()));
+        if !self.is_explained(glyph as u32) {
+            self.explain_glyph(glyph as u32, glyph_names::text(name));
         }
     }
 
-    /// Of several characters for one glyph, the first is the everyday one, unless it is a radical.
+    /// A glyph that the font puts in the place of others means what they do.
+    fn derive_glyph(&mut self, glyph: u32, replaced: &[u32]) {
+        if !self.is_explained(glyph) {
+            self.explain_glyph(glyph, replaced.iter().map(|&part| self.own_text(part)).collect());
+        }
+    }
+
+    fn explain_glyph(&mut self, glyph: u32, text: Option<String>) {
+        let Some(text) = text.filter(|text| text.len() <= LIGATURE_BYTES) else { return };
+        match text.parse() {
+            Ok(character) => self.describe_glyph(glyph as usize, Some(character)),
+            Err(_) => _ = self.ligatures.insert(glyph, text),
+        }
+    }
+
+    /// Of several characters for one glyph, the first is the everyday one, unless it is a radical or of private use.
     fn describe_glyph(&mut self, glyph: usize, character: Option<char>) {
         let Some(character) = character.filter(|c| !c.is_control() && (1..=0xffff).contains(&glyph)) else { return };
         if self.characters.len() <= glyph {
             self.characters.resize(glyph + 1, None);
         }
-        if matches!(self.characters[glyph], None | Some('\u{2e80}'..='\u{2fd5}')) {
+        if matches!(self.characters[glyph], None | Some('\u{2e80}'..='\u{2fd5}' | '\u{e000}'..='\u{f8ff}')) {
             self.characters[glyph] = Some(character);
         }
     }
-}
-
-/// The one character for the letters of a name such as `f_i`.
-fn ligature(letters: &str) -> Option<char> {
-    ["ff", "fi", "fl", "ffi", "ffl"]
-        .into_iter()
-        .zip('\u{fb00}'..)
-        .find(|(known, _)| *known == letters)
-        .map(|(_, one)| one)
 }

@@ -14,8 +14,14 @@ struct Range<T> {
 }
 
 /// Filled by [`RangeMap::push`], and ready for [`RangeMap::get`] after [`RangeMap::finish`].
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct RangeMap<T>(Vec<Range<T>>);
+
+impl<T> Default for RangeMap<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
 
 impl<T: Copy> RangeMap<T> {
     /// The bytes that a range may need at the worst moment.
@@ -28,22 +34,26 @@ impl<T: Copy> RangeMap<T> {
         }
     }
 
+    /// Adds `code` to the range that was pushed last, if it ends just before and its value `suits`.
+    #[inline]
+    pub fn extend_last(&mut self, code: u32, suits: impl FnOnce(T) -> bool) -> bool {
+        let last = self.0.last_mut().filter(|last| last.last.checked_add(1) == Some(code) && suits(last.value));
+        last.map(|last| last.last = code).is_some()
+    }
+
     /// Sorts the ranges. Where they overlap, the later one wins.
     pub fn finish(&mut self) {
         self.0.sort_unstable_by_key(|range| range.first);
         if self.0.windows(2).any(|pair| pair[0].last >= pair[1].first) {
             self.0 = without_overlaps(&self.0);
         }
+        self.0.shrink_to_fit();
     }
 
     /// The value of the range that holds `code`, and how far into the range `code` is.
     pub fn get(&self, code: u32) -> Option<(T, u32)> {
         let range = self.0.get(self.0.partition_point(|range| range.last < code))?;
         (range.first <= code).then(|| (range.value, code - range.origin))
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
     }
 
     /// How many codes have a value.

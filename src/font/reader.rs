@@ -1,18 +1,30 @@
-//! Access to the objects that make up a font.
+//! Access to the objects that make up a font, and the record of any that could not be had.
 
+use std::cell::OnceCell;
 use std::sync::OnceLock;
 
 use lopdf::{Dictionary, Object};
 
 use crate::budget::Allowance;
-use crate::pdf::{Document, Resolved, as_number};
-use crate::{ErrorCode, Result};
+use crate::pdf::{Document, Resolved, as_number, lookup};
+use crate::{Error, ErrorCode, Result};
 
-/// The document, and the allowance of the page for which it is being read.
+/// Reads the parts of a font. A part that cannot be read counts as absent, since the others may be enough.
+///
+/// Only [`Salvaged::read`] makes a reader, so whatever is built on such a default comes with its cause.
 #[derive(Clone, Copy)]
 pub(super) struct Reader<'a> {
-    pub document: &'a Document,
+    document: &'a Document,
     pub allowance: &'a Allowance,
+    loss: &'a OnceCell<Error>,
+}
+
+/// A value in which defaults may stand in for parts that are lost. It is never handed out without the loss.
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Salvaged<T> {
+    value: T,
+    loss: Option<Error>,
 }
 
 /// What could be decoded of a stream.
@@ -28,14 +40,60 @@ impl Drop for Data<'_> {
     }
 }
 
+impl<T> Salvaged<T> {
+    pub(super) fn read(
+        document: &Document,
+        allowance: &Allowance,
+        read: impl FnOnce(Reader) -> Result<T>,
+    ) -> Result<Self> {
+        let loss = OnceCell::new();
+        let value = read(Reader { document, allowance, loss: &loss })?;
+        Ok(Self { value, loss: loss.into_inner() })
+    }
+
+    /// `value`, in the place of what `loss` has cost.
+    pub(super) fn stand_in(value: T, loss: Error) -> Self {
+        Self { value, loss: Some(loss) }
+    }
+
+    /// The value, and the first loss that it suffered.
+    #[inline(always)]
+    pub fn parts(&self) -> (&T, Option<&Error>) {
+        (&self.value, self.loss.as_ref())
+    }
+}
+
 impl<'a> Reader<'a> {
-    /// The value of `key`. A part of a font that is corrupt counts as absent: the other parts may be enough.
+    /// Records that the part of the font which `cause` names is lost.
+    #[cold]
+    pub fn lose(self, cause: &str) {
+        self.loss.get_or_init(|| ErrorCode::CorruptPdf.because(format!("a font is damaged: {cause}")));
+    }
+
+    pub fn has_lost(self) -> bool {
+        self.loss.get().is_some()
+    }
+
     pub fn get<'d>(self, dict: &'d Dictionary, key: &[u8]) -> Result<Option<Resolved<'d>>> {
-        Ok(unless_corrupt(self.document.get(dict, key))?.flatten())
+        Ok(self.salvage(self.document.get(dict, key))?.flatten())
+    }
+
+    /// The value of a key that the text depends on. It is lost if it refers to nothing, or to what `fits` refuses.
+    pub fn essential<'d>(
+        self,
+        dict: &'d Dictionary,
+        key: &[u8],
+        fits: fn(&Object) -> bool,
+    ) -> Result<Option<Resolved<'d>>> {
+        let value = self.get(dict, key)?.filter(|value| fits(value));
+        if value.is_none() && matches!(lookup(dict, key), Some(Object::Reference(_))) {
+            self.lose(&format!("its {} is missing", key.escape_ascii()));
+        }
+        Ok(value)
     }
 
     pub fn resolve(self, object: &Object) -> Result<Resolved<'_>> {
-        Ok(unless_corrupt(self.document.resolve(object))?.unwrap_or(Resolved::Direct(&Object::Null)))
+        Ok(self.salvage(self.document.resolve(object))?.unwrap_or(Resolved::Direct(&Object::Null)))
     }
 
     /// The value of `key` if it is a name or a string, and otherwise nothing.
@@ -56,19 +114,39 @@ impl<'a> Reader<'a> {
         Ok(if let Object::Reference(_) = item { float(&*self.resolve(item)?) } else { float(item) })
     }
 
-    pub fn data(self, stream: &Object) -> Result<Data<'a>> {
-        let stream = self.resolve(stream)?;
+    /// The data of a stream, as `decode` gives it.
+    pub fn data(
+        self,
+        stream: &Object,
+        decode: fn(&Document, &Resolved, &mut Vec<u8>, &Allowance) -> Result<()>,
+    ) -> Result<Data<'a>> {
         let mut bytes = Vec::new();
-        let is_whole = stream.as_stream().is_ok()
-            && unless_corrupt(self.document.decode(&stream, &mut bytes, self.allowance))?.is_some();
-        Ok(Data { bytes, is_damaged: !is_whole, allowance: self.allowance })
+        let decoded = decode(self.document, &self.resolve(stream)?, &mut bytes, self.allowance);
+        let is_damaged = self.salvage(decoded)?.is_none();
+        Ok(Data { bytes, is_damaged, allowance: self.allowance })
     }
-}
 
-fn unless_corrupt<T>(result: Result<T>) -> Result<Option<T>> {
-    match result {
-        Err(error) if matches!(error.code(), ErrorCode::CorruptPdf | ErrorCode::UnsupportedPdf) => Ok(None),
-        other => other.map(Some),
+    /// The value in `cell`, which `read` gives the first time. Its loss is this reader's every time, so that each
+    /// page that needs it is told. An error is not kept: it belongs to the page that met it.
+    pub fn once<T>(self, cell: &OnceLock<Salvaged<T>>, read: impl FnOnce(Reader) -> Result<T>) -> Result<&T> {
+        let Salvaged { value, loss } = match cell.get() {
+            Some(known) => known,
+            None => Salvaged::read(self.document, self.allowance, read).map(|new| cell.get_or_init(|| new))?,
+        };
+        if let Some(loss) = loss {
+            self.loss.get_or_init(|| loss.clone());
+        }
+        Ok(value)
+    }
+
+    fn salvage<T>(self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(error) if matches!(error.code(), ErrorCode::CorruptPdf | ErrorCode::UnsupportedPdf) => {
+                self.lose(error.message());
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
     }
 }
 
@@ -77,18 +155,14 @@ pub(super) fn float(object: &Object) -> Option<f32> {
     as_number(object).map(|value| value as f32)
 }
 
+pub(super) fn is_array(object: &Object) -> bool {
+    matches!(object, Object::Array(_))
+}
+
 /// The items of `object` if it is an array, and otherwise none.
 pub(super) fn items(object: Option<&Object>) -> &[Object] {
     match object {
         Some(Object::Array(items)) => items,
         _ => &[],
-    }
-}
-
-/// The value in `cell`, which `read` gives the first time. A failure is not kept: it belongs to the page that met it.
-pub(super) fn read_once<T>(cell: &OnceLock<T>, read: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => read().map(|value| cell.get_or_init(|| value)),
     }
 }

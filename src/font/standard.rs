@@ -25,6 +25,13 @@ const COURIER: usize = 8;
 const SYMBOL: usize = 9;
 const DINGBATS: usize = 10;
 
+/// In any proportional typeface `i` is narrow and `M` is wide. With this many characters, chance gives such a
+/// correlation with another typeface's widths less than once in a hundred thousand fonts.
+const FEWEST_COMPARED: usize = 16;
+const LEAST_CORRELATION: f32 = 0.87;
+/// The width of an average letter, as a share of the em.
+pub(super) const AVERAGE_WIDTH: f32 = 0.55;
+
 /// One of the standard fonts, Helvetica by default.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Standard(usize);
@@ -52,6 +59,21 @@ impl Standard {
         self.0 < COURIER
     }
 
+    /// Whether `widths` could be those of these characters in some text font.
+    pub fn any_resembles(widths: &[(char, f32)]) -> bool {
+        [HELVETICA, TIMES].into_iter().any(|font| {
+            let pair = |&(character, width): &(char, f32)| Some((Self(font).width(character)?, width));
+            let pairs: Vec<_> = widths.iter().filter_map(pair).collect();
+            pairs.len() >= FEWEST_COMPARED && correlation(&pairs) >= LEAST_CORRELATION
+        })
+    }
+
+    /// How wide `text` is in this font, as a share of the font size.
+    pub fn measure(self, text: &str) -> f32 {
+        let unlisted = |character| if character >= '\u{2e80}' { 1.0 } else { AVERAGE_WIDTH };
+        text.chars().map(|character| self.width(character).map_or(unlisted(character), |width| width / 1000.0)).sum()
+    }
+
     /// In thousandths of the font size.
     pub fn width(self, character: char) -> Option<f32> {
         static WIDTHS: [OnceLock<Vec<(char, f32)>>; METRICS.len()] = [const { OnceLock::new() }; METRICS.len()];
@@ -64,6 +86,12 @@ impl Standard {
         let widths = WIDTHS[self.0].get_or_init(|| parse(METRICS[self.0]));
         widths.binary_search_by_key(&character, |&(known, _)| known).ok().map(|index| widths[index].1)
     }
+}
+
+fn correlation(pairs: &[(f32, f32)]) -> f32 {
+    let mean = |of: &dyn Fn(f32, f32) -> f32| pairs.iter().map(|&(x, y)| of(x, y)).sum::<f32>() / pairs.len() as f32;
+    let (x0, y0) = (mean(&|x, _| x), mean(&|_, y| y));
+    mean(&|x, y| (x - x0) * (y - y0)) / (mean(&|x, _| (x - x0).powi(2)) * mean(&|_, y| (y - y0).powi(2))).sqrt()
 }
 
 /// Reads lines such as `C 32 ; WX 278 ; N space ; B 0 0 0 0 ;`.

@@ -1,7 +1,44 @@
 //! Pictorial fonts, whose bullets and ticks reach us as letters or as private-use characters.
 
+use super::ICON;
+
 /// Windows puts the glyph for code `n` of a symbol font at this plus `n`.
 const PRIVATE_BASE: u32 = 0xf000;
+
+// From code 32 on, with `_` where there is no character. They are the ones that Unicode 7 gave these fonts, but that
+// bullets, boxes, ticks and arrows are their everyday look-alikes.
+const WINGDINGS: &str = "\
+    _🖉✂✁👓🕭🕮🕯☎✆✉✉📪📫📬📭🗀🗁🗎🗏🗐🗄⌛🖮🖰🖲🖳🖴🖫🖬✇✍\
+    🖎✌🖏👍👎☜☞☝☟🖐☺😐☹💣🕱🏳🏱✈☼🌢❄🕆✞🕈✠✡☪☯🕉☸♈♉\
+    ♊♋♌♍♎♏♐♑♒♓🙰🙵●❍■☐☐❑❒⧫⧫◆❖⬥☒⮹⌘🏵🏶🙶🙷_\
+    ⓪①②③④⑤⑥⑦⑧⑨⑩⓿❶❷❸❹❺❻❼❽❾❿🙢🙠🙡🙣🙞🙜🙝🙟·•\
+    ▪○○○◉◎🔿▪☐🟁✦★🟋🟏🟓🟑⯐⌖⟡⯏⯑✪✰🕐🕑🕒🕓🕔🕕🕖🕗🕘\
+    🕙🕚🕛⮰⮱⮲⮳⮴⮵⮶⮷🙪🙫🙕🙔🙗🙖🙐🙑🙒🙓⌫⌦⮘➢⮙⮛⮈⮊⮉⮋←\
+    →↑↓🡬🡭🡯🡮←→↑↓🡼🡽🡿🡾⇦⇨⇧⇩⬄⇳⬁⬀⬃⬂🢬🢭✗✓☒☑_";
+const WINGDINGS_2: &str = "\
+    _🖊🖋🖌🖍✄✀☎🕽🗅☐🗇🗈🗉🗊🗋🗌🗍📋🗑🗔🖵🖶🖷🖸🖭🖯🖱🖒🖓🖘🖙\
+    🖚🖛👈👉🖜🖝🖞🖟🖠🖡👆👇🖢🖣🖑✗✓☒☑☒☒⮾⮿🛇⦸🙱🙴🙲🙳‽🙹🙺\
+    🙻🙦🙤🙥🙧🙚🙘🙙🙛⓪①②③④⑤⑥⑦⑧⑨⑩⓿❶❷❸❹❺❻❼❽❾❿_\
+    ☉🌕☽☾⸿✝🕇🕜🕝🕞🕟🕠🕡🕢🕣🕤🕥🕦🕧🙨🙩⋅●●●○○○🞉⊙⦿🞌\
+    ■■■☐☐☐🞓🞔▣🞕🞖🞗🞘⬩⬥◇🞚◈🞛🞜🞝🞞⬪⬧◊🞠◖◗⯊⯋⯀⯁\
+    ⬟⯂⬣⬢⯃⯄🞡🞢🞣🞤🞥🞦🞧✕✕🞪🞫🞬🞭🞮🞯🞰🞱🞲🞳🞴🞵🞶🞷🞸🞹🞺\
+    🞻🞼🞽🞾🞿🟀🟂🟄🟆🟉🟊✶🟌🟎🟐🟒✹🟃🟇✯🟍🟔⯌⯍※⁂______";
+const WINGDINGS_3: &str = "\
+    _←→↑↓⭦⭧⭩⭨⭰⭲⭱⭳⭶⭸⭻⭽⭤⭥⭪⭬⭫⭭⭍⮠⮡⮢⮣⮤⮥⮦⮧\
+    ⮐⮑⮒⮓⮀⮃⭾⭿⮄⮆⮅⮇⮏⮍⮎⮌⭮⭯⎋⌤⌃⌥␣⍽⇪⮸🢠🢡🢢🢣🢤🢥\
+    🢦🢧🢨🢩🢪🢫🡐🡒🡑🡓🡔🡕🡗🡖🡘🡙▲▼△▽◀▶◁▷◣◢◤◥◂▸▴_\
+    ▾▲▼◀▶⮜➤⮝⮟🠐🠒🠑🠓🠔🠖🠕🠗🠘🠚🠙🠛🠜🠞🠝🠟🠀🠂🠁🠃🠄🠆🠅\
+    🠇🠈🠊🠉🠋🠠🠢🠤🠦🠨🠪🠬🢜🢝🢞🢟🠮🠰🠲🠴🠶🠸🠺🠹🠻🢘🢚🢙🢛🠼🠾🠽\
+    🠿🡀🡂🡁🡃🡄🡆🡅🡇⮨⮩⮪⮫⮬⮭⮮⮯🡠🡢🡡🡣🡤🡥🡧🡦🡰🡲🡱🡳🡴🡵🡷\
+    🡶🢀🢂🢁🢃🢄🢅🢇🢆🢐🢒🢑🢓🢔🢖🢕🢗_______________";
+const WEBDINGS: &str = "\
+    _🕷🕸🕲🕶🏆🎖🖇🗨🗩🗰🗱🌶🎗🙾🙼🗕🗖🗗◂▸▴▾⏪⏩⏮⏭⏸■●🗚🗳\
+    🛠🏗🏘🏙🏚🏜🏭🏛🏠🏖🏝🛣🔍🏔👁👂🏞🏕🛤🏟🛳🕬🕫🕨🔈🎔🎕🗬🙽🗭🗪🗫\
+    ⮔✔🚲☐🛡📦🛱■🚑🛈🛩🛰🟈🕴●🛥🚔🗘✗❓🛲🚇🚍⛳⦸⊖🚭🗮⏐🗯🗲_\
+    🚹🚺🛉🛊🚼👽🏋⛷🏂🏌🏊🏄🏍🏎🚘🗠🛢💰🏷💳👪🗡🗢🗣✯🖄🖅🖃🖆🖹🖺🖻\
+    🕵🕰🖽🖾📋🗒🗓🕮📚🗞🗟🗃🗂🖼🎭🎜🎘🎙🎧💿🎞📷🎟🎬📽📹📾📻🎚🎛📺💻\
+    🖥🖦🖧🕹🎮🕻🕼📟🖁🖀🖨🖩🖿🖪🗜🔒🔓🗝📥📤🕳🌣🌤🌥🌦☁🌨🌧🌩🌪🌬🌫\
+    🌜🌡🛋🛏🍽🍸🛎🛍Ⓟ♿🛆🖈🎓🗤🗥🗦🗧🛪🐿🐦🐟🐕🐈🙬🙮🙭🙯🗺🌍🌏🌎🕊";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Symbols {
@@ -9,53 +46,96 @@ pub(super) enum Symbols {
     Dingbats,
     Wingdings,
     Wingdings2,
+    Wingdings3,
+    Webdings,
 }
 
 impl Symbols {
     /// The font that a name in lower case stands for.
     pub fn named(name: &str) -> Option<Self> {
-        match name.split([',', '-']).next()? {
-            "symbol" | "symbolmt" | "standardsyml" => Some(Self::Symbol),
-            "zapfdingbats" | "zapfdingbatsitc" | "dingbats" => Some(Self::Dingbats),
+        match name.split([',', '-']).next()?.trim_end_matches("regular") {
+            "symbol" | "symbolmt" | "symbolstd" | "symbolps" | "standardsyml" => Some(Self::Symbol),
+            "dingbats" | "monotypesorts" => Some(Self::Dingbats),
             "wingdings" => Some(Self::Wingdings),
             "wingdings2" => Some(Self::Wingdings2),
-            _ => None,
+            "wingdings3" => Some(Self::Wingdings3),
+            "webdings" => Some(Self::Webdings),
+            other => other.contains("zapfdingbats").then_some(Self::Dingbats),
         }
     }
 
-    /// The character at `code`, which is a private-use one if we know of no better.
+    /// The character at `code`, which is a private-use one if the font has none there.
     pub fn character(self, code: u8) -> char {
+        let listed = |table: &str| table.chars().nth(code.checked_sub(b' ')?.into()).filter(|&found| found != '_');
         let known = match (self, code) {
             (_, b' ') => Some(' '),
             (Self::Symbol, _) => pdf_encoding::SYMBOL.get(code),
             (Self::Dingbats, _) => pdf_encoding::ZDINGBAT.get(code),
-            (Self::Wingdings, _) => wingding(code),
-            (Self::Wingdings2, _) => wingding2(code),
+            (Self::Wingdings, _) => listed(WINGDINGS),
+            (Self::Wingdings2, _) => listed(WINGDINGS_2),
+            (Self::Wingdings3, _) => listed(WINGDINGS_3),
+            (Self::Webdings, _) => listed(WEBDINGS),
         };
-        known.or(char::from_u32(PRIVATE_BASE + u32::from(code))).unwrap_or_default()
+        known.or(char::from_u32(PRIVATE_BASE + u32::from(code))).unwrap_or(ICON)
     }
 
-    /// The bullets and ticks of Windows' own fonts by glyph number, for subsets that keep nothing else.
+    /// The character of a glyph by its number in Windows' own font, for subsets that keep nothing else.
     pub fn glyph(self, glyph: u32) -> Option<char> {
-        let code = match (self, glyph) {
-            (Self::Symbol, 0x78) => 0xb7,
-            (Self::Wingdings, 0x39) => 0xfc,
-            (Self::Wingdings, 0x3b) => 0xfe,
-            (Self::Wingdings, 0x7a) => 0x6c,
-            (Self::Wingdings, 0x83) => 0xa7,
-            (Self::Wingdings, 0x84) => 0x6e,
-            (Self::Wingdings, 0x89) => 0x71,
-            (Self::Wingdings, 0x99) => 0x76,
-            (Self::Wingdings, 0xbe) => 0xd8,
-            _ => return None,
+        let code = match (self, u8::try_from(glyph).ok()?) {
+            // A subset that has been numbered anew has only its first few.
+            (Self::Dingbats, _) | (Self::Symbol, ..0x20) | (_, ..8) => return None,
+            (Self::Wingdings, glyph) => wingdings_code(glyph)?,
+            (_, glyph @ ..=0x61) => glyph + 29,
+            (Self::Symbol, glyph) => glyph.checked_add(63)?,
+            (_, glyph) => glyph.checked_add(30)?,
         };
         Some(self.character(code))
     }
+
+    /// The code that `text` only echoes, if it is a character that this font has no glyph for.
+    pub fn echoed_code(self, text: &str) -> Option<u8> {
+        let character = text.parse::<char>().ok()?;
+        let is_foreign = match self {
+            Self::Symbol => character.is_ascii_alphabetic(),
+            _ => !character.is_whitespace() && !matches!(character, '·' | '×'),
+        };
+        u8::try_from(character).ok().filter(|_| is_foreign)
+    }
+}
+
+/// Wingdings alone keeps its glyphs in an order of its own. These are its bullets, boxes, ticks and arrows.
+fn wingdings_code(glyph: u8) -> Option<u8> {
+    Some(match glyph {
+        0x39 => 0xfc,
+        0x3b => 0xfe,
+        0x79 => 0x9f,
+        0x7a => 0x6c,
+        0x83 => 0xa7,
+        0x84 => 0x6e,
+        0x85 => 0x6f,
+        0x86 => 0xa8,
+        0x88 => 0x72,
+        0x89 => 0x71,
+        0x99 => 0x76,
+        0xbe => 0xd8,
+        0xc5 => 0xdf,
+        0xc6 => 0xe0,
+        _ => return None,
+    })
+}
+
+/// Whether a name in lower case is that of a font of pictures with no text.
+pub(super) fn is_icon_font(name: &str) -> bool {
+    const PARTS: [&str; 11] = [
+        "icons", "icomoon", "awesome", "fontello", "emoji", "ornament", "dingbat", "dings", "picto", "marlett", "mdl2",
+    ];
+    let is_text_font = ["headings", "semicon", "lexicon"].iter().any(|part| name.contains(part));
+    !is_text_font && (name.starts_with("iconfont") || PARTS.iter().any(|part| name.contains(part)))
 }
 
 /// What `character` shows if it is a symbol font's private-use one, and otherwise itself.
 pub(super) fn from_private_use(character: char, font: Option<Symbols>) -> char {
-    let Ok(code) = u8::try_from(u32::from(character).wrapping_sub(PRIVATE_BASE)) else { return character };
+    let Some(code) = private_code(character) else { return character };
     match (font, code) {
         (Some(font), _) => font.character(code),
         // The bullets of word processors, in a font that has lost its name.
@@ -65,62 +145,17 @@ pub(super) fn from_private_use(character: char, font: Option<Symbols>) -> char {
     }
 }
 
-fn wingding(code: u8) -> Option<char> {
-    Some(match code {
-        0x22 => '✂',
-        0x28 => '☎',
-        0x2a | 0x2b => '✉',
-        0x3f => '✍',
-        0x45 => '☜',
-        0x46 => '☞',
-        0x4a => '☺',
-        0x4c => '☹',
-        0x6c => '●',
-        0x6d => '❍',
-        0x6e => '■',
-        0x6f | 0x70 | 0xa8 => '☐',
-        0x71 => '❑',
-        0x72 => '❒',
-        0x73 | 0x74 => '⧫',
-        0x75 => '◆',
-        0x76 => '❖',
-        0x77 => '⬥',
-        0x78 | 0xfd => '☒',
-        0x81..=0x8a => char::from_u32(u32::from('①') + u32::from(code - 0x81))?,
-        0x8c..=0x95 => char::from_u32(u32::from('❶') + u32::from(code - 0x8c))?,
-        0x9e => '·',
-        0x9f => '•',
-        0xa0 | 0xa7 => '▪',
-        0xa1..=0xa3 => '○',
-        0xa4 => '◉',
-        0xa5 => '◎',
-        0xaa => '✦',
-        0xab => '★',
-        0xb2 => '⟡',
-        0xd8 => '➢',
-        0xdf | 0xe7 => '←',
-        0xe0 | 0xe8 => '→',
-        0xe1 | 0xe9 => '↑',
-        0xe2 | 0xea => '↓',
-        0xef => '⇦',
-        0xf0 => '⇨',
-        0xfb => '✗',
-        0xfc => '✓',
-        0xfe => '☑',
-        _ => return None,
-    })
+/// The code that `character` stands for, if it is one of those that Windows gives the glyphs of a symbol font.
+pub(super) fn private_code(character: char) -> Option<u8> {
+    u8::try_from(u32::from(character).wrapping_sub(PRIVATE_BASE)).ok()
 }
 
-fn wingding2(code: u8) -> Option<char> {
-    Some(match code {
-        0x4f => '✗',
-        0x50 => '✓',
-        0x51 | 0x53 | 0x54 => '☒',
-        0x52 => '☑',
-        0x96..=0x98 => '●',
-        0x99..=0x9b => '○',
-        0xa0..=0xa2 => '■',
-        0x2a | 0xa3..=0xa5 => '☐',
-        _ => return None,
-    })
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_table_has_a_place_for_every_code() {
+        assert_eq!([WINGDINGS, WINGDINGS_2, WINGDINGS_3, WEBDINGS].map(|table| table.chars().count()), [224; 4]);
+    }
 }

@@ -72,6 +72,7 @@ fn is_copy(original: &Word, copy: &Word, text: &str) -> bool {
         && (b.baseline - a.baseline).abs() < 0.2 * a.size
         && (b.size - a.size).abs() < 0.2 * a.size
         && original.text(text) == copy.text(text)
+        && !(original.style.guessed_widths || copy.style.guessed_widths)
 }
 
 /// Makes `kept` the accented letter, if the two are a letter and an accent on top of it.

@@ -1,75 +1,94 @@
 //! The standard security handler, mostly on lopdf's ciphers.
 
 mod aes;
+mod key;
 
 use std::sync::Arc;
 
 use bytes::Bytes;
-use lopdf::encryption::crypt_filters::{
-    Aes128CryptFilter, Aes256CryptFilter, CryptFilter, IdentityCryptFilter, Rc4CryptFilter,
-};
-use lopdf::encryption::{DecryptionError, PasswordAlgorithm};
-use lopdf::{Dictionary, Object, ObjectId, dictionary};
+use lopdf::encryption::crypt_filters::{Aes128CryptFilter, Aes256CryptFilter, CryptFilter, Rc4CryptFilter};
+use lopdf::{Dictionary, Object, ObjectId};
 
+use super::filter::has_zlib_header;
 use super::object::has_name;
-use super::{Document, Resolved, corrupt, lookup};
+use super::table::Entry;
+use super::{Document, Resolved, corrupt, lookup, one_or_many, unless_damaged};
 use crate::{Error, ErrorCode, Result};
+
+/// `None` leaves the data as it is.
+type Cipher = Option<Arc<dyn CryptFilter>>;
 
 /// The key of an open document.
 pub(super) struct Crypt {
-    key: Vec<u8>,
-    streams: Arc<dyn CryptFilter>,
-    strings: Arc<dyn CryptFilter>,
+    /// A file that encrypts only its attachments is open without it.
+    key: Result<Vec<u8>>,
+    streams: Cipher,
+    strings: Cipher,
+    /// For embedded files, and for any stream that asks for a cipher by name.
+    attachments: Result<Cipher>,
 }
 
 impl Crypt {
     /// Finds the key from the empty password, or else from `password` as the user's or the owner's.
     pub fn unlock(document: &Document, encrypt: &Dictionary, password: Option<&str>) -> Result<Self> {
-        if !has_name(encrypt, b"Filter", b"Standard") {
-            let message = "the file is locked with a certificate or a rights-management plug-in, not a password";
-            return Err(ErrorCode::UnsupportedPdf.because(message));
-        }
         let version = document.number(encrypt, b"V")?.unwrap_or(1.0) as i64;
-        let stub = stub(document, encrypt, version)?;
-        let algorithm = PasswordAlgorithm::try_from(&stub).map_err(|error| match error {
-            lopdf::Error::Decryption(DecryptionError::UnsupportedVersion) => unsupported(),
-            _ => corrupt("the encryption dictionary is damaged"),
-        })?;
-        let revision = document.number(encrypt, b"R")?.unwrap_or(0.0) as i64;
-        if !(2..=6).contains(&revision) {
-            return Err(unsupported());
-        }
-        let string = |key: &[u8]| {
-            let value = stub.get_encrypted().ok().and_then(|strict| lookup(strict, key)?.as_str().ok());
-            value.unwrap_or_default().to_vec()
-        };
-        let lock = aes::Lock { revision, user: [string(b"U"), string(b"UE")], owner: [string(b"O"), string(b"OE")] };
-        let key_from = |password: &Vec<u8>| {
-            if revision >= 5 {
-                return lock.key(password);
+        let key = key::find(document, encrypt, version, password);
+        let cipher =
+            |key| if version < 4 { Ok(Some(Arc::new(Rc4CryptFilter) as _)) } else { cipher(document, encrypt, key) };
+        let attachments = cipher(if encrypt.has(b"EFF") { &b"EFF"[..] } else { b"StmF" });
+        match (key, cipher(b"StmF"), cipher(b"StrF")) {
+            (key, Ok(None), Ok(None)) if encrypt.has(b"EFF") || encrypt.has(b"StmF") => {
+                Ok(Self { key, streams: None, strings: None, attachments })
             }
-            let user_password = algorithm.resolve_password_for_key_derivation(&stub, password).ok()?;
-            algorithm.authenticate_user_password(&stub, &user_password).ok()?;
-            algorithm.compute_file_encryption_key(&stub, user_password).ok()
-        };
-        let password = password.filter(|password| !password.is_empty());
-        // Producers differ on how a password outside ASCII becomes bytes.
-        let mut spellings: Vec<Vec<u8>> = Vec::from_iter(password.map(Vec::from));
-        spellings.extend(password.and_then(|password| algorithm.sanitize_password(password).ok()));
-        spellings.push(Vec::new());
-        spellings.dedup();
-        let key = spellings.iter().find_map(key_from).ok_or_else(|| match password {
-            Some(_) => ErrorCode::WrongPassword.because("the password does not open this file"),
-            None => ErrorCode::PasswordRequired.because("the file is encrypted and needs a password"),
-        })?;
-        let cipher = |key| if version < 4 { Ok(Arc::new(Rc4CryptFilter) as _) } else { cipher(document, encrypt, key) };
-        Ok(Self { key, streams: cipher(b"StmF")?, strings: cipher(b"StrF")? })
+            (key, streams, strings) => {
+                let mut crypt = Self { key: Ok(key?), streams: streams?, strings: strings?, attachments };
+                if version == 4 {
+                    crypt.pad_short_key(document)?;
+                }
+                Ok(crypt)
+            }
+        }
     }
 
-    pub fn decrypt_stream(&self, id: ObjectId, data: &[u8]) -> Result<Bytes> {
-        let plain = self.streams.compute_key(&self.key, id).ok().and_then(|key| match self.streams.method() {
+    /// Version 4 has keys of 16 bytes. Some producers use a shorter one as it is and others pad it with zeros, so
+    /// the first compressed stream decides.
+    fn pad_short_key(&mut self, document: &Document) -> Result<()> {
+        const OBJECTS_TRIED: usize = 256;
+        let Some(mut padded) = self.key.clone().ok().filter(|key| key.len() < 16) else { return Ok(()) };
+        let mut is_padded = self.streams.as_ref().is_some_and(|cipher| cipher.method() == b"AESV2");
+        for (number, _) in document.table.iter().take(if is_padded { 0 } else { OBJECTS_TRIED }) {
+            let Some(Entry::At(offset)) = document.table.get(number) else { continue };
+            if let Some((id, parsed)) =
+                unless_damaged(document.parse_object(offset, None, &document.allowance))?.flatten()
+                && let Object::Stream(stream) = parsed.object
+                && has_name(&stream.dict, b"Filter", b"FlateDecode")
+                && !has_name(&stream.dict, b"Type", b"XRef")
+                && let Some(head) = document.file.read(stream.start_position.unwrap_or(0) as u64, 2)?.get(..2)
+            {
+                is_padded = !has_zlib_header(&self.decrypt_stream(id, &stream.dict, head)?);
+                break;
+            }
+        }
+        if is_padded {
+            padded.resize(16, 0);
+            self.key = Ok(padded);
+        }
+        Ok(())
+    }
+
+    pub fn decrypt_stream(&self, id: ObjectId, dict: &Dictionary, data: &[u8]) -> Result<Bytes> {
+        let filters = lookup(dict, b"Filter").map_or(&[][..], one_or_many);
+        let names_a_cipher =
+            self.streams.is_none() && filters.first().is_some_and(|first| first.as_name().ok() == Some(b"Crypt"));
+        let cipher = match names_a_cipher || has_name(dict, b"Type", b"EmbeddedFile") {
+            true => self.attachments.as_ref().map_err(Error::clone)?,
+            false => &self.streams,
+        };
+        let Some(cipher) = cipher else { return Ok(Bytes::copy_from_slice(data)) };
+        let key = cipher.compute_key(self.key.as_ref().map_err(Error::clone)?, id);
+        let plain = key.ok().and_then(|key| match cipher.method() {
             b"AESV2" | b"AESV3" => aes::decrypt(&key, data),
-            _ => self.streams.decrypt(&key, data).ok(),
+            _ => cipher.decrypt(&key, data).ok(),
         });
         plain.map(Bytes::from).ok_or_else(|| corrupt("the file's key does not fit its cipher"))
     }
@@ -78,8 +97,9 @@ impl Crypt {
     pub fn decrypt_strings(&self, id: ObjectId, object: &mut Object) {
         match object {
             Object::String(bytes, _) => {
-                let key = self.strings.compute_key(&self.key, id);
-                if let Ok(plain) = key.and_then(|key| self.strings.decrypt(&key, bytes)) {
+                if let (Some(cipher), Ok(key)) = (&self.strings, &self.key)
+                    && let Ok(plain) = cipher.compute_key(key, id).and_then(|key| cipher.decrypt(&key, bytes))
+                {
                     *bytes = plain;
                 }
             }
@@ -92,40 +112,20 @@ impl Crypt {
     }
 }
 
-/// A document that holds only what lopdf needs to check a password, in the strict form that it accepts.
-fn stub(document: &Document, encrypt: &Dictionary, version: i64) -> Result<lopdf::Document> {
-    let mut strict = dictionary! { "V" => version.max(1) };
-    for key in [&b"R"[..], b"P", b"O", b"U", b"OE", b"UE", b"Perms", b"EncryptMetadata"] {
-        if let Some(value) = document.get(encrypt, key)? {
-            strict.set(key, (*value).clone());
-        }
-    }
-    // Other versions have one key length, whatever the file says. Some files give it in bytes.
-    if let (2, Some(length)) = (version, document.number(encrypt, b"Length")?) {
-        strict.set("Length", if length < 40.0 { length * 8.0 } else { length } as i64);
-    }
-    let mut stub = lopdf::Document::new();
-    let strict = stub.add_object(strict);
-    let id = document.get(&document.trailer, b"ID")?;
-    let id = id.map_or_else(|| vec![Object::string_literal("")].into(), |id| (*id).clone());
-    stub.trailer = dictionary! { "Encrypt" => strict, "ID" => id };
-    Ok(stub)
-}
-
 /// The cipher that `key` of the encryption dictionary names.
-fn cipher(document: &Document, encrypt: &Dictionary, key: &[u8]) -> Result<Arc<dyn CryptFilter>> {
+fn cipher(document: &Document, encrypt: &Dictionary, key: &[u8]) -> Result<Cipher> {
     let name = lookup(encrypt, key).and_then(|name| name.as_name().ok()).unwrap_or(b"Identity");
     if name == b"Identity" {
-        return Ok(Arc::new(IdentityCryptFilter));
+        return Ok(None);
     }
     let all = document.get(encrypt, b"CF")?;
     let own = document.get(all.as_ref().and_then(Resolved::dict).ok_or_else(unsupported)?, name)?;
     let method = own.as_ref().and_then(Resolved::dict).and_then(|own| lookup(own, b"CFM")?.as_name().ok());
     match method {
-        Some(b"V2") => Ok(Arc::new(Rc4CryptFilter)),
-        Some(b"AESV2") => Ok(Arc::new(Aes128CryptFilter)),
-        Some(b"AESV3") => Ok(Arc::new(Aes256CryptFilter)),
-        Some(b"None") => Ok(Arc::new(IdentityCryptFilter)),
+        Some(b"V2") => Ok(Some(Arc::new(Rc4CryptFilter))),
+        Some(b"AESV2") => Ok(Some(Arc::new(Aes128CryptFilter))),
+        Some(b"AESV3") => Ok(Some(Arc::new(Aes256CryptFilter))),
+        Some(b"None") => Ok(None),
         _ => Err(unsupported()),
     }
 }

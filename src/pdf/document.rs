@@ -8,6 +8,7 @@ use lopdf::{Dictionary, Object, ObjectId};
 use super::cache::Cache;
 use super::crypt::Crypt;
 use super::file::File;
+use super::hole::HOLE;
 use super::lexer::Lexer;
 use super::object_stream::ObjectStream;
 use super::parser::{Parsed, Parser, object_header};
@@ -53,7 +54,8 @@ impl Document {
         self.is_rebuilt || self.rescue.get().is_some()
     }
 
-    /// Whether any object came from a damaged object stream, where nothing says which ones are changed.
+    /// Whether any object may be changed or out of date, with nothing to say which: it came from a damaged object
+    /// stream, or from a file that has lost part of an update.
     pub fn is_suspect(&self) -> bool {
         self.is_suspect.load(Ordering::Relaxed)
     }
@@ -151,12 +153,18 @@ impl Document {
         };
         let (id, mut parsed) = match self.parse_object(offset, Some(number), allowance)? {
             Some(found) => found,
+            // A search could only find a version that this one had replaced.
+            None if self.is_overwritten(offset)? => return Err(missing(number)),
             None => self.rescue(number, allowance)?.ok_or_else(|| missing(number))?,
         };
         if let Some(crypt) = &self.crypt {
             crypt.decrypt_strings(id, &mut parsed.object);
         }
         Ok(parsed)
+    }
+
+    fn is_overwritten(&self, offset: u64) -> Result<bool> {
+        Ok(offset < self.file.size() && self.file.read(offset, HOLE.len())?.starts_with(HOLE))
     }
 
     fn rescue(&self, number: u32, allowance: &Allowance) -> Result<Option<(ObjectId, Parsed)>> {

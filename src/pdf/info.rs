@@ -15,7 +15,8 @@ pub(crate) struct Info {
     pub modified: Option<String>,
 }
 
-/// Decodes a text string: UTF-16 or UTF-8 after a byte-order mark, and otherwise PDFDocEncoding.
+/// Decodes a text string: UTF-16 or UTF-8 after a byte-order mark, and otherwise PDFDocEncoding. What is
+/// [invisible](is_invisible) is left out.
 pub fn text_string(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
@@ -32,7 +33,16 @@ pub fn text_string(bytes: &[u8]) -> String {
         }
     };
     // A language code stands between two escape characters.
-    text.split('\x1b').step_by(2).collect()
+    text.split('\x1b').step_by(2).flat_map(str::chars).filter(|&character| !is_invisible(character)).collect()
+}
+
+/// Whether `character` shows nothing, and so can carry text that nobody sees or turn round the text beside it. The
+/// two joiners and the first variation selectors are not counted, since they change how their neighbours look.
+pub fn is_invisible(character: char) -> bool {
+    let is_blank = matches!(character, '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}' | '\u{3164}')
+        || matches!(character, '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{ffa0}' | '\u{fff9}'..='\u{fffb}');
+    let sets_direction = matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}');
+    is_blank || sets_direction || matches!(character, '\u{1d173}'..='\u{1d17a}' | '\u{e0000}'..='\u{e0fff}')
 }
 
 /// lopdf's table lacks the tab and the line ends.
@@ -51,6 +61,8 @@ impl Document {
         let text = |key: &[u8]| -> Result<Option<String>> {
             let value = optional(self.get(info, key))?;
             let text = value.as_deref().and_then(|value| value.as_str().ok()).map(text_string).unwrap_or_default();
+            // No line ends here, so no soft hyphen shows.
+            let text = text.replace('\u{ad}', "");
             let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
             Ok(Some(words.collect::<Vec<_>>().join(" ")).filter(|line| !line.is_empty()))
         };
@@ -105,6 +117,7 @@ mod tests {
         assert_eq!(text_string(b"\xfe\xff\0\x1bzh\0\x1b\x4e\x2d"), "中");
         assert_eq!(text_string(b"\xef\xbb\xbf\xc3\xa9"), "é");
         assert_eq!(text_string(b"\xa0 5\r\n\x84"), "€ 5\r\n—");
+        assert_eq!(text_string("\u{feff}a\u{202e}b\u{200b}\u{e0041}\u{2066}c".as_bytes()), "abc");
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod crypt;
 mod document;
 mod file;
 mod filter;
+mod hole;
 mod info;
 pub mod lexer;
 mod object;
@@ -23,8 +24,9 @@ mod table;
 mod xref;
 
 pub use document::Document;
+pub use filter::Drain;
 pub(crate) use info::Info;
-pub use info::text_string;
+pub use info::{is_invisible, text_string};
 pub use object::{Resolved, as_number, has_name, lookup, one_or_many};
 
 pub use page::PageObject;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use lopdf::Object;
 
 use super::document::missing;
+use super::filter::Output;
 use super::lexer::{Lexer, Token};
 use super::parser::{Parsed, Parser};
 use super::stream::Reach;
@@ -51,8 +52,13 @@ impl Document {
         let first = self.get_within(Reach::Unpacked, &stream.dict, b"First")?;
         let first = first.as_deref().and_then(as_number).ok_or_else(damaged)? as u32;
         let mut data = Vec::new();
-        let is_damaged =
-            unless_damaged(self.decode_within(Reach::Unpacked, id, stream, &mut data, allowance))?.is_none();
+        let is_damaged = unless_damaged(self.decode_within(
+            Reach::Unpacked,
+            id,
+            stream,
+            Output::new(&mut data, allowance).of_syntax(),
+        ))?
+        .is_none();
 
         let mut lexer = Lexer::new(data.get(..first as usize).ok_or_else(damaged)?);
         allowance.take(4 * first as usize)?;

@@ -9,7 +9,7 @@ use super::cache::Cache;
 use super::crypt::Crypt;
 use super::file::File;
 use super::object::has_name;
-use super::scan::Scan;
+use super::scan::{Chunks, Scan};
 use super::table::{Entry, Table};
 use super::{Document, Pages, Resolved, corrupt, lookup, unless_damaged, xref};
 use crate::budget::Allowance;
@@ -40,8 +40,6 @@ impl Document {
         cache_bytes: usize,
         allowance: &Allowance,
     ) -> Result<(Self, Pages)> {
-        // Repair reads a file a few times over, and object streams expand.
-        allowance.allow_reading((source.size() as usize).saturating_mul(32));
         let fifth = cache_bytes / 5;
         let file = File::new(source, 2 * fifth);
         // What a distant file spends on fetched ranges, any other can spend on what is made from them.
@@ -61,6 +59,8 @@ impl Document {
             objects: Cache::new(fifth),
             object_streams: Cache::new(fifths * fifth),
         };
+        // Repair reads a file a few times over, and object streams expand.
+        allowance.allow_reading(document.most_decoded());
         let pages = allowance.cover(|| match unless_damaged(document.open_as_written(password, wanted.clone()))? {
             Some(pages) => Ok(pages),
             None => {
@@ -95,12 +95,12 @@ impl Document {
             let cause = if self.file.size() == 0 { "the file is empty" } else { "the file has no %PDF header" };
             return Err(ErrorCode::NotAPdf.because(cause));
         }
-        let Scan { table, object_streams, trailer } = Scan::of(&self.file, &self.allowance)?;
+        let Scan { table, object_streams, trailer, has_broken_update, .. } = Scan::of(&self.file, &self.allowance)?;
         self.start_over(table, trailer);
         self.is_rebuilt = true;
+        *self.is_suspect.get_mut() |= has_broken_update;
         if lookup(&self.trailer, b"Root").is_none() {
-            let is_lock = |dict: &Dictionary| has_name(dict, b"Filter", b"Standard") && dict.has(b"O");
-            if let Some(number) = self.find_all(is_lock)?.pop() {
+            if let Some(number) = self.find_all(b"Filter", b"Standard")?.pop() {
                 self.trailer.set("Encrypt", (number, 0));
             }
         }
@@ -112,7 +112,7 @@ impl Document {
         })?;
         self.index_object_streams(&object_streams)?;
         if unless_damaged(self.stated_catalog())?.flatten().is_none()
-            && let Some(number) = self.find_all(|dict| has_name(dict, b"Type", b"Catalog"))?.pop()
+            && let Some(number) = self.find_all(b"Type", b"Catalog")?.pop()
         {
             self.trailer.set("Root", (number, 0));
         }
@@ -165,18 +165,22 @@ impl Document {
         Ok(())
     }
 
-    /// The numbers of all dictionaries that pass `test`, in the order in which they stand in the file.
-    pub(super) fn find_all(&self, test: impl Fn(&Dictionary) -> bool) -> Result<Vec<u32>> {
+    /// The numbers of all dictionaries whose `key` is `name`, in the order in which they stand in the file.
+    pub(super) fn find_all(&self, key: &[u8], name: &[u8]) -> Result<Vec<u32>> {
         let borrowed = 2 * self.table.bytes();
         self.allowance.take(borrowed)?;
         let places = self.table.iter().filter_map(|(number, _)| Some((self.table.offset(number)?, number)));
         let mut places: Vec<(u64, u32)> = places.collect();
         places.sort_unstable();
         let mut found = Vec::new();
-        for (_, number) in places {
+        let (mut chunks, word) = (Chunks::new(&self.file, &self.allowance), memchr::memmem::Finder::new(name));
+        for (offset, number) in places {
             self.allowance.check_deadline()?;
+            if self.table.get(number) == Some(Entry::At(offset)) && !chunks.may_mention(offset, &word)? {
+                continue;
+            }
             match self.allowance.lend(|| self.load(number, &self.allowance)).map(|parsed| parsed.object) {
-                Ok(Object::Dictionary(dict)) if test(&dict) => found.push(number),
+                Ok(Object::Dictionary(dict)) if has_name(&dict, key, name) => found.push(number),
                 Err(error) if !error.is_local_to_page() => return Err(error),
                 _ => self.allowance.count_read(0)?,
             }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use lopdf::{Dictionary, Object};
 
 use super::{Document, corrupt, lookup, one_or_many, unless_damaged};
-use crate::Result;
 use crate::geometry::{Matrix, Rect};
+use crate::{Error, ErrorCode, Result};
 
 /// What readers assume when a page has no usable media box.
 const US_LETTER: Rect = Rect::new(0.0, 0.0, 612.0, 792.0);
@@ -22,6 +22,8 @@ pub struct PageObject {
     pub crop_box: Rect,
     /// Clockwise: 0, 90, 180 or 270.
     pub rotation: u16,
+    /// Why its box or its rotation is only a guess, if it is.
+    pub loss: Option<Error>,
 }
 
 impl PageObject {
@@ -50,24 +52,37 @@ pub(super) struct Inherited {
     media_box: Option<Rect>,
     crop_box: Option<Rect>,
     rotation: u16,
+    loss: Option<Error>,
+    is_below_lost_node: bool,
 }
 
 impl Inherited {
+    pub fn of_lost_node() -> Self {
+        Self { is_below_lost_node: true, ..Self::default() }
+    }
+
     /// These attributes, overridden by those of `node`, whose resources are moved out of it.
     pub fn with(&self, document: &Document, node: &mut Dictionary) -> Result<Self> {
-        let rect = |key: &[u8]| -> Result<Option<Rect>> {
-            let corners = unless_damaged(document.numbers(node, key))?.flatten();
+        let mut loss = self.loss.clone();
+        let mut note = |error: Error| match error.code() {
+            ErrorCode::CorruptPdf => Ok(_ = loss.insert(error)),
+            _ => Err(error),
+        };
+        let rotation = document.number(node, b"Rotate").or_else(|error| note(error).map(|()| None))?;
+        let mut rect = |key: &[u8]| -> Result<Option<Rect>> {
+            let corners = document.numbers(node, key).or_else(|error| note(error).map(|()| None))?;
             let rect = corners.map(|corners: [f64; 4]| corners.map(|value| value as f32));
             let rect = rect.filter(|corners| corners.iter().all(|value| value.abs() < 1e9));
             let rect = rect.map(|[x0, y0, x1, y1]| Matrix::IDENTITY.bounds(Rect::new(x0, y0, x1, y1)));
             Ok(rect.filter(|rect| rect.area() > 0.0))
         };
         let quarter_turns = |degrees: f64| (degrees / 90.0).round().rem_euclid(4.0) as u16 % 4;
-        let rotation = unless_damaged(document.number(node, b"Rotate"))?.flatten();
         Ok(Self {
             media_box: rect(b"MediaBox")?.or(self.media_box),
             crop_box: rect(b"CropBox")?.or(self.crop_box),
             rotation: rotation.map_or(self.rotation, |degrees| 90 * quarter_turns(degrees)),
+            loss,
+            is_below_lost_node: self.is_below_lost_node,
             resources: match lookup(node, b"Resources") {
                 None | Some(Object::Null) => self.resources.clone(),
                 Some(_) => node.remove(b"Resources").map(Arc::new),
@@ -76,9 +91,12 @@ impl Inherited {
     }
 
     pub fn page(&self, document: &Document, mut dict: Dictionary) -> Result<PageObject> {
-        let Self { resources, media_box, crop_box, rotation } = self.with(document, &mut dict)?;
+        let Self { resources, media_box, crop_box, rotation, loss, is_below_lost_node } =
+            self.with(document, &mut dict)?;
+        let is_size_lost = is_below_lost_node && media_box.or(crop_box).is_none();
+        let loss = loss.or_else(|| is_size_lost.then(|| corrupt("the page's size is missing")));
         let cropped = crop_box.map(|crop| crop.intersection(media_box.unwrap_or(crop)));
         let crop_box = cropped.filter(|rect| rect.area() > 0.0).or(media_box).unwrap_or(US_LETTER);
-        Ok(PageObject { dict: Arc::new(dict.into()), resources, crop_box, rotation })
+        Ok(PageObject { dict: Arc::new(dict.into()), resources, crop_box, rotation, loss })
     }
 }

@@ -2,8 +2,8 @@
 
 use lopdf::{Dictionary, Object, ObjectId, Stream};
 
-use super::corrupt;
 use super::lexer::{Lexer, Token, unescape_name};
+use super::{corrupt, hole};
 use crate::budget::Allowance;
 use crate::{Error, Result, limits};
 
@@ -53,7 +53,9 @@ impl<'a> Parser<'a> {
     /// `None` if the answer could change with more bytes, and `is_last` says that there are none.
     pub fn object_in_file(mut self, offset: u64, is_last: bool) -> Result<Option<Parsed>> {
         self.allowance.count_read(0)?;
+        let bytes = self.lexer.rest();
         let object = self.next_value();
+        let has_hole = hole::is_in_object(&bytes[..bytes.len() - self.lexer.rest().len()]);
         let follower = self.lexer.next();
         self.allowance.count_read(self.lexer.position())?;
         // Two more bytes settle how the line after `stream` ends, and a digit may be part of a reference.
@@ -63,6 +65,7 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         let object = match (object?, follower) {
+            _ if has_hole => return Err(corrupt("an object is overwritten with zeros")),
             (Object::Dictionary(dict), Some(Token::Keyword([b's', b't', b'r', b'e', b'a', b'm', glued @ ..]))) => {
                 self.lexer.seek(self.lexer.position() - glued.len());
                 let start = offset as usize + self.lexer.position() + line_end(self.lexer.rest());

@@ -5,13 +5,14 @@ use lopdf::{Dictionary, Object, ObjectId};
 use memchr::memmem;
 
 use super::file::File;
-use super::lexer::{Lexer, is_space};
-use super::lookup;
+use super::hole::HOLE;
+use super::lexer::{Lexer, Token, is_space};
 use super::object::{as_count, has_name};
 use super::parser::{Parser, object_header};
 use super::stream::{END_LOOKAHEAD, begins_with_end, find_end};
 use super::table::{Entry, Table};
 use super::xref::fill_trailer;
+use super::{hole, lookup};
 use crate::budget::Allowance;
 use crate::{Result, limits};
 
@@ -28,6 +29,12 @@ pub(super) struct Scan {
     /// The offsets and numbers of the object streams, in the file's order.
     pub object_streams: Vec<(u64, u32)>,
     pub trailer: Dictionary,
+    /// Whether part of an update is lost, so that older versions of its objects may have been found instead.
+    pub has_broken_update: bool,
+    /// Whether a whole version of the file has been passed.
+    is_in_update: bool,
+    /// Whether objects have come since the last cross-references.
+    is_open: bool,
 }
 
 /// The first `12 0 obj` in `bytes`: where it starts, where it ends, and what it says.
@@ -48,13 +55,15 @@ pub(super) fn next_header(bytes: &[u8]) -> Option<(usize, usize, ObjectId)> {
 impl Scan {
     pub fn of(file: &File, allowance: &Allowance) -> Result<Self> {
         let mut scan = Self::default();
-        let mut chunks = Chunks { file, allowance, start: 0, bytes: Bytes::new() };
+        let mut chunks = Chunks::new(file, allowance);
         let mut offset = 0;
         while offset < file.size() {
             allowance.count_read(0)?;
             let bytes = chunks.from(offset)?;
             let header = next_header(&bytes);
-            scan.note_trailers(&bytes[..header.map_or(bytes.len(), |(start, ..)| start)], allowance);
+            let before = &bytes[..header.map_or(bytes.len(), |(start, ..)| start)];
+            scan.note_trailers(before, allowance);
+            scan.note_versions(before, header.is_some());
             let Some((start, end, (number, _))) = header else {
                 offset = chunks.next_start();
                 continue;
@@ -72,12 +81,30 @@ impl Scan {
                     scan.object_streams.push((start, number));
                 } else if has_name(&dict, b"Type", b"XRef") {
                     scan.note_trailer(&dict);
+                    scan.is_open = false;
                 }
                 // The data is skipped, since it may hold another PDF.
-                offset = chunks.stream_end(data, lookup(&dict, b"Length").and_then(as_count))?;
+                let length = lookup(&dict, b"Length").and_then(as_count);
+                offset = chunks.stream_end(data, length)?;
+                if let Some(end) = length.map(|length| data + length).filter(|&end| scan.is_in_update && end < offset) {
+                    scan.has_broken_update |= file.read(end, HOLE.len())?.starts_with(HOLE);
+                }
             }
         }
+        scan.has_broken_update |= scan.is_in_update && scan.is_open;
         Ok(scan)
+    }
+
+    /// Follows where versions of the file end, in `bytes` that come before an object or else end a chunk.
+    fn note_versions(&mut self, bytes: &[u8], is_before_object: bool) {
+        if let Some(found) = memmem::rfind(bytes, b"xref") {
+            // The first part of a linearized file ends like a version, but with an offset of 0.
+            let offset = Lexer::new(&bytes[found + b"xref".len()..]).next();
+            self.is_in_update |= bytes[..found].ends_with(b"start") && offset != Some(Token::Integer(0));
+            self.is_open = false;
+        }
+        self.has_broken_update |= self.is_in_update && is_before_object && hole::is_in_object(bytes);
+        self.is_open |= is_before_object;
     }
 
     fn note_trailers(&mut self, mut bytes: &[u8], allowance: &Allowance) {
@@ -116,14 +143,26 @@ fn find_end_of_attachment(bytes: &[u8]) -> Option<usize> {
 }
 
 /// Reads a file forwards, in large pieces.
-struct Chunks<'a> {
+pub(super) struct Chunks<'a> {
     file: &'a File,
     allowance: &'a Allowance,
     start: u64,
     bytes: Bytes,
 }
 
-impl Chunks<'_> {
+impl<'a> Chunks<'a> {
+    pub fn new(file: &'a File, allowance: &'a Allowance) -> Self {
+        Self { file, allowance, start: 0, bytes: Bytes::new() }
+    }
+
+    /// Whether the object at `offset` might have `word` in it, which is far quicker to tell than what it is.
+    pub fn may_mention(&mut self, offset: u64, word: &memmem::Finder) -> Result<bool> {
+        let bytes = self.from(offset)?;
+        let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+        let own = next_header(head).and_then(|(_, end, _)| Some(&head[..end + next_header(&head[end..])?.0]));
+        Ok(own.is_none_or(|own| word.find(own).is_some()))
+    }
+
     fn end(&self) -> u64 {
         self.start + self.bytes.len() as u64
     }

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use lopdf::{Dictionary, Object, ObjectId, Stream};
 
-use super::filter::{Filter, Output, Parameters};
+use super::filter::{Drain, Filter, Output, Parameters};
 use super::lexer::is_space;
 use super::object::one_or_many;
 use super::{Document, Resolved, as_number, corrupt, unless_damaged};
@@ -12,6 +12,9 @@ use crate::{Result, limits};
 
 /// How much is read after a stream's data to see that it ends there.
 pub(super) const END_LOOKAHEAD: usize = 32;
+
+/// Drawings compress by less than this, and a stream that is made to exhaust us by far more.
+const MOST_EXPANSION: usize = 32;
 
 /// Which objects a reference may lead to.
 #[derive(Clone, Copy, PartialEq)]
@@ -38,20 +41,39 @@ impl Document {
     /// Appends the data of `stream` to `out`, decrypted and unfiltered, and charges it to `allowance`.
     /// On an error, `out` keeps what could be decoded before it.
     pub fn decode(&self, stream: &Resolved, out: &mut Vec<u8>, allowance: &Allowance) -> Result<()> {
+        self.decode_to(stream, Output::new(out, allowance))
+    }
+
+    /// [`Document::decode`] for a stream of operators, in which a run of zeros is damage.
+    pub fn decode_syntax(&self, stream: &Resolved, out: &mut Vec<u8>, allowance: &Allowance) -> Result<()> {
+        self.decode_to(stream, Output::new(out, allowance).of_syntax())
+    }
+
+    /// [`Document::decode_syntax`] for a stream that may be too long to hold. Whenever `out` is full, `drain` is called.
+    pub fn decode_in_pieces(
+        &self,
+        stream: &Resolved,
+        out: &mut Vec<u8>,
+        allowance: &Allowance,
+        drain: Drain,
+    ) -> Result<()> {
+        self.decode_to(stream, Output::new(out, allowance).of_syntax().drained_by(drain, self.most_decoded()))
+    }
+
+    /// The most that all the file's streams could honestly decode to, in bytes.
+    pub fn most_decoded(&self) -> usize {
+        (self.file.size() as usize).saturating_mul(MOST_EXPANSION)
+    }
+
+    fn decode_to(&self, stream: &Resolved, out: Output) -> Result<()> {
         match (stream.id(), &**stream) {
-            (Some(id), Object::Stream(stream)) => self.decode_within(Reach::All, id, stream, out, allowance),
+            (Some(id), Object::Stream(stream)) => self.decode_within(Reach::All, id, stream, out),
             _ => Err(corrupt("a stream is missing")),
         }
     }
 
-    pub(super) fn decode_within(
-        &self,
-        reach: Reach,
-        id: ObjectId,
-        stream: &Stream,
-        out: &mut Vec<u8>,
-        allowance: &Allowance,
-    ) -> Result<()> {
+    pub(super) fn decode_within(&self, reach: Reach, id: ObjectId, stream: &Stream, mut out: Output) -> Result<()> {
+        let allowance = out.allowance;
         allowance.count_read(0)?;
         let filters = self.filters(reach, &stream.dict)?;
         let (mut data, mut outcome) = self.raw_data(reach, stream, allowance)?;
@@ -60,7 +82,7 @@ impl Document {
         if let Some(crypt) = self.crypt.as_ref().filter(|_| !filters.contains(&Filter::NotEncrypted)) {
             allowance.take(data.len())?;
             borrowed += data.len();
-            data = crypt.decrypt_stream(id, &data)?;
+            data = crypt.decrypt_stream(id, &stream.dict, &data)?;
         }
         let (last, earlier) = filters.split_last().unwrap_or((&Filter::NotEncrypted, &[]));
         for filter in earlier {
@@ -72,7 +94,7 @@ impl Document {
             allowance.give_back(std::mem::replace(&mut borrowed, stage.capacity()));
             data = stage.into();
         }
-        let result = last.decode(&data, &mut Output::new(out, allowance));
+        let result = last.decode(&data, &mut out);
         allowance.give_back(borrowed);
         match result {
             Err(error) if !error.is_local_to_page() => Err(error),

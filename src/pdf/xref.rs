@@ -4,6 +4,7 @@ use lopdf::{Dictionary, Object};
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
+use super::filter::Output;
 use super::lexer::{Lexer, Token};
 use super::object::{as_count, has_name, one_or_many};
 use super::parser::Parser;
@@ -121,7 +122,8 @@ impl Reader<'_> {
                     continue;
                 }
                 let first = lexer.next();
-                if first == Some(Token::Keyword(b"trailer")) {
+                // The objects of any entries that are lost would pass for free ones.
+                if first == Some(Token::Keyword(b"trailer")) && number == end {
                     return self.trailer(offset + lexer.position() as u64);
                 }
                 let (Some(Token::Integer(first @ 0..)), Some(Token::Integer(second @ 0..))) = (first, lexer.next())
@@ -173,7 +175,7 @@ impl Reader<'_> {
             return Err(malformed());
         };
         let mut data = Vec::new();
-        self.document.decode_within(Reach::Unpacked, id, &stream, &mut data, self.allowance)?;
+        self.document.decode_within(Reach::Unpacked, id, &stream, Output::new(&mut data, self.allowance))?;
         let borrowed = self.allowance.used() - before;
 
         let numbers = index.as_chunks().0.iter().flat_map(|&[first, count]| first..first.saturating_add(count));

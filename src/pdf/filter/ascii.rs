@@ -3,11 +3,10 @@
 use super::Output;
 use crate::Result;
 use crate::pdf::corrupt;
-use crate::pdf::lexer::is_space;
 
-/// The bytes before `end`, without white space.
+/// The bytes before `end`, without white space. A zero is kept: it is far more likely to be damage.
 fn digits(input: &[u8], end: u8) -> impl Iterator<Item = u8> {
-    input.iter().copied().take_while(move |&byte| byte != end).filter(|&byte| !is_space(byte))
+    input.iter().copied().take_while(move |&byte| byte != end).filter(|&byte| !byte.is_ascii_whitespace())
 }
 
 pub(super) fn decode_85(input: &[u8], out: &mut Output) -> Result<()> {

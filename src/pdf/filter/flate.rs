@@ -38,17 +38,22 @@ pub(super) fn decode(input: &[u8], out: &mut Output) -> Result<()> {
     result
 }
 
+pub(in crate::pdf) fn has_zlib_header(input: &[u8]) -> bool {
+    matches!(*input, [method, flags, ..] if method & 0x8f == 8 && u16::from_be_bytes([method, flags]).is_multiple_of(31))
+}
+
 fn decode_in_steps(input: &[u8], buffer: &mut [u8], out: &mut Output) -> Result<()> {
     let damaged = || corrupt("a compressed stream is damaged");
     // Some producers leave out the zlib header, and then the checksum too.
-    let has_header = matches!(*input, [method, flags, ..]
-        if method & 0x8f == 8 && u16::from_be_bytes([method, flags]).is_multiple_of(31));
+    let has_header = has_zlib_header(input);
     let input = if has_header { &input[2..] } else { input };
-    let mut state = Decompress::new(false);
+    let (mut state, mut sum) = (Decompress::new(false), libdeflater::Adler32::new());
     loop {
         let (read, written) = (state.total_in(), state.total_out());
         let status = state.decompress(&input[read as usize..], buffer, FlushDecompress::None);
-        out.extend(&buffer[..(state.total_out() - written) as usize])?;
+        let step = &buffer[..(state.total_out() - written) as usize];
+        sum.update(step);
+        out.extend(step)?;
         if status.map_err(|_| damaged())? == Status::StreamEnd {
             break;
         }
@@ -58,7 +63,7 @@ fn decode_in_steps(input: &[u8], buffer: &mut [u8], out: &mut Output) -> Result<
         }
     }
     let is_sound = match input[state.total_in() as usize..].first_chunk() {
-        Some(&checksum) if has_header => u32::from_be_bytes(checksum) == libdeflater::adler32(out.written()),
+        Some(&checksum) if has_header => u32::from_be_bytes(checksum) == sum.sum(),
         Some(_) => false,
         None => true,
     };

@@ -1,22 +1,26 @@
 //! The standard filters, but for those that only images use. Each keeps what it decoded before an error.
 
 mod ascii;
+mod brotli;
 mod flate;
 mod lzw;
 mod output;
 mod predictor;
 mod run_length;
 
+pub(super) use flate::has_zlib_header;
 use lopdf::Object;
+pub use output::Drain;
 pub(super) use output::Output;
 
-use super::as_number;
+use super::{as_number, corrupt, hole};
 use crate::{ErrorCode, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Filter {
     Flate(Parameters),
     Lzw(Parameters),
+    Brotli(Parameters),
     Ascii85,
     AsciiHex,
     RunLength,
@@ -61,6 +65,7 @@ impl Filter {
         Ok(Some(match name {
             b"FlateDecode" | b"Fl" => Self::Flate(parameters),
             b"LZWDecode" | b"LZW" => Self::Lzw(parameters),
+            b"BrotliDecode" => Self::Brotli(parameters),
             b"ASCII85Decode" | b"A85" => Self::Ascii85,
             b"ASCIIHexDecode" | b"AHx" => Self::AsciiHex,
             b"RunLengthDecode" | b"RL" => Self::RunLength,
@@ -74,16 +79,25 @@ impl Filter {
     }
 
     pub fn decode(&self, input: &[u8], out: &mut Output) -> Result<()> {
+        if matches!(self, Self::Flate(with) | Self::Lzw(with) | Self::Brotli(with) if with.predictor > 1) {
+            out.hold();
+        }
         let (inflated, parameters) = match self {
+            Self::Brotli(parameters) => (brotli::decode(input, out), parameters),
             Self::Flate(parameters) => (flate::decode(input, out), parameters),
             Self::Lzw(parameters) => (lzw::decode(input, parameters.early_change, out), parameters),
             Self::Ascii85 => return ascii::decode_85(input, out),
             Self::AsciiHex => return ascii::decode_hex(input, out),
             Self::RunLength => return run_length::decode(input, out),
-            Self::NotEncrypted => return out.extend(input),
+            Self::NotEncrypted => return copy(input, out),
         };
         inflated.and(predictor::undo(parameters, out))
     }
+}
+
+fn copy(input: &[u8], out: &mut Output) -> Result<()> {
+    input.chunks(16 * output::STEP).try_for_each(|chunk| out.extend(chunk))?;
+    if out.is_syntax && hole::is_in_stream(input) { Err(corrupt("a stream is overwritten with zeros")) } else { Ok(()) }
 }
 
 #[cfg(test)]

@@ -5,20 +5,46 @@ use crate::{Result, limits};
 
 /// Decoders that work in steps write this much in each.
 pub(super) const STEP: usize = 64 << 10;
+/// A buffer is drained once it holds this much, which only maps and plans reach.
+const PIECE: usize = 8 << 20;
+
+/// Uses up as much as it can from the front of a buffer, so that a stream need never be held whole.
+pub type Drain<'a> = &'a mut dyn FnMut(&mut Vec<u8>) -> Result<()>;
 
 /// The end of a buffer.
 pub(in crate::pdf) struct Output<'a> {
     buffer: &'a mut Vec<u8>,
     start: usize,
-    allowance: &'a Allowance,
+    pub allowance: &'a Allowance,
+    /// Whether the data is operators, and not binary.
+    pub is_syntax: bool,
+    drain: Option<Drain<'a>>,
+    next_drain: usize,
+    /// How many more bytes may be written.
+    room: usize,
 }
 
 impl<'a> Output<'a> {
     pub fn new(buffer: &'a mut Vec<u8>, allowance: &'a Allowance) -> Self {
-        Self { start: buffer.len(), buffer, allowance }
+        let (start, room) = (buffer.len(), limits::STREAM_BYTES.max);
+        Self { start, buffer, allowance, is_syntax: false, drain: None, next_drain: PIECE, room }
     }
 
-    /// What has been written.
+    pub fn of_syntax(self) -> Self {
+        Self { is_syntax: true, ..self }
+    }
+
+    /// What is drained takes no memory, so a stream may then be `longest` bytes if that is more than the limit.
+    pub fn drained_by(self, drain: Drain<'a>, longest: usize) -> Self {
+        Self { drain: Some(drain), room: self.room.max(longest), ..self }
+    }
+
+    /// Keeps all that is written from now on, for a filter that goes over it again.
+    pub fn hold(&mut self) {
+        (self.drain, self.room) = (None, self.room.min(limits::STREAM_BYTES.max));
+    }
+
+    /// What has been written and held.
     pub fn written(&mut self) -> &mut [u8] {
         &mut self.buffer[self.start..]
     }
@@ -29,8 +55,16 @@ impl<'a> Output<'a> {
 
     #[inline]
     pub fn extend(&mut self, bytes: &[u8]) -> Result<()> {
-        limits::STREAM_BYTES.check(self.buffer.len() - self.start + bytes.len())?;
+        self.room = self.room.checked_sub(bytes.len()).ok_or_else(|| limits::STREAM_BYTES.exceeded())?;
         self.allowance.count_read(bytes.len())?;
+        if self.buffer.len() + bytes.len() > self.next_drain
+            && let Some(drain) = &mut self.drain
+        {
+            drain(self.buffer)?;
+            limits::STREAM_BYTES.check(self.buffer.len())?;
+            // What could not be drained is not looked at again until it has doubled.
+            (self.start, self.next_drain) = (0, PIECE.max(2 * self.buffer.len()).min(limits::STREAM_BYTES.max));
+        }
         if self.buffer.capacity() - self.buffer.len() < bytes.len() {
             self.grow(bytes.len())?;
         }
@@ -41,7 +75,7 @@ impl<'a> Output<'a> {
     fn grow(&mut self, more: usize) -> Result<()> {
         self.allowance.check_deadline()?;
         let (length, capacity) = (self.buffer.len(), self.buffer.capacity());
-        let wanted = (length + more).max(2 * capacity).min(self.start + limits::STREAM_BYTES.max);
+        let wanted = (2 * capacity).min(self.start + limits::STREAM_BYTES.max).max(length + more);
         // The old buffer and its copy are both resident for a moment; the rest of the new one is not yet.
         let peak = (wanted - capacity).max(length);
         self.allowance.take(peak)?;

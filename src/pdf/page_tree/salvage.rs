@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use lopdf::Object;
+use lopdf::{Dictionary, Object};
 use rustc_hash::FxHashSet;
 
 use super::{Node, Walk};
-use crate::pdf::object::has_name;
 use crate::pdf::page::Inherited;
 use crate::pdf::{Document, lookup, unless_damaged};
 use crate::{Result, limits};
@@ -29,7 +28,7 @@ pub(super) fn restore(walk: &mut Walk, leaves: &mut Vec<Node>, claimed: usize) -
     let mut orphans: BTreeMap<u32, Vec<Node>> = BTreeMap::new();
     let mut in_file_order = Vec::new();
     let has_root = !matches!(leaves[..], [Node::Lost(_)]) || claimed > 0;
-    for number in document.find_all(|dict| has_name(dict, b"Type", b"Page"))? {
+    for number in document.find_all(b"Type", b"Page")? {
         if !listed.contains(&number) {
             document.allowance.take(2 * size_of::<Node>() + size_of::<Inherited>())?;
             let (top, inherited) = document.allowance.lend(|| ancestry(document, number))?;
@@ -71,6 +70,8 @@ fn ancestry(document: &Document, page: u32) -> Result<(u32, Inherited)> {
         let Some(&Object::Reference((parent, _))) = lookup(node, b"Parent") else { break };
         top = parent;
     }
+    let is_whole = line.last().is_some_and(|root: &Dictionary| !root.has(b"Parent"));
+    let highest = if is_whole { Inherited::default() } else { Inherited::of_lost_node() };
     let mut ancestors = line.iter_mut().skip(1).rev();
-    Ok((top, ancestors.try_fold(Inherited::default(), |above, node| above.with(document, node))?))
+    Ok((top, ancestors.try_fold(highest, |above, node| above.with(document, node))?))
 }

@@ -30,7 +30,7 @@ fn fonts_and_cmaps_that_contain_themselves() {
     let cmap = pdf.next_ref();
     pdf.stream(&format!("/UseCMap {cmap}"), "1 beginbfchar <0001> <0041> endbfchar");
     let font = pdf.next_ref();
-    pdf.font("T", &format!("/Subtype /Type0 /Encoding {cmap} /ToUnicode {cmap} /DescendantFonts [{font}] /W {font}"));
+    pdf.font("T", &format!("/Subtype /Type0 /Encoding {cmap} /ToUnicode {cmap} /DescendantFonts [{font}]"));
     assert_eq!(Sample(pdf).text("<0001>"), "A");
 }
 
@@ -56,9 +56,12 @@ fn corrupted(original: Vec<u8>) -> impl Strategy<Value = Vec<u8>> {
     })
 }
 
-/// A caught panic would be reported as a damaged page.
-fn is_only_unmapped(shown: &Extraction) -> bool {
-    warnings(shown).iter().all(|&code| code == WarningCode::UnmappedText)
+/// A caught panic would be reported as a damaged page, with another cause.
+fn blames_only_the_font(shown: &Extraction) -> bool {
+    shown
+        .warnings
+        .iter()
+        .all(|warning| warning.code == WarningCode::UnmappedText || warning.message.contains("a font is"))
 }
 
 const CMAP: &str = "2 begincodespacerange <00> <7F> <8000> <FFFF> endcodespacerange 1 begincidrange <30> <39> 17 \
@@ -70,12 +73,12 @@ proptest! {
     #[test]
     fn corrupt_programs(program in prop_oneof![corrupted(truetype()), corrupted(CFF.into()), corrupted(TYPE_1.into())]) {
         let shown = embedding(&program).show("<000102314142>");
-        prop_assert!(is_only_unmapped(&shown), "{:?}", shown.warnings);
+        prop_assert!(blames_only_the_font(&shown), "{:?}", shown.warnings);
     }
 
     #[test]
     fn corrupt_cmaps(cmap in corrupted(CMAP.into())) {
         let shown = Sample::new(&type0("/Encoding $1 /ToUnicode $1", ""), &[&cmap]).show("<303180FF39FF>");
-        prop_assert!(is_only_unmapped(&shown), "{:?}", shown.warnings);
+        prop_assert!(blames_only_the_font(&shown), "{:?}", shown.warnings);
     }
 }

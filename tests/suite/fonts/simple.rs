@@ -69,7 +69,10 @@ fn codes_are_not_guessed_when_to_unicode_is_lost() {
     let map = pdf.stream("/Filter /FlateDecode", "not deflated");
     pdf.font("T", &format!("/Subtype /TrueType /BaseFont /ABCDEF+Any /ToUnicode {map}"));
     let shown = Sample(pdf).show("(12)");
-    assert_eq!((&*shown.text_content, warnings(&shown)), ("\u{fffd}\u{fffd}\n", vec![WarningCode::UnmappedText]));
+    assert_eq!(
+        (&*shown.text_content, warnings(&shown)),
+        ("\u{fffd}\u{fffd}\n", vec![WarningCode::UnmappedText, WarningCode::PageDamaged])
+    );
 }
 
 #[test]

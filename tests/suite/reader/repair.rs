@@ -55,10 +55,14 @@ fn pages_are_found_without_a_tree_but_may_not_be_all() {
 fn the_pages_of_a_lost_node_take_its_place() {
     let mut pdf = sheets(4);
     pdf.replace(PAGE_TREE, "<< /Type /Pages /Count 4 /Kids [7 0 R 99 0 R 13 0 R] /Resources 3 0 R >>");
-    for page in [9, 11] {
-        pdf.replace(Ref(page), format!("<< /Type /Page /Parent 99 0 R /Contents {} 0 R /Resources 3 0 R >>", page - 1));
+    for (entries, warnings) in [("/MediaBox [0 0 612 792]", &[Repaired][..]), ("", &[PageDamaged, Repaired])] {
+        for page in [9, 11] {
+            let dict =
+                format!("<< /Type /Page /Parent 99 0 R /Contents {} 0 R /Resources 3 0 R {entries} >>", page - 1);
+            pdf.replace(Ref(page), dict);
+        }
+        assert_reads(&pdf.bytes(), &["Sheet 0", "Sheet 1", "Sheet 2", "Sheet 3"], warnings);
     }
-    assert_reads(&pdf.bytes(), &["Sheet 0", "Sheet 1", "Sheet 2", "Sheet 3"], &[Repaired]);
 }
 
 #[test]
