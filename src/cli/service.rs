@@ -106,7 +106,7 @@ pub(super) struct SkillArgs {
     #[arg(long, env = "PDF_PARSER_ALLOW_BUCKET", value_name = "NAME", value_delimiter = ',')]
     allow_bucket: Vec<String>,
 
-    /// Folder whose files callers may read, as file:// URLs
+    /// Folder whose files callers may read, by path or file:// URL
     #[arg(long, env = "PDF_PARSER_ROOT", value_name = "DIR")]
     root: Option<PathBuf>,
 

@@ -1,6 +1,6 @@
 //! The skill as an MCP tool: stateless over HTTP, or on standard input and output.
 
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use axum::body::Body;
 use axum::extract::Request;
@@ -23,13 +23,19 @@ use crate::budget::Reservation;
 use crate::skill::{self, Delivery, Input, NAME, Reply, Skill, Trace, schema};
 use crate::{ErrorCode, Result};
 
-static TOOL: LazyLock<Tool> = LazyLock::new(|| {
-    let object = |schema: Value| Arc::new(schema.as_object().cloned().unwrap_or_default());
-    Tool::new(NAME, schema::DESCRIPTION, object(schema::input()))
+/// What `tools/list` gives. Some clients refuse a schema that declares draft-07, and others one that declares 2020-12.
+fn tools(skill: &Skill) -> Vec<Tool> {
+    let object = |schema: Value| {
+        let mut schema = schema.as_object().cloned().unwrap_or_default();
+        schema.shift_remove("$schema");
+        Arc::new(schema)
+    };
+    let tool = Tool::new(NAME, format!("{} {}", schema::DESCRIPTION, skill.access.describe()), object(schema::input()))
         .with_title("Read a PDF")
         .with_raw_output_schema(object(schema::output()))
-        .with_annotations(ToolAnnotations::new().read_only(true).destructive(false).idempotent(true))
-});
+        .with_annotations(ToolAnnotations::new().read_only(true).destructive(false).idempotent(true));
+    vec![tool]
+}
 
 /// Serves one client on standard input and output, until it closes them.
 pub(crate) async fn serve_stdio(skill: Arc<Skill>, log: Log) -> Result<()> {
@@ -84,7 +90,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(vec![TOOL.clone()]))
+        Ok(ListToolsResult::with_all_items(tools(&self.skill)))
     }
 
     async fn call_tool(

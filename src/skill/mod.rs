@@ -26,7 +26,7 @@ use self::room::{Need, Room};
 use crate::budget::{Budget, Route};
 use crate::deadline::Deadline;
 use crate::extract::{Extractor, Resources, Selection};
-use crate::source::Source;
+use crate::source::{Source, from_file};
 use crate::{ErrorCode, Result};
 
 /// What callers and models know the skill by.
@@ -125,8 +125,10 @@ impl Skill {
 
     fn attempt(&self, request: &Request, room: &mut Room, deadline: &Deadline) -> Result<Output> {
         let Request { source, selection, arguments, delivery } = request;
-        let source = self.access.confine(source.clone())?;
-        let open = |budget: &Budget| self.extractor.storage().open(&source, budget, deadline);
+        let open = |budget: &Budget| match source {
+            Source::File(path) => from_file(self.access.open(path)?, source.to_string(), budget, deadline),
+            _ => self.extractor.storage().open(source, budget, deadline),
+        };
         let opened = match source {
             // An upload has its room already.
             Source::Memory(_) => open(&self.uploads)?,

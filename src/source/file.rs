@@ -55,6 +55,11 @@ pub(crate) fn absolute(path: &Path) -> Result<PathBuf> {
 pub(super) fn open(path: &Path, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
     let name = path.display().to_string();
     let file = File::open(path).map_err(|error| io_error(&name, &error))?;
+    from_file(file, name, budget, deadline)
+}
+
+/// Reads a file that is open already, and is called `name` in errors.
+pub(crate) fn from_file(file: File, name: String, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
     let opened = file.metadata().map_err(|error| io_error(&name, &error))?;
     if opened.is_file() {
         PinnedFile { file, name, opened }.with_tail(budget, deadline)

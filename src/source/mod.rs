@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-pub(crate) use self::file::{absolute, io_error, temporary_file_error};
+pub(crate) use self::file::{absolute, from_file, io_error, temporary_file_error};
 use self::gcs::Gcs;
 use self::memory::InMemory;
 pub(crate) use self::sequential::in_order;

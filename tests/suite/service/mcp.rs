@@ -30,8 +30,10 @@ fn the_tool_has_the_skills_schemas_and_output() {
     let service = Service::start(&[]);
     assert_eq!(post(&service, &[], &initialize())["protocolVersion"], "2025-11-25");
     let tool = &post(&service, &[], &request("tools/list", json!({})))["tools"][0];
-    assert_eq!(tool["inputSchema"], pdf_parser::skill::schema::input());
-    assert_eq!(tool["outputSchema"], pdf_parser::skill::schema::output());
+    assert_eq!(tool["inputSchema"]["properties"], pdf_parser::skill::schema::input()["properties"]);
+    assert_eq!(tool["outputSchema"]["properties"], pdf_parser::skill::schema::output()["properties"]);
+    assert!(!tool.to_string().contains("$schema"));
+    assert!(tool["description"].as_str().unwrap().ends_with("This server reads only objects in gs://docs/."));
 
     let result = post(&service, &[("X-Genkit-Trace-ID", "by-mcp")], &call(json!({ "file_url": REPORT })));
     let output = service.invoke(json!({ "file_url": REPORT })).output();

@@ -48,7 +48,15 @@ fn only_files_really_below_the_root_are_read() {
     for path in ["root/sub/年 1.pdf", "alias/sub/%E5%B9%B4%201.pdf", "root/inside.pdf", "root/sub/../inside.pdf"] {
         assert_eq!(read(path).status, 200, "{path}");
     }
-    for path in ["root/absent.pdf", "root/absent/a.pdf", "root/sub"] {
+    for plain in ["sub/年 1.pdf", "./sub/../inside.pdf", at("alias/sub/年 1.pdf").to_str().unwrap()] {
+        assert_eq!(service.invoke(json!({ "file_url": plain })).status, 200, "{plain}");
+    }
+    for plain in ["../root-next-door/secret.pdf", "door/secret.pdf", at("root-next-door/secret.pdf").to_str().unwrap()]
+    {
+        service.invoke(json!({ "file_url": plain })).failed(403, "SOURCE_NOT_ALLOWED");
+    }
+    assert!(Command::new("mkfifo").arg(at("root/pipe.pdf")).status().unwrap().success());
+    for path in ["root", "root/pipe.pdf", "root/absent.pdf", "root/absent/a.pdf", "root/sub"] {
         read(path).failed(404, "NOT_FOUND");
     }
     let refusals = [
@@ -63,6 +71,28 @@ fn only_files_really_below_the_root_are_read() {
     ]
     .map(|path| read(path).failed(403, "SOURCE_NOT_ALLOWED"));
     assert!(refusals.iter().all(|message| *message == refusals[0]));
+}
+
+#[test]
+fn a_link_that_changes_while_it_is_followed_never_leads_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |path: &str| folder.path().join(path);
+    fs::create_dir(at("root")).unwrap();
+    fs::write(at("secret.pdf"), numbered_pages(2)).unwrap();
+    let service = Service::start_with(|command| command.arg("--root").arg(at("root")));
+    thread::scope(|scope| {
+        let reader = scope.spawn(|| {
+            for answer in (0..300).map(|_| service.invoke(json!({ "file_url": "a.pdf" }))) {
+                assert!(answer.status != 200 || answer.output()["metadata"]["page_count"] == 1);
+            }
+        });
+        while !reader.is_finished() {
+            fs::write(at("next"), numbered_pages(1)).unwrap();
+            fs::rename(at("next"), at("root/a.pdf")).unwrap();
+            symlink("../secret.pdf", at("next")).unwrap();
+            fs::rename(at("next"), at("root/a.pdf")).unwrap();
+        }
+    });
 }
 
 #[test]
