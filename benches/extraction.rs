@@ -73,7 +73,7 @@ struct Recording {
 
 impl Sink for Recording {
     fn wants(&self) -> Wants {
-        Wants { marks: true, ..Wants::default() }
+        Wants { structure: true, marks: true, ..Wants::default() }
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {

@@ -20,6 +20,7 @@
 
 mod batch;
 mod error;
+mod evidence;
 mod layout;
 mod server;
 mod table;
@@ -34,6 +35,8 @@ pub mod cli;
 pub mod content;
 #[doc(hidden)]
 pub mod deadline;
+#[doc(hidden)]
+pub mod document;
 #[doc(hidden)]
 pub mod extract;
 #[doc(hidden)]

@@ -1,5 +1,7 @@
 //! The link annotations of a page that lead out of the document.
 
+use std::sync::Arc;
+
 use super::PageReader;
 use super::lookup::{get_in, has_name, items, rectangle};
 use crate::Result;
@@ -20,7 +22,7 @@ pub struct Link {
     /// In page space.
     pub rect: Rect,
     /// An `http`, `https` or `mailto` address.
-    pub target: String,
+    pub target: Arc<str>,
 }
 
 impl PageReader<'_> {
@@ -58,7 +60,7 @@ impl PageReader<'_> {
     }
 }
 
-fn safe_target(address: &[u8]) -> Option<String> {
+fn safe_target(address: &[u8]) -> Option<Arc<str>> {
     let address = address.get(..LONGEST_TARGET + 1).is_none().then_some(address)?;
     let text = str::from_utf8(address).map_or_else(|_| text_string(address), String::from);
     let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());

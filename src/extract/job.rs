@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use crate::budget::Allowance;
 use crate::content::{Findings, Marks, PageReader, Scratch};
 use crate::deadline::Deadline;
+use crate::document::Structure;
 use crate::output::{ExtractedPage, Notice, Wants, WarningCode};
 use crate::page::Composer;
 use crate::pdf::{Document, Pages};
@@ -62,7 +63,12 @@ impl Job<'_> {
         *read_bytes += allowance.used();
         out.notices = notices_of(&findings);
         allowance.take(layout_bytes(&scratch.marks))?;
-        out.page = composer.compose(&scratch.marks);
+        if self.wants.structure {
+            out.page = composer.compose_in_detail(&scratch.marks, self.reader.links(&object, allowance)?);
+            out.structure = Structure::draft(&out.page, &scratch.marks);
+        } else {
+            out.page = composer.compose(&scratch.marks);
+        }
         out.notices.extend(out.page.cut_by.as_ref().map(notice_of));
         out.hidden_text = self.wants.hidden_text.then(|| composer.hidden_text(&scratch.marks));
         out.marks = self.wants.marks.then(|| Box::new(scratch.marks.clone()));

@@ -4,6 +4,7 @@ mod admission;
 mod job;
 mod resources;
 mod run;
+mod structure;
 mod window;
 
 use std::io::Write;
@@ -17,6 +18,7 @@ pub use resources::Resources;
 use self::admission::Admitted;
 use self::job::{Job, Slot};
 use self::run::Run;
+use self::structure::with_structure;
 use crate::Result;
 use crate::budget::{Budget, Shares, Turns, allocator};
 use crate::content::PageReader;
@@ -132,7 +134,7 @@ impl Extractor {
         sink.begin(info)?;
         let job = Job { document, pages, reader: PageReader::new(document), wants: sink.wants(), deadline };
         let was_repaired = document.is_repaired();
-        let flow = Run::new(self, &job, *window_bytes).deliver(sink)?;
+        let flow = with_structure(&job, info, sink, |sink| Run::new(self, &job, *window_bytes).deliver(sink))?;
         // After a break, what was repaired on the way depends on how far other threads had got.
         let is_repaired = if flow.is_break() { was_repaired } else { document.is_repaired() };
         let notices = [

@@ -67,10 +67,13 @@ impl Window {
     }
 }
 
-fn size_of_page(ExtractedPage { page, hidden_text, marks, .. }: &ExtractedPage) -> usize {
+fn size_of_page(ExtractedPage { page, structure, hidden_text, marks, .. }: &ExtractedPage) -> usize {
     let tables = page.tables.iter().map(|table| table.text.capacity() + size_of_val(&*table.cells));
     let marks =
         marks.iter().map(|marks| size_of_val(&*marks.glyphs) + size_of_val(&*marks.runs) + size_of_val(&*marks.rules));
     let text = page.text.capacity() + hidden_text.as_ref().map_or(0, String::capacity);
-    text + size_of_val(&*page.blocks) + tables.chain(marks).sum::<usize>()
+    text + size_of_val(&*page.blocks)
+        + size_of_val(&*page.lines)
+        + structure.size()
+        + tables.chain(marks).sum::<usize>()
 }

@@ -6,6 +6,7 @@
 //!
 //! Distances are in ems of the text at hand unless a name says otherwise.
 
+mod drop_caps;
 mod gutters;
 mod joints;
 mod leaders;
@@ -20,6 +21,7 @@ mod writing;
 
 use std::ops::Range;
 
+pub use drop_caps::settle_drop_caps;
 pub use gutters::Zone;
 pub use lines::{Line, lines};
 pub use order::{Item, reading_order};

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use super::{BlockKind, DocumentInfo, ExtractedPage, Notice, Sink, Wants, Warning, write_failed};
 use crate::Result;
 use crate::content::{Marks, Run};
+use crate::document::{Role, Structure};
 use crate::geometry::Rect;
 use crate::page::Page;
 
@@ -32,7 +33,7 @@ impl<W: Write> Inspector<W> {
 
 impl<W: Write> Sink for Inspector<W> {
     fn wants(&self) -> Wants {
-        Wants { hidden_text: true, marks: true }
+        Wants { structure: true, hidden_text: true, marks: true }
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
@@ -51,15 +52,16 @@ impl<W: Write> Sink for Inspector<W> {
 
 fn section(extracted: &ExtractedPage, html: &mut String) -> fmt::Result {
     let page = &extracted.page;
-    writeln!(html, "<h2>Page {}</h2>", extracted.number)?;
+    let label = extracted.structure.label.as_ref().map(|label| format!(" <small>printed as {}</small>", Text(label)));
+    writeln!(html, "<h2>Page {}{}</h2>", extracted.number, label.unwrap_or_default())?;
     warnings(&extracted.notices, html)?;
     writeln!(html, r#"<section><svg viewBox="0 0 {} {}">"#, page.width, page.height)?;
     if let Some(marks) = &extracted.marks {
         draw_marks(marks, html)?;
     }
-    draw_layout(page, html)?;
+    draw_layout(page, &extracted.structure, html)?;
     writeln!(html, "</svg><ol>")?;
-    list_blocks(page, html)?;
+    list_blocks(page, &extracted.structure, html)?;
     if let Some(hidden) = extracted.hidden_text.as_deref().filter(|text| !text.is_empty()) {
         writeln!(html, r#"<li class="hidden"><b>hidden</b><p>{}</p></li>"#, Text(hidden))?;
     }
@@ -101,7 +103,7 @@ fn draw_run(marks: &Marks, run: &Run, class: &str, html: &mut String) -> fmt::Re
     writeln!(html, "</g>")
 }
 
-fn draw_layout(page: &Page, html: &mut String) -> fmt::Result {
+fn draw_layout(page: &Page, structure: &Structure, html: &mut String) -> fmt::Result {
     for table in &page.tables {
         for cell in &table.cells {
             let class = if cell.row < table.header_rows { "cell head" } else { "cell" };
@@ -110,7 +112,7 @@ fn draw_layout(page: &Page, html: &mut String) -> fmt::Result {
             writeln!(html, r#"<rect class="{class}" {place}><title>row {row}, col {column}: {text}</title></rect>"#)?;
         }
     }
-    for (number, block) in (1..).zip(&page.blocks) {
+    for (number, (_, block)) in (1..).zip(structure.blocks()) {
         let frame = block.bbox.grown(1.5);
         write!(html, r#"<g class="block"><rect {}/>"#, Place(frame))?;
         writeln!(html, r#"<text x="{:.2}" y="{:.2}">{number}</text></g>"#, frame.x0 - 2.0, frame.y0 + 7.0)?;
@@ -118,10 +120,11 @@ fn draw_layout(page: &Page, html: &mut String) -> fmt::Result {
     Ok(())
 }
 
-fn list_blocks(page: &Page, html: &mut String) -> fmt::Result {
-    for block in &page.blocks {
-        write!(html, "<li><b>{:?}</b>", BlockKind::from(block.kind))?;
-        if let crate::page::BlockKind::Table(index) = block.kind {
+fn list_blocks(page: &Page, structure: &Structure, html: &mut String) -> fmt::Result {
+    for (role, block) in structure.blocks() {
+        let level = role.level().map(|level| format!(" {level}")).unwrap_or_default();
+        write!(html, "<li><b>{:?}{level}</b>", BlockKind::from(role))?;
+        if let Role::Table(index) = role {
             let table = &page.tables[index];
             write!(html, "{}<table>", if table.continues { " continued" } else { "" })?;
             for row in table.cells.chunk_by(|a, b| a.row == b.row) {
@@ -134,7 +137,7 @@ fn list_blocks(page: &Page, html: &mut String) -> fmt::Result {
             }
             writeln!(html, "</table></li>")?;
         } else {
-            writeln!(html, r#"<p dir="auto">{}</p></li>"#, Text(page.text_of(block)))?;
+            writeln!(html, r#"<p dir="auto">{}</p></li>"#, Text(&page.text[block.text.clone()]))?;
         }
     }
     Ok(())

@@ -259,10 +259,16 @@ fn write_detail(extracted: &ExtractedPage, json: &mut Json) {
     let page = &extracted.page;
     json.0.reserve(page.text.len() + 80 * page.blocks.len() + 128);
     json.raw(r#"{"page":"#).value(&extracted.number);
+    if let Some(label) = &extracted.structure.label {
+        json.raw(r#","label":"#).string(label);
+    }
     json.raw(r#","width":"#).points(page.width).raw(r#","height":"#).points(page.height);
-    json.raw(r#","blocks":"#).list(&page.blocks, |json, block| {
-        json.raw(r#"{"kind":"#).value(&BlockKind::from(block.kind));
-        json.raw(r#","text":"#).string(page.text_of(block)).bbox(block.bbox).raw("}");
+    json.raw(r#","blocks":"#).list(extracted.structure.blocks(), |json, (role, block)| {
+        json.raw(r#"{"kind":"#).value(&BlockKind::from(role));
+        if let Some(level) = role.level() {
+            json.raw(r#","level":"#).value(&level);
+        }
+        json.raw(r#","text":"#).string(&page.text[block.text.clone()]).bbox(block.bbox).raw("}");
     });
     if let Some(hidden_text) = &extracted.hidden_text {
         json.raw(r#","hidden_text":"#).string(hidden_text);

@@ -3,7 +3,7 @@
 mod csv;
 mod inspect;
 pub(crate) mod json;
-mod markdown;
+pub mod markdown;
 mod spool;
 mod types;
 mod warnings;
@@ -16,6 +16,7 @@ pub use self::inspect::Inspector;
 pub use self::types::{Block, BlockKind, Cell, Extraction, Metadata, PageDetail, Table};
 pub use self::warnings::{Notice, Warning, WarningCode};
 pub use self::writer::{Format, Options, Summary, Writer};
+use crate::document::Structure;
 use crate::page::Page;
 use crate::{Error, ErrorCode, Result};
 
@@ -40,6 +41,8 @@ pub struct ExtractedPage {
     pub number: usize,
     pub page: Page,
     pub notices: Vec<Notice>,
+    /// Empty unless the sink wants it.
+    pub structure: Structure,
     /// Present when the sink wants it.
     pub hidden_text: Option<String>,
     /// Present when the sink wants them.
@@ -49,6 +52,8 @@ pub struct ExtractedPage {
 /// What a [`Sink`] needs besides the page itself.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Wants {
+    /// With this, pages reach the sink some way behind the run.
+    pub structure: bool,
     pub hidden_text: bool,
     pub marks: bool,
 }

@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Format, Options, Sink, Warning, Writer};
-use crate::{ErrorCode, Result, page};
+use crate::document::Role;
+use crate::{ErrorCode, Result};
 
 /// The text and tables of a PDF.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -72,6 +73,9 @@ pub struct Cell {
 pub struct PageDetail {
     /// Counted from 1.
     pub page: usize,
+    /// The page's printed number, when that differs from `page`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// In points, as displayed.
     pub width: f64,
     /// In points, as displayed.
@@ -87,6 +91,10 @@ pub struct PageDetail {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Block {
     pub kind: BlockKind,
+    /// A heading's level, from 1 to 6, or a list item's depth, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub level: Option<u8>,
+    /// Its lines as they are printed. Empty for a figure.
     pub text: String,
     /// `[x0, y0, x1, y1]` in points from the top left of the page as displayed.
     pub bbox: [f64; 4],
@@ -103,18 +111,28 @@ pub enum BlockKind {
     Header,
     Footer,
     Watermark,
+    Caption,
+    Footnote,
+    Code,
+    Figure,
+    LineNumbers,
 }
 
-impl From<page::BlockKind> for BlockKind {
-    fn from(kind: page::BlockKind) -> Self {
-        match kind {
-            page::BlockKind::Heading { .. } => Self::Heading,
-            page::BlockKind::Paragraph => Self::Paragraph,
-            page::BlockKind::ListItem => Self::ListItem,
-            page::BlockKind::Table(_) => Self::Table,
-            page::BlockKind::Header => Self::Header,
-            page::BlockKind::Footer => Self::Footer,
-            page::BlockKind::Watermark => Self::Watermark,
+impl From<Role> for BlockKind {
+    fn from(role: Role) -> Self {
+        match role {
+            Role::Heading { .. } => Self::Heading,
+            Role::Paragraph | Role::ContentsEntry => Self::Paragraph,
+            Role::ListItem { .. } => Self::ListItem,
+            Role::Table(_) => Self::Table,
+            Role::Header => Self::Header,
+            Role::Footer => Self::Footer,
+            Role::Watermark => Self::Watermark,
+            Role::Caption => Self::Caption,
+            Role::Footnote => Self::Footnote,
+            Role::Code => Self::Code,
+            Role::Figure => Self::Figure,
+            Role::LineNumbers => Self::LineNumbers,
         }
     }
 }

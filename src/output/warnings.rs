@@ -30,6 +30,11 @@ impl WarningCode {
         !matches!(self, Self::OcrLayer | Self::HiddenText | Self::Repaired)
     }
 
+    /// Whether a page with this warning lacks text, with nothing in its place to show it.
+    pub(super) fn leaves_unread(self) -> bool {
+        matches!(self, Self::NeedsOcr | Self::PageDamaged | Self::LimitReached)
+    }
+
     fn meaning(self) -> &'static str {
         match self {
             Self::NeedsOcr => "the page is a scan, or its text is drawn as outlines, so reading it takes OCR",

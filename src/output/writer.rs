@@ -51,7 +51,7 @@ pub struct Options {
     pub format: Format,
     /// Whether the JSON's `text_content` is Markdown.
     pub markdown: bool,
-    /// Whether tables are given as tables. Their text is in the result either way.
+    /// Whether the JSON and CSV have tables. Their text is in the result either way, and Markdown keeps its pipe tables.
     pub tables: bool,
     /// Whether the JSON has `pages` and `tables[].cells`.
     pub detail: bool,
@@ -91,7 +91,7 @@ pub struct Summary {
 /// The part of a result that leaves page by page.
 enum Body {
     Text,
-    Markdown(Markdown),
+    Markdown(Markdown, String),
     Csv(Csv),
 }
 
@@ -114,7 +114,7 @@ pub struct Writer<W> {
 impl<W: Write> Writer<W> {
     pub fn new(out: W, options: Options) -> Self {
         let body = match (options.format, options.markdown) {
-            (Format::Markdown, _) | (Format::Json, true) => Body::Markdown(Markdown::new(options.tables)),
+            (Format::Markdown, _) | (Format::Json, true) => Body::Markdown(Markdown::default(), String::new()),
             (Format::Text | Format::Json, _) => Body::Text,
             (Format::Csv, _) => Body::Csv(Csv::default()),
         };
@@ -175,7 +175,11 @@ impl<W: Write> Writer<W> {
         };
         match &mut self.body {
             Body::Text => [if self.pages > 0 { "\x0c" } else { "" }, &page.page.text].into_iter().for_each(put),
-            Body::Markdown(markdown) => put(markdown.render(&page.page, page.number, self.metadata.page_count)),
+            Body::Markdown(markdown, text) => {
+                text.clear();
+                markdown.push_page(page, text);
+                put(text);
+            }
             Body::Csv(csv) if self.options.tables => csv.write(&page.page.tables, &mut self.buffer),
             Body::Csv(_) => {}
         }
@@ -191,7 +195,9 @@ impl<W: Write> Writer<W> {
 
 impl<W: Write> Sink for Writer<W> {
     fn wants(&self) -> Wants {
-        Wants { hidden_text: self.lists.is_some() && self.options.detail && self.options.hidden_text, marks: false }
+        let detail = self.lists.is_some() && self.options.detail;
+        let structure = detail || matches!(self.body, Body::Markdown(..));
+        Wants { structure, hidden_text: detail && self.options.hidden_text, marks: false }
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {

@@ -38,7 +38,7 @@ fn above(page: &Page, candidates: std::ops::Range<usize>) -> Vec<&str> {
         }
         let numbered = is_title(page, block);
         let has_title = parts.iter().any(|part| !is_unit_line(part));
-        if !(numbered || !has_title && (is_unit_line(text) || matches!(block.kind, BlockKind::Heading { .. }))) {
+        if !(numbered || !has_title && (is_unit_line(text) || block.kind == BlockKind::Title)) {
             break;
         }
         parts.insert(0, text);

@@ -1,8 +1,8 @@
 //! Takes a page's marks through layout and tables, and writes its text.
 
-use super::blocks::{BlockWriter, Piece};
-use super::{BlockKind, Page, captions, margins};
-use crate::content::{Marks, Run};
+use super::blocks::{BlockWriter, Piece, Verbatim};
+use super::{BlockKind, Page, captions, listings, margin_numbers, margins};
+use crate::content::{Link, Marks, Run};
 use crate::layout::{self, Item, Sheet};
 use crate::table::{self, Found};
 
@@ -16,7 +16,18 @@ pub struct Composer {
 impl Composer {
     /// Lays out the visible text of `marks`.
     pub fn compose(&mut self, marks: &Marks) -> Page {
-        let mut page = Page { width: marks.width, height: marks.height, ..Page::default() };
+        self.fill(Page::default(), marks, false)
+    }
+
+    /// The same, with what the document stage needs: how each line is set, and the text that `links` cover.
+    pub fn compose_in_detail(&mut self, marks: &Marks, links: Vec<Link>) -> Page {
+        self.fill(Page { links, lines: Vec::with_capacity(64), ..Page::default() }, marks, true)
+    }
+
+    fn fill(&mut self, mut page: Page, marks: &Marks, in_detail: bool) -> Page {
+        let settled = layout::settle_drop_caps(marks);
+        let marks = settled.as_ref().unwrap_or(marks);
+        (page.width, page.height) = (marks.width, marks.height);
         page.text.reserve(marks.glyphs.len() + marks.glyphs.len() / 4);
         let (mut runs, mut watermarks) = (Vec::with_capacity(marks.runs.len()), Vec::new());
         for (run, is_watermark) in marks.runs.iter().zip(layout::find_watermarks(marks)) {
@@ -24,24 +35,23 @@ impl Composer {
         }
 
         let sheets = self.lay_out(marks, runs, true);
-        let mut footers = Vec::new();
         for index in 0..sheets.len() {
             let (sheet, others) = sheets[index..].split_first_mut().expect("the index is within the sheets");
+            let numbers = margin_numbers::take(sheet);
+            let listings = listings::take(sheet);
             let mut tables = Vec::new();
             if !sheet.direction.is_slanted() {
                 page.cut_by = table::find(sheet, others, &mut tables).err().or(page.cut_by);
             }
-            let mut pieces = in_reading_order(sheet, tables);
-            let mut writer = BlockWriter::new(&mut page, sheet);
-            if index == 0 {
-                let (headers, lower) = margins::take(&mut pieces, sheet, marks, writer.body_size());
-                writer.write_as(BlockKind::Header, headers);
-                footers = lower;
-            }
-            writer.write(pieces);
-        }
-        if let Some(sheet) = sheets.first() {
-            BlockWriter::new(&mut page, sheet).write_as(BlockKind::Footer, footers);
+            let (mut pieces, body_size) = (in_reading_order(sheet, tables, listings), sheet.body_size());
+            let (headers, footers) =
+                if index == 0 { margins::take(&mut pieces, sheet, marks, body_size) } else { Default::default() };
+            pieces.splice(..0, headers.into_iter().map(|piece| piece.apart(BlockKind::Header)));
+            pieces.extend(footers.into_iter().map(|piece| piece.apart(BlockKind::Footer)));
+            pieces.extend(numbers.of_lines.into_iter().map(|numbers| Piece::Verbatim(Box::new(numbers))));
+            let (detail, is_turned) = (in_detail.then_some(marks), index > 0);
+            BlockWriter { page: &mut page, sheet, body_size, detail, is_turned, numbers: numbers.of_paragraphs }
+                .write(pieces);
         }
         self.write_plainly(marks, watermarks, BlockKind::Watermark, &mut page);
         captions::attach(&mut page);
@@ -58,7 +68,10 @@ impl Composer {
     /// Writes `runs` line by line, with no tables and no paragraphs.
     fn write_plainly(&mut self, marks: &Marks, runs: Vec<&Run>, kind: BlockKind, page: &mut Page) {
         for sheet in self.lay_out(marks, runs, false) {
-            BlockWriter::new(page, sheet).write_as(kind, in_reading_order(sheet, Vec::new()));
+            let lines = in_reading_order(sheet, Vec::new(), Vec::new()).into_iter().map(|line| line.apart(kind));
+            let body_size = sheet.body_size();
+            BlockWriter { page, sheet, body_size, detail: None, is_turned: false, numbers: Vec::new() }
+                .write(lines.collect());
         }
     }
 
@@ -74,12 +87,15 @@ impl Composer {
     }
 }
 
-/// The tables of `sheet` and the lines outside them.
-fn in_reading_order(sheet: &Sheet, tables: Vec<Found>) -> Vec<Piece> {
+/// The tables and listings of `sheet`, and the lines outside them.
+fn in_reading_order(sheet: &Sheet, tables: Vec<Found>, listings: Vec<Verbatim>) -> Vec<Piece> {
     let lines = layout::lines(sheet);
     let of_lines = lines.iter().map(|line| Item { bbox: line.place.bbox(), painted: line.painted, zone: line.zone });
-    let items: Vec<Item> = of_lines.chain(tables.iter().map(|found| found.item)).collect();
+    let items: Vec<Item> =
+        of_lines.chain(tables.iter().map(|found| found.item)).chain(listings.iter().map(|code| code.item)).collect();
     let tables = tables.into_iter().map(|found| Piece::Table(Box::new(found)));
-    let mut pieces: Vec<Option<Piece>> = lines.into_iter().map(Piece::Line).chain(tables).map(Some).collect();
+    let listings = listings.into_iter().map(|code| Piece::Verbatim(Box::new(code)));
+    let mut pieces: Vec<Option<Piece>> =
+        lines.into_iter().map(Piece::Line).chain(tables).chain(listings).map(Some).collect();
     layout::reading_order(&items, sheet.reads_leftwards).into_iter().filter_map(|index| pieces[index].take()).collect()
 }

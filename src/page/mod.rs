@@ -4,14 +4,22 @@ mod blocks;
 mod captions;
 mod composer;
 mod joiner;
+mod links;
+mod listings;
+mod look;
+mod margin_numbers;
 mod margins;
+mod paragraphs;
 
 use std::ops::Range;
 
 pub use composer::Composer;
 pub use joiner::TableJoiner;
+pub use links::Anchor;
+pub use look::{Lead, Look, PrintedLine};
 
 use crate::Error;
+use crate::content::Link;
 use crate::geometry::Rect;
 pub use crate::table::{Cell, Table};
 
@@ -28,6 +36,11 @@ pub struct Page {
     pub tables: Vec<Table>,
     /// The parts of `text` that are struck out, in order. None crosses the end of a line.
     pub struck: Vec<Range<usize>>,
+    /// The lines outside tables and listings, in order. These three lists are empty unless it was composed in detail.
+    pub lines: Vec<PrintedLine>,
+    pub links: Vec<Link>,
+    /// The parts of `text` that `links` cover, in order.
+    pub anchors: Vec<Anchor>,
     /// The limit that kept tables from being read, if one did. The text is whole all the same.
     pub cut_by: Option<Error>,
 }
@@ -42,22 +55,22 @@ pub struct Block {
     pub bbox: Rect,
 }
 
-/// What a block is to a reader.
+/// What a block looks like on its page. What it is in its document is a [`Role`](crate::document::Role).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BlockKind {
-    /// Levels run from 1, the largest, to 3.
-    Heading {
-        level: u8,
-    },
+    /// Short, and larger or bolder than the rest.
+    Title,
     Paragraph,
-    /// Its text begins with its bullet or number.
-    ListItem,
     /// An index into [`Page::tables`].
     Table(usize),
-    /// A running header: these come before all other blocks.
+    /// Its lines keep their spacing.
+    Code,
+    /// A line at the top of the page, clear of the rest: these come before all other blocks.
     Header,
-    /// A running footer or page number: these come after the page's own text.
+    /// The same at the foot: these come after the page's own text.
     Footer,
+    /// The numbers that count the lines of the page.
+    LineNumbers,
     /// These come last.
     Watermark,
 }

@@ -5,6 +5,7 @@
 
 mod cache;
 mod crypt;
+mod declarations;
 mod document;
 mod file;
 mod filter;

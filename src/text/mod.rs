@@ -9,6 +9,7 @@ mod format;
 mod kind;
 mod lexicon;
 mod marker;
+mod numbering;
 mod script;
 mod wording;
 
@@ -17,6 +18,7 @@ pub use date::{is_broken_date, is_numeric_date};
 pub use format::NumberFormat;
 pub use kind::{Kind, is_unit};
 pub use marker::{is_bullet, is_clause_number, is_list_marker};
+pub use numbering::{Division, Numbering, Numerals, Punctuation, Series, roman};
 pub use script::{combining_accent, has_right_to_left, is_cjk, is_right_to_left, subscript, superscript};
 pub use wording::{
     Title, ends_in_colon, ends_sentence, is_note, is_page_number, is_signature_label, is_unfinished, is_unit_line,

@@ -1,6 +1,9 @@
 //! Keeps document text from being read as markup, with as few backslashes as that takes.
 
-use super::flow::STRIKE;
+/// These stand at the ends of struck-out and linked text. Document text has no control characters to forge them with.
+pub(super) const STRIKE: char = '\u{1}';
+pub(super) const LINK_START: char = '\u{2}';
+pub(super) const LINK_END: char = '\u{3}';
 
 /// Where text is written, which decides what else could be markup.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,7 +16,7 @@ pub(super) enum Place {
 
 /// The bytes that can be markup inside a line.
 const SPECIAL: [bool; 256] = {
-    let (mut special, mut bytes) = ([false; 256], b"\\`*_~<]&|#\x01".as_slice());
+    let (mut special, mut bytes) = ([false; 256], b"\\`*_~<[]&|#\x01".as_slice());
     while let [byte, rest @ ..] = bytes {
         (special[*byte as usize], bytes) = (true, rest);
     }
@@ -58,6 +61,7 @@ fn write_run(before: &str, run: &str, after: &str, place: Place, out: &mut Strin
             !(is_spaced || special == '_' && is_in_word) && has_partner()
         }
         '\\' => run.len() > 1 || !after.starts_with(|c: char| c.is_alphanumeric() || c == ' '),
+        '[' | ']' if before.rfind(LINK_START) > before.rfind(LINK_END) => true,
         ']' => after.starts_with(['(', ':']),
         '&' => after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
         '|' => place == Place::Cell,

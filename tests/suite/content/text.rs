@@ -36,11 +36,11 @@ fn line_operators_and_rise_set_the_baseline() {
 }
 
 #[test]
-fn a_run_goes_on_across_text_objects_fonts_and_colours() {
-    let seen =
-        show(text(72, 700, "a") + "1 0 0 rg 0 0 9 9 re f BT /Mono 1 Tf 10 0 0 10 80 700 Tm (b) Tj 2 Tr (c) Tj ET");
-    assert_eq!(seen.visible(), "ab|c");
-    assert!(seen.marks.runs[1].style.bold);
+fn a_run_goes_on_across_text_objects_until_its_style_changes() {
+    let rest = "BT /F1 1 Tf 10 0 0 10 80 700 Tm (b) Tj 1 0 0 rg (c) Tj /Mono 1 Tf (d) Tj 2 Tr (e) Tj ET";
+    let seen = show(text(72, 700, "a") + "0 0 9 9 re f " + rest);
+    assert_eq!(seen.visible(), "ab|c|d|e");
+    assert!(seen.marks.runs[3].style.bold);
 }
 
 #[test]

@@ -109,6 +109,6 @@ fn a_size_limit_holds_for_the_quoted_result_and_always_lets_one_page_through() {
         let kept = output.pages.unwrap().len();
         assert!(kept == 1 || serde_json::to_string(&json).unwrap().len() <= limit, "{limit}");
         assert_eq!((output.metadata.page_range, output.metadata.next_page_range), ([0, kept], Some([kept, 60])));
-        assert_eq!((output.tables.len(), output.text_content.matches("<!-- page").count()), (kept, kept));
+        assert_eq!((output.tables.len(), output.text_content.matches(": page_damaged -->").count()), (kept, kept));
     }
 }

@@ -1,4 +1,4 @@
-use BlockKind::{Footer, Header, Heading, ListItem, Paragraph};
+use BlockKind::Paragraph;
 
 use super::*;
 
@@ -15,25 +15,15 @@ fn assert_paragraphs(cases: &[(&str, &str)]) {
 }
 
 #[test]
-fn blocks_become_headings_paragraphs_and_lists() {
-    let blocks = [
-        (Heading { level: 2 }, "1. Terms of\npayment"),
-        (Paragraph, "One\ntwo."),
-        (ListItem, "• First\nitem"),
-        (ListItem, "(a) Second"),
-        (ListItem, "-5 degrees"),
-        (ListItem, "12. Fourth."),
-    ];
-    let expected = "## 1. Terms of payment\n\nOne two.\n\n- First item\n- (a) Second\n- -5 degrees\n12. Fourth.";
-    assert_eq!(markdown(page(&blocks)), expected);
-}
-
-#[test]
 fn split_words_are_rejoined_and_real_hyphens_stay() {
     assert_paragraphs(&[
         ("the agree-\nment", "the agreement"),
         ("INDEM-\nNIFICATION", "INDEMNIFICATION"),
         ("stock-\nholders", "stockholders"),
+        ("a short-\nfall", "a shortfall"),
+        ("le four-\nnisseur", "le fournisseur"),
+        ("die Kosten der Last-\nschrift", "die Kosten der Lastschrift"),
+        ("Ein-\nund Ausgang", "Ein- und Ausgang"),
         ("hy\u{ad}\nphen", "hyphen"),
         ("a third-\nparty claim", "a third-party claim"),
         ("cost-\nplus", "cost-plus"),
@@ -100,20 +90,4 @@ fn each_part_of_a_table_has_its_header() {
     let head = "| A\\|B | C |\n|---|---|";
     let expected = format!("<!-- page 1 -->\n\n{head}\n| -1 |  |\n\n<!-- page 2 -->\n\n{head}\n| x | y |\n");
     assert_eq!(written_as(Format::Markdown, pages), expected);
-}
-
-#[test]
-fn a_sentence_that_runs_into_the_next_column_is_one_paragraph() {
-    let mut page = page(&[(Paragraph, "The agree-"), (Paragraph, "ment ends."), (Paragraph, "a) Next")]);
-    page.blocks[0].bbox = Rect::new(50.0, 600.0, 280.0, 700.0);
-    page.blocks[1].bbox = Rect::new(320.0, 80.0, 550.0, 200.0);
-    assert_eq!(markdown(page), "The agreement ends.\n\na) Next");
-}
-
-#[test]
-fn running_text_is_kept_out_of_a_paragraph_that_crosses_pages() {
-    let first = page(&[(Header, "Head"), (Paragraph, "Whole."), (Paragraph, "It runs"), (Footer, "Page 1")]);
-    let second = page(&[(Header, "Head"), (Paragraph, "on here."), (Paragraph, "Last."), (Footer, "Page 2")]);
-    let markdown = written_as(Format::Markdown, [first, second]).replace("\n\n", "|");
-    assert_eq!(markdown, "<!-- page 1 -->|Head|Whole.|Page 1|It runs|<!-- page 2 -->|on here.|Head|Last.|Page 2\n");
 }

@@ -6,6 +6,8 @@ mod json;
 mod markdown;
 
 use pdf_parser::Result;
+use pdf_parser::content::Marks;
+use pdf_parser::document::{Analysis, Declarations, Structure};
 use pdf_parser::geometry::Rect;
 use pdf_parser::output::{DocumentInfo, ExtractedPage, Format, Options, Sink, Writer};
 use pdf_parser::page::{Block, BlockKind, Cell, Page, Table};
@@ -40,8 +42,17 @@ fn continued(mut page: Page) -> Page {
     page
 }
 
+struct Undeclared;
+
+impl Declarations for Undeclared {}
+
 fn numbered(pages: impl IntoIterator<Item = Page>) -> Vec<ExtractedPage> {
-    (1..).zip(pages).map(|(number, page)| ExtractedPage { number, page, ..ExtractedPage::default() }).collect()
+    let mut analysis = Analysis::new(&Undeclared);
+    let extracted = |(number, page)| {
+        analysis.push(number, &page, Structure::draft(&page, &Marks::default()));
+        ExtractedPage { number, page, structure: analysis.pop().unwrap(), ..ExtractedPage::default() }
+    };
+    (1..).zip(pages).map(extracted).collect()
 }
 
 /// Sends `pages` to `sink` as an extractor would.

@@ -1,0 +1,47 @@
+//! Counts how much running text is set in each look, and so knows the document's body text.
+
+use super::{Element, Role};
+use crate::page::Look;
+
+/// Looks past this number are too rare to be the body's.
+const MOST_LOOKS: usize = 64;
+
+/// The bytes of text in each look.
+#[derive(Debug, Default)]
+pub struct Census(Vec<(Look, usize)>);
+
+impl Census {
+    pub fn add(&mut self, elements: &[Element]) {
+        for element in
+            elements.iter().filter(|element| element.role.is_running_text() || element.role == Role::ContentsEntry)
+        {
+            // A form or a slide may have no paragraph, so short lines count too, though for less.
+            let (traits, length) = (&element.traits, element.text.as_str().len());
+            let (look, weight) = (traits.last_look, if traits.is_prose() { 4 * length } else { length });
+            let is_full = self.0.len() == MOST_LOOKS;
+            match self.0.iter_mut().find(|(known, _)| is_same(*known, look)) {
+                Some((_, total)) => *total += weight,
+                None if traits.lines > 0 && !is_full => self.0.push((look, weight)),
+                None => {}
+            }
+        }
+    }
+
+    /// The look of most text, and how much that is.
+    pub fn body(&self) -> (Look, usize) {
+        self.0.iter().copied().max_by_key(|&(_, total)| total).unwrap_or_default()
+    }
+
+    /// The share of the text that is in the typeface of `look`.
+    pub fn share_of_typeface(&self, look: Look) -> f32 {
+        let total = |typeface: Option<u8>| {
+            let looks = self.0.iter().filter(|(known, _)| typeface.is_none_or(|typeface| known.typeface == typeface));
+            looks.map(|(_, total)| total).sum::<usize>() as f32
+        };
+        total(Some(look.typeface)) / total(None).max(1.0)
+    }
+}
+
+fn is_same(one: Look, other: Look) -> bool {
+    one.has_size_of(other) && one.has_emphasis_of(other) && one.typeface == other.typeface
+}

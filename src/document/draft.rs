@@ -1,0 +1,121 @@
+//! Makes elements of a page's blocks, as far as the page alone can tell. This runs on the page's thread.
+
+use std::ops::Range;
+
+use super::element::Printed;
+use super::traits::Traits;
+use super::wording::{Wording, is_finished};
+use super::{Element, Passage, Role, Structure, clauses, figures, running};
+use crate::content::Marks;
+use crate::geometry::Rect;
+use crate::page::{Block, BlockKind, Page, PrintedLine};
+use crate::text::{Division, Numbering, Series, roman};
+
+/// No caption has more lines.
+const LONGEST_CAPTION: usize = 14;
+/// So many entries in a row make a table of contents even without leaders.
+const FEWEST_ENTRIES: usize = 3;
+
+impl Structure {
+    /// The first reading of `page`, which must have been composed in detail from `marks`.
+    pub fn draft(page: &Page, marks: &Marks) -> Self {
+        let mut elements = Vec::with_capacity(page.blocks.len() + 2);
+        let mut rest = &page.lines[..];
+        for block in &page.blocks {
+            rest = &rest[rest.iter().take_while(|line| line.text.start < block.text.start).count()..];
+            let lines = &rest[..rest.iter().take_while(|line| line.text.end <= block.text.end).count()];
+            add_block(page, marks, block, lines, &mut elements);
+        }
+        mark_contents(&mut elements);
+        figures::insert(&mut elements, marks);
+        let edges = running::edge_lines(&elements, page);
+        Self { elements, edges, width: page.width, height: page.height, ..Self::default() }
+    }
+}
+
+fn add_block(page: &Page, marks: &Marks, block: &Block, lines: &[PrintedLine], elements: &mut Vec<Element>) {
+    let as_is = |role, text: Passage| Element {
+        printed: vec![Printed { text: block.text.clone(), bbox: block.bbox }],
+        ..Element::new(role, text)
+    };
+    let joined = || Passage::joined(page, block.text.clone());
+    match block.kind {
+        BlockKind::Table(index) => elements.push(as_is(Role::Table(index), Passage::default())),
+        BlockKind::Code => elements.push(as_is(Role::Code, page.text_of(block).into())),
+        BlockKind::LineNumbers => elements.push(as_is(Role::LineNumbers, joined())),
+        BlockKind::Watermark => elements.push(as_is(Role::Watermark, joined())),
+        _ if lines.is_empty() => elements.push(as_is(Role::Paragraph, joined())),
+        _ => {
+            let mut element = text_element(page, marks, block.text.clone(), lines);
+            element.traits.in_margin = matches!(block.kind, BlockKind::Header | BlockKind::Footer);
+            let Some(title) = clauses::run_in_title(page, &element, lines) else { return elements.push(element) };
+            let split = lines.partition_point(|line| line.text.end <= title.end);
+            let title_lines = lines.partition_point(|line| line.text.start < title.end);
+            let mut heading = text_element(page, marks, block.text.start..title.end, &lines[..title_lines]);
+            (heading.role, heading.traits.look) = (Role::Heading { level: 1 }, title.look);
+            let body = page.text[title.end..block.text.end].trim_start();
+            let mut body = text_element(page, marks, block.text.end - body.len()..block.text.end, &lines[split..]);
+            (body.role, body.traits.follows_title, body.traits.runs_on) = (Role::Paragraph, true, false);
+            body.traits.look = body.traits.last_look;
+            elements.extend([heading, body]);
+        }
+    }
+}
+
+/// The element that is `page.text[part]`, which is on `lines`.
+fn text_element(page: &Page, marks: &Marks, part: Range<usize>, lines: &[PrintedLine]) -> Element {
+    let (first, last) = (&lines[0], &lines[lines.len() - 1]);
+    let passage = Passage::joined(page, part.clone());
+    let text = passage.as_str();
+    let numbering = Numbering::of(text);
+    let tagged_part = marks.parts[..marks.parts.partition_point(|part| part.first_glyph <= first.painted)].last();
+    let traits = Traits {
+        lines: lines.len(),
+        look: first.look,
+        last_look: last.look,
+        first_line: first.bbox,
+        last_line: last.bbox,
+        numbering,
+        wording: Wording::of(&text[numbering.map_or(0, |numbering| numbering.length)..]),
+        ends_sentence: is_finished(text),
+        is_tabbed: last.is_tabbed,
+        is_turned: first.is_turned,
+        runs_on: first.runs_on,
+        tagged_as: tagged_part.and_then(|part| part.id),
+        ..Traits::default()
+    };
+    let role = match numbering {
+        Some(Numbering { series: Series::Named(Division::Figure | Division::Table, _), .. })
+            if lines.len() <= LONGEST_CAPTION =>
+        {
+            Role::Caption
+        }
+        Some(Numbering { series, length, .. }) if series.makes_list() && length < text.len() => {
+            Role::ListItem { depth: 1 }
+        }
+        _ => Role::Paragraph,
+    };
+    let printed = vec![Printed { text: part, bbox: Rect::enclosing(lines.iter().map(|line| line.bbox)) }];
+    Element { printed, traits, ..Element::new(role, passage) }
+}
+
+/// Finds the entries of a table of contents: titles that end, after a leader or a gap, with rising page numbers.
+fn mark_contents(elements: &mut [Element]) {
+    let entries: Vec<(usize, u32)> =
+        elements.iter().enumerate().filter_map(|(index, element)| Some((index, page_referred_to(element)?))).collect();
+    for run in entries.chunk_by(|a, b| b.0 - a.0 <= 3 && a.1 <= b.1) {
+        for &(index, _) in run {
+            let text = elements[index].text.as_str();
+            if run.len() >= FEWEST_ENTRIES || ["....", ". . .", "……"].iter().any(|leader| text.contains(leader)) {
+                elements[index].role = Role::ContentsEntry;
+            }
+        }
+    }
+}
+
+fn page_referred_to(element: &Element) -> Option<u32> {
+    let text = Some(element.text.as_str()).filter(|_| element.traits.is_tabbed && element.traits.lines <= 3)?;
+    let (title, number) = text.rsplit_once([' ', '…'])?;
+    let page = number.trim_start_matches('.').parse().ok().or(roman(number).map(|_| 0));
+    page.filter(|&page| page < 2000 && title.contains(char::is_alphabetic))
+}

@@ -1,0 +1,202 @@
+//! Decides which elements are headings.
+
+use super::census::Census;
+use super::traits::Traits;
+use super::wording::Wording;
+use super::{Element, Role, Structure};
+use crate::evidence::weigh;
+use crate::page::Look;
+use crate::text::{Division, Numerals, Punctuation, Series};
+
+/// The score at which a text is a heading.
+const ENOUGH: i32 = 10;
+const MOST_LINES: usize = 4;
+/// A page with this much text in one look, as [`Census`] counts it, has a body text of its own.
+const OWN_BODY: usize = 1200;
+
+/// What a text is compared with.
+pub struct Setting<'a> {
+    pub census: &'a Census,
+    /// Whether the file's bookmarks or tags call an element a heading.
+    pub is_declared: &'a mut dyn FnMut(&Element) -> bool,
+}
+
+/// A text that could be a heading, and its neighbours in the reading order.
+struct Candidate<'a> {
+    traits: &'a Traits,
+    wording: Wording,
+    before: Option<&'a Element>,
+    after: Option<&'a Element>,
+    body: Look,
+    page_width: f32,
+}
+
+/// Gives the headings of `page` their role. Their levels come later.
+pub fn mark(page: &mut Structure, setting: Setting) {
+    let mut own = Census::default();
+    own.add(&page.elements);
+    // A letter in larger type may open a report, while a page of small print has the report's headings.
+    let ((common, _), (local, amount)) = (setting.census.body(), own.body());
+    let body = if amount >= OWN_BODY && local.size >= common.size { local } else { common };
+    let content: Vec<usize> = (0..page.elements.len()).filter(|&index| is_in_flow(&page.elements[index])).collect();
+    for (position, &index) in content.iter().enumerate() {
+        let element = &page.elements[index];
+        let could_be =
+            element.role.is_running_text() && element.traits.lines <= MOST_LINES && !element.traits.follows_title;
+        let Some(wording) = element.traits.wording.filter(|_| could_be) else { continue };
+        let neighbour = |position: usize| content.get(position).map(|&index| &page.elements[index]);
+        let candidate = Candidate {
+            traits: &element.traits,
+            wording,
+            before: neighbour(position.wrapping_sub(1)),
+            after: neighbour(position + 1),
+            body,
+            page_width: page.width,
+        };
+        let score = candidate.score(setting.census);
+        if score >= ENOUGH || score + DECLARED >= ENOUGH && (setting.is_declared)(element) {
+            page.elements[index].role = Role::Heading { level: 1 };
+        }
+    }
+    page.elements.dedup_by(|next, heading| {
+        let is_rest =
+            heading.role.is_heading() && next.role.is_heading() && is_rest_of_title(&heading.traits, &next.traits);
+        if is_rest {
+            heading.absorb(std::mem::take(next));
+        }
+        is_rest
+    });
+}
+
+/// What the word of a bookmark or a tag adds to a score. It does not outweigh the looks of a sentence.
+const DECLARED: i32 = 8;
+
+fn is_in_flow(element: &Element) -> bool {
+    element.role.is_content() && element.role != Role::Watermark
+}
+
+impl Candidate<'_> {
+    fn score(&self, census: &Census) -> i32 {
+        let Self { traits, wording, body, .. } = *self;
+        let (look, scale) = (traits.look, traits.look.size / body.size);
+        let series = traits.numbering.map(|numbering| numbering.series);
+        let is_named = matches!(series, Some(Series::Named(..)));
+        let is_outline_number = series.is_some_and(numbers_headings);
+        let is_large = scale >= 1.08;
+        let is_bold = look.bold && !body.bold;
+        let has_own_typeface = look.typeface != body.typeface && census.share_of_typeface(look) < 0.15;
+        let (above, below) = (self.gap_above(), self.gap_below());
+        let next = self.after.map(|after| &after.traits);
+        let is_like =
+            |other: &Traits| other.lines > 0 && other.look.has_size_of(look) && other.look.has_emphasis_of(look);
+        let is_sibling = |other: &&Element| {
+            is_like(&other.traits) && other.traits.numbering.map(|numbering| numbering.series) == series
+        };
+        let siblings = [self.before, self.after].into_iter().flatten().filter(is_sibling).count();
+        let opens_text = self.after.is_some_and(|after| {
+            after.traits.is_prose() || after.traits.ends_sentence || after.role != Role::Paragraph
+        });
+        weigh([
+            // How it is set.
+            (is_large, 4),
+            (scale >= 1.18, 2),
+            (scale >= 1.4, 2),
+            (scale < 0.93 && !wording.is_capitals, -3),
+            (scale < 0.78, -3),
+            (is_bold, 5),
+            (look.underlined && !body.underlined, 4),
+            (look.italic && !body.italic && !is_bold, 3),
+            (look.color != body.color, 2),
+            (has_own_typeface, 2),
+            (wording.is_capitals, 3),
+            (self.is_centered(), 2),
+            (!look.has_emphasis_of(traits.last_look), -4),
+            // How it is numbered.
+            (is_named, 5),
+            (is_outline_number, 3),
+            (matches!(series, Some(Series::Bullet(_) | Series::Counter(_, Punctuation::Square))), -6),
+            // How it is worded.
+            (wording.words <= 8, 1),
+            (wording.words > 14, -2),
+            (wording.words > 22, -4),
+            (wording.words == 0 && !is_named, -20),
+            (traits.lines > 2, -2),
+            (wording.is_title_case, 1),
+            (wording.starts_small, -5),
+            (wording.ends_with_stop && !(series.is_some() && wording.is_title_case), -3),
+            (wording.ends_with_stop && wording.words > 8 && !wording.is_title_case, -3),
+            (wording.ends_with_colon, -1),
+            (wording.breaks_off, -6),
+            (wording.has_inner_stop, -2),
+            (wording.has_inner_colon && !is_large && !is_bold, -3),
+            (wording.is_symbolic, -7),
+            (wording.is_bracketed, -6),
+            (traits.is_tabbed, -6),
+            // Where it stands.
+            (above > 0.6, 1),
+            (above > 0.6 && above > 1.15 * below, 1),
+            (above < 0.35 && !is_large, -1),
+            (opens_text, 2),
+            (next.is_none(), -4),
+            (next.is_some_and(|next| next.lines > 0 && next.look.size > 1.1 * look.size) && !is_named, -3),
+            (siblings == 1 && !is_large, -2), // Lines of an address, items of a list, labels of a chart.
+            (siblings == 2, -5),
+            (self.is_among_contents(), -8),
+            (traits.in_margin, -3),
+            (traits.in_figure, -4),
+            (traits.is_turned, -12),
+        ])
+    }
+
+    /// The white space above it in ems, which is ample at the top of a column.
+    fn gap_above(&self) -> f32 {
+        let above = self.before.and_then(|before| before.printed.last()).map(|printed| printed.bbox);
+        let gap = above.map(|above| (self.traits.first_line.y0 - above.y1) / self.body.size);
+        gap.filter(|&gap| gap > -1.5).unwrap_or(f32::MAX)
+    }
+
+    fn gap_below(&self) -> f32 {
+        self.after.map_or(0.0, |after| (after.bbox().y0 - self.traits.last_line.y1) / self.body.size)
+    }
+
+    /// Whether it is centred on the page, or over the text that follows.
+    fn is_centered(&self) -> bool {
+        let (line, em) = (self.traits.first_line, self.body.size);
+        let is_over = |x0: f32, x1: f32| (line.center().x - (x0 + x1) / 2.0).abs() < em && line.x0 - x0 > 2.0 * em;
+        let column = self.after.filter(|after| after.traits.is_prose()).map(Element::bbox);
+        column.is_some_and(|column| is_over(column.x0, column.x1))
+            || is_over(0.0, self.page_width) && line.width() < 0.6 * self.page_width
+    }
+
+    /// Whether it stands between the entries of a table of contents, as the name of a part does.
+    fn is_among_contents(&self) -> bool {
+        let is_entry = |other: Option<&Element>| other.is_some_and(|other| other.role == Role::ContentsEntry);
+        is_entry(self.after) && (is_entry(self.before) || self.traits.numbering.is_some())
+    }
+}
+
+/// Whether `series` is more usual for headings than for the items of a list.
+fn numbers_headings(series: Series) -> bool {
+    match series {
+        Series::Decimal(_) | Series::Counter(Numerals::Chinese, _) => true,
+        Series::Counter(Numerals::Arabic, punctuation) => matches!(punctuation, Punctuation::None | Punctuation::Stop),
+        Series::Counter(Numerals::Roman { capital } | Numerals::Letters { capital }, Punctuation::Stop) => capital,
+        Series::Counter(..) | Series::Bullet(_) | Series::Named(..) => false,
+    }
+}
+
+/// Whether `next` is the second line of the heading `first`, or the title under a line such as "Article 5".
+fn is_rest_of_title(first: &Traits, next: &Traits) -> bool {
+    let drop = (next.first_line.y0 - first.last_line.y1) / first.look.size.max(next.look.size);
+    let is_label = first.lines == 1
+        && first.wording.is_some_and(|wording| wording.words == 0)
+        && first.numbering.is_some_and(|numbering| !matches!(numbering.series, Series::Named(Division::Note, _)));
+    let is_alike = first.last_look.has_size_of(next.look) && first.last_look.has_emphasis_of(next.look);
+    let is_numbered = next
+        .numbering
+        .is_some_and(|numbering| numbering.series != Series::Counter(Numerals::Arabic, Punctuation::None));
+    !is_numbered
+        && first.lines + next.lines <= MOST_LINES
+        && (is_label && (-0.5..3.0).contains(&drop)
+            || is_alike && (-0.5..0.55).contains(&drop) && next.numbering.is_none())
+}

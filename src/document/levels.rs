@@ -1,0 +1,199 @@
+//! Gives each style of heading one level.
+//!
+//! Headings are nested as they come, by their numbers and their looks, and each style remembers under which others
+//! it has stood. Its level is fixed when its first heading leaves, by which time the pages ahead have been seen.
+
+use std::cmp::Ordering;
+
+use super::{Element, Section};
+use crate::evidence::weigh;
+use crate::page::Look;
+use crate::text::{Division, Numbering, Series};
+
+const DEEPEST: u8 = 6;
+/// Headings of further styles take the last one's level.
+const MOST_STYLES: usize = 96;
+
+/// The styles of a document's headings.
+#[derive(Debug, Default)]
+pub struct Levels {
+    styles: Vec<HeadingStyle>,
+    /// The styles of the headings that enclose the latest one seen, and its own.
+    open: Vec<usize>,
+    /// The same for the latest one to leave, with their levels.
+    titles: Vec<(u8, String)>,
+    section: Section,
+}
+
+/// What the headings of one level have in common.
+#[derive(Debug)]
+struct HeadingStyle {
+    look: Look,
+    is_capitals: bool,
+    /// That of its latest heading.
+    numbering: Option<Numbering>,
+    /// Whether it is larger than the body text, or in capitals.
+    is_prominent: bool,
+    /// The depth at which the file's bookmarks or tags have it.
+    declared: Option<u8>,
+    count: usize,
+    /// Whether some text stands directly under it. On a cover there is none.
+    has_text: bool,
+    /// The styles that it has stood directly under, and how often.
+    parents: Vec<(usize, usize)>,
+    level: Option<u8>,
+}
+
+impl Levels {
+    /// Notes the next heading, and returns its style. `declared` gives its depth in the file's bookmarks or tags.
+    pub fn add(&mut self, heading: &Element, body: Look, declared: impl FnOnce() -> Option<u8>) -> usize {
+        let traits = &heading.traits;
+        let earlier = self.open.iter().filter_map(|&open| self.styles[open].numbering);
+        let numbering = traits.numbering.map(|numbering| earlier.fold(numbering, Numbering::after));
+        // One word in capitals may be an acronym.
+        let is_capitals = traits.wording.is_some_and(|wording| wording.is_capitals) && heading.text.as_str().len() > 7;
+        let new = HeadingStyle {
+            look: traits.look,
+            is_capitals,
+            numbering: numbering.filter(|numbering| !matches!(numbering.series, Series::Bullet(_))),
+            is_prominent: is_capitals || traits.look.size > 1.08 * body.size,
+            declared: None,
+            count: 0,
+            has_text: false,
+            parents: Vec::new(),
+            level: None,
+        };
+        let index = match self.styles.iter().position(|style| style.includes(&new)) {
+            Some(index) => index,
+            None if self.styles.len() == MOST_STYLES => MOST_STYLES - 1,
+            None => {
+                self.styles.push(new);
+                self.styles.len() - 1
+            }
+        };
+        let style = &mut self.styles[index];
+        (style.count, style.numbering) = (style.count + 1, style.numbering.and(numbering));
+        style.declared = style.declared.or_else(declared);
+        self.nest(index);
+        index
+    }
+
+    /// Notes that running text follows the latest heading.
+    pub fn add_text(&mut self) {
+        if let Some(&latest) = self.open.last() {
+            self.styles[latest].has_text = true;
+        }
+    }
+
+    fn nest(&mut self, index: usize) {
+        if let Some(position) = self.open.iter().position(|&open| open == index) {
+            self.open.truncate(position);
+        }
+        let styles = &self.styles;
+        let has_stood_under = |open: usize| styles[open].parents.iter().any(|&(parent, _)| parent == index);
+        while self.open.pop_if(|open| has_stood_under(*open) || !styles[*open].encloses(&styles[index])).is_some() {}
+        if let Some(&parent) = self.open.last() {
+            let parents = &mut self.styles[index].parents;
+            match parents.iter_mut().find(|(known, _)| *known == parent) {
+                Some((_, count)) => *count += 1,
+                None => parents.push((parent, 1)),
+            }
+        }
+        self.open.push(index);
+    }
+
+    /// The level of the next heading to leave, which opens a section.
+    pub fn enter(&mut self, heading: &Element) -> u8 {
+        let level = self.level_of(heading.traits.style);
+        while self.titles.pop_if(|(open, _)| *open >= level).is_some() {}
+        self.titles.push((level, heading.text.as_str().into()));
+        self.section = self.titles.iter().map(|(_, title)| title.clone()).collect();
+        level
+    }
+
+    /// The section that the latest heading to leave has opened.
+    pub fn section(&self) -> &Section {
+        &self.section
+    }
+
+    /// One below the deepest of the styles that it usually stands under.
+    fn level_of(&mut self, index: usize) -> u8 {
+        if let Some(level) = self.styles[index].level {
+            return level;
+        }
+        // Should styles stand under each other in a circle, this ends it.
+        self.styles[index].level = Some(1);
+        let style = &self.styles[index];
+        let usual = style.parents.iter().filter(|(_, count)| 6 * count >= style.count).map(|(parent, _)| *parent);
+        let mut level = 1;
+        for parent in usual.collect::<Vec<_>>() {
+            let (above, parent) = (self.level_of(parent), &self.styles[parent]);
+            let takes_a_level = above == 1 || parent.has_text || parent.count > 2 || parent.numbering.is_some();
+            level = level.max(above + u8::from(takes_a_level)).min(DEEPEST);
+        }
+        self.styles[index].level = Some(level);
+        level
+    }
+}
+
+impl HeadingStyle {
+    fn series(&self) -> Option<Series> {
+        self.numbering.map(|numbering| numbering.series)
+    }
+
+    /// Whether a heading like `other` is of this style. A number tells more than a look does.
+    fn includes(&self, other: &Self) -> bool {
+        let has_size = self.look.has_size_of(other.look);
+        self.series() == other.series()
+            && match self.series() {
+                Some(Series::Named(..)) => true,
+                Some(Series::Decimal(_)) => has_size,
+                Some(_) => has_size && self.look.bold == other.look.bold,
+                None => has_size && self.look.has_emphasis_of(other.look) && self.is_capitals == other.is_capitals,
+            }
+    }
+
+    /// Whether a heading of style `inner` that follows one of this style stands under it.
+    fn encloses(&self, inner: &Self) -> bool {
+        let (own, other) = (self.series(), inner.series());
+        let lead = |ordering: Ordering, weight: i8| (true, ordering as i8 * weight);
+        let both = |rank: fn(Series) -> Option<u8>| own.and_then(rank).zip(other.and_then(rank));
+        let shallower = |depths: Option<(u8, u8)>| depths.map_or(Ordering::Equal, |(own, other)| other.cmp(&own));
+        let size = match self.look.has_size_of(inner.look) {
+            true => Ordering::Equal,
+            false => self.look.size.total_cmp(&inner.look.size),
+        };
+        let are_numbered = own.is_some() && other.is_some();
+        // "References" is set like "7 Conclusion", and is its equal.
+        let is_top = |style: &Self| style.is_prominent && style.series().is_some_and(is_outermost);
+        weigh([
+            lead(shallower(self.declared.zip(inner.declared)), 60),
+            lead(shallower(both(rank_of_name)), 30),
+            lead(size, 16),
+            lead(shallower(both(|series| Some(series.parts()))), 12),
+            (are_numbered && own != other, 5), // A new series begins inside the one that is open.
+            lead(self.look.bold.cmp(&inner.look.bold), 4),
+            lead(self.is_capitals.cmp(&inner.is_capitals), 3),
+            lead(inner.look.italic.cmp(&self.look.italic), 2),
+            lead((self.look.color != 0).cmp(&(inner.look.color != 0)), 1),
+            lead(self.look.underlined.cmp(&inner.look.underlined), 1),
+            (own.is_some() && other.is_none() && !is_top(self), 2),
+            (own.is_none() && other.is_some() && !is_top(inner), -1),
+        ]) > 0
+    }
+}
+
+/// Sections and articles have no order of their own: either may hold the other.
+fn rank_of_name(series: Series) -> Option<u8> {
+    match series {
+        Series::Named(Division::Part | Division::Annex, _) => Some(0),
+        Series::Named(Division::Chapter, _) => Some(1),
+        Series::Named(Division::Item, _) => Some(2),
+        Series::Named(..) => Some(3),
+        _ => None,
+    }
+}
+
+fn is_outermost(series: Series) -> bool {
+    matches!(series, Series::Counter(..) | Series::Named(Division::Chapter | Division::Annex, 1))
+}

@@ -1,0 +1,247 @@
+//! Finds running headers and footers: what recurs from page to page, or counts the pages.
+
+use std::collections::VecDeque;
+use std::hash::Hasher;
+
+use rustc_hash::FxHasher;
+
+use super::{Element, Role, Structure};
+use crate::evidence::weigh;
+use crate::page::{Look, Page};
+use crate::text::{is_page_number, roman};
+
+/// How many pages before and after one are compared with it. Left and right pages differ, and chapters open bare.
+pub const NEIGHBOURS: usize = 4;
+/// How many elements at each edge are looked at, and how many lines each may have.
+const MOST_ELEMENTS: usize = 8;
+const MOST_LINES: usize = 5;
+/// The share of the page's height, at its top and at its foot, in which they stand. Books have wide margins.
+const EDGE: f32 = 0.16;
+/// Lines whose heights on their pages differ by less than this, in points, are in the same place.
+const SAME_PLACE_POINTS: f32 = 4.0;
+const ENOUGH: i32 = 5;
+/// A number of so many digits names an account or a case, and may stand nowhere but in the header.
+const IDENTIFIER_DIGITS: usize = 6;
+
+/// An element near the top or the foot of its page.
+#[derive(Debug, Clone)]
+pub struct EdgeLine {
+    element: usize,
+    is_top: bool,
+    /// How far its two sides are from its edge of the page.
+    depth: (f32, f32),
+    /// A hash of its letters.
+    words: u64,
+    numbers: Vec<u32>,
+    /// Those of its first word and its last, if they are numbers.
+    outer_numbers: [Option<u32>; 2],
+    /// The white space between it and the rest of the page, in ems.
+    clearance: f32,
+    /// Whether it is nothing but a number, or the words of "Page 3 of 9".
+    is_number: bool,
+    is_table_caption: bool,
+}
+
+/// The edge lines of the pages around the one being judged.
+#[derive(Debug, Default)]
+pub struct Recurrence {
+    pages: VecDeque<(usize, Vec<EdgeLine>)>,
+}
+
+/// The elements that could be running ones, those of each edge from the outside in.
+pub fn edge_lines(elements: &[Element], page: &Page) -> Vec<EdgeLine> {
+    let mut lines = Vec::new();
+    let is_placed = |element: &Element| {
+        !matches!(element.role, Role::Watermark | Role::LineNumbers | Role::Figure) && !element.traits.is_turned
+    };
+    let mut order: Vec<(usize, (f32, f32))> = Vec::with_capacity(elements.len());
+    for is_top in [true, false] {
+        order.clear();
+        order.extend(elements.iter().enumerate().filter(|(_, element)| is_placed(element)).map(|(index, element)| {
+            let bbox = element.bbox();
+            (index, if is_top { (bbox.y0, bbox.y1) } else { (page.height - bbox.y1, page.height - bbox.y0) })
+        }));
+        order.sort_unstable_by(|a, b| a.1.0.total_cmp(&b.1.0).then(a.0.cmp(&b.0)));
+        for (rank, &(index, depth)) in order.iter().enumerate().take(MOST_ELEMENTS) {
+            let element = &elements[index];
+            // A page number may follow the text of a short page directly.
+            let is_last_word = !is_top && rank == 0 && element.text.as_str().len() < 20;
+            if !(1..=MOST_LINES).contains(&element.traits.lines) || depth.1 > EDGE * page.height && !is_last_word {
+                break;
+            }
+            let inner = order[rank + 1..].iter().take(MOST_ELEMENTS).find(|(_, other)| other.0 >= depth.1 - 1.0);
+            // What is alone on its page is the page's text.
+            let clearance = inner.map_or(f32::MIN, |(_, inner)| (inner.0 - depth.1) / element.traits.look.size);
+            lines.push(EdgeLine::new(element, index, is_top, depth, clearance, page));
+        }
+    }
+    lines
+}
+
+impl EdgeLine {
+    fn new(element: &Element, index: usize, is_top: bool, depth: (f32, f32), clearance: f32, page: &Page) -> Self {
+        let text = element.text.as_str();
+        let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
+        let numeral = roman(bare);
+        let mut hasher = FxHasher::default();
+        let letters = text.chars().filter(|c| c.is_alphabetic() && numeral.is_none());
+        letters.for_each(|letter| hasher.write_u32(letter.into()));
+        let digits = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
+        let value = |digits: &str| {
+            digits.bytes().fold(0_u32, |value, digit| value.wrapping_mul(10).wrapping_add((digit - b'0').into()))
+        };
+        let outer = |word: Option<&str>| word.and_then(|word| word.parse().ok().or_else(|| roman(word)));
+        let caption = page.tables.first().and_then(|table| table.caption.as_deref());
+        Self {
+            element: index,
+            is_top,
+            depth,
+            words: hasher.finish(),
+            numbers: digits.map(value).chain(numeral).collect(),
+            outer_numbers: [outer(text.split(' ').next()), outer(text.rsplit(' ').next())],
+            clearance,
+            is_number: numeral.is_some() || is_page_number(without_series(text).split(' ')),
+            is_table_caption: caption.is_some_and(|caption| caption.contains(text)),
+        }
+    }
+
+    fn is_in_place_of(&self, other: &Self) -> bool {
+        (self.depth.0 - other.depth.0).abs() < SAME_PLACE_POINTS
+    }
+
+    /// The number in which alone `other` differs from this, if it differs by the `distance` between their pages.
+    fn counts_with(&self, other: &Self, distance: i64) -> Option<u32> {
+        let mut differing = self.numbers.iter().zip(&other.numbers).filter(|(own, other)| own != other);
+        let is_alike = self.words == other.words && self.numbers.len() == other.numbers.len();
+        let counts = |(own, other): (&u32, &u32)| i64::from(*other) - i64::from(*own) == distance;
+        let first = differing.next().filter(|&pair| is_alike && counts(pair))?;
+        differing.all(counts).then_some(*first.0)
+    }
+
+    /// The same for a number at either end of two lines that are otherwise unlike, as "3.2 Results 15" is.
+    fn ends_count_with(&self, other: &Self, distance: i64) -> Option<u32> {
+        let counts = |own: &u32| {
+            other.outer_numbers.iter().flatten().any(|&other| i64::from(other) - i64::from(*own) == distance)
+        };
+        self.outer_numbers.into_iter().flatten().find(counts).filter(|_| self.is_in_place_of(other))
+    }
+}
+
+/// What the neighbouring pages have in common with one edge line.
+#[derive(Default)]
+struct Echoes {
+    /// The pages on which it stands unchanged, and whether one of them comes before its own.
+    repeats: usize,
+    was_seen: bool,
+    /// The pages on which only its page number differs.
+    counts: usize,
+    /// The pages on which another line in its place begins or ends with their number.
+    ends_count: usize,
+    page_number: Option<u32>,
+}
+
+impl Recurrence {
+    /// Takes the edge lines of the next page.
+    pub fn add(&mut self, number: usize, lines: Vec<EdgeLine>) {
+        self.pages.push_back((number, lines));
+    }
+
+    /// Gives the running elements of `page` their role, and the page its label. Pages are judged in order.
+    pub fn mark(&mut self, page: &mut Structure, body: Look) {
+        while self.pages.pop_front_if(|(number, _)| *number + NEIGHBOURS < page.number).is_some() {}
+        let Some((_, lines)) = self.pages.iter().find(|(number, _)| *number == page.number) else { return };
+        for edge in lines.chunk_by(|a, b| a.is_top == b.is_top) {
+            // Nothing is a running line if text of the page's own stands further out.
+            let mut own_text = f32::MAX;
+            for line in edge {
+                let element = &mut page.elements[line.element];
+                let echoes = self.echoes(line, page.number);
+                let score = self.score(line, element, &echoes, body, page.number);
+                if score < ENOUGH || line.depth.0 > own_text {
+                    own_text = own_text.min(if element.traits.in_margin { f32::MAX } else { line.depth.1 });
+                    continue;
+                }
+                let text = element.text.as_str();
+                let counted = echoes.page_number.or(line.numbers.first().copied().filter(|_| line.is_number));
+                page.label = page.label.take().or_else(|| label(text, counted?));
+                let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).count();
+                let has_identifier = text.split(['.', '/', ':', ',']).any(|part| digits(part) >= IDENTIFIER_DIGITS);
+                if echoes.was_seen || !has_identifier || line.is_number {
+                    element.role = if line.is_top { Role::Header } else { Role::Footer };
+                } else {
+                    element.traits.in_margin = true;
+                }
+            }
+        }
+    }
+
+    fn echoes(&self, line: &EdgeLine, number: usize) -> Echoes {
+        let mut echoes = Echoes::default();
+        for (other_number, others) in
+            self.pages.iter().filter(|(other, _)| (1..=NEIGHBOURS).contains(&other.abs_diff(number)))
+        {
+            let distance = *other_number as i64 - number as i64;
+            let others = || others.iter().filter(|other| other.is_top == line.is_top);
+            let repeats = others()
+                .any(|other| other.words == line.words && other.numbers == line.numbers && line.is_in_place_of(other));
+            let is_short = line.numbers.len() <= 2 && line.clearance > 0.5;
+            let placed = others().filter(|other| is_short || line.is_in_place_of(other));
+            let counted = placed.filter_map(|other| line.counts_with(other, distance)).next();
+            let ends_counted = others().find_map(|other| line.ends_count_with(other, distance));
+            echoes.repeats += usize::from(repeats);
+            echoes.counts += usize::from(counted.is_some());
+            echoes.ends_count += usize::from(ends_counted.is_some());
+            echoes.was_seen |= distance < 0 && (repeats || counted.or(ends_counted).is_some());
+            echoes.page_number = counted.or(echoes.page_number).or(ends_counted);
+        }
+        echoes
+    }
+
+    fn score(&self, line: &EdgeLine, element: &Element, echoes: &Echoes, body: Look, number: usize) -> i32 {
+        let traits = &element.traits;
+        let text = element.text.as_str();
+        let recurrences = echoes.repeats + echoes.counts;
+        let is_alone = self.pages.len() == 1;
+        let could_be_this_page = is_alone || line.numbers.first() == Some(&(number as u32)) || text.len() > 4;
+        let is_known = recurrences > 0 || echoes.ends_count > 1 || line.is_number;
+        let is_body_size = traits.look.size > 0.95 * body.size;
+        weigh([
+            (!is_known, -20),
+            (recurrences >= 1 || echoes.ends_count >= 2, 3),
+            (recurrences >= 2, 1),
+            (echoes.counts + echoes.ends_count >= 1 && line.is_number, 2),
+            (line.is_number && could_be_this_page, 3),
+            (traits.in_margin, 2),
+            (line.clearance > 0.8, 1),
+            (line.clearance == f32::MIN && !traits.in_margin, -10),
+            (!is_body_size, 1),
+            (traits.look.size > 1.15 * body.size && !line.is_number, -2), // Slides repeat their titles.
+            (traits.look.stands_out_from(body) && is_body_size && !traits.in_margin, -1),
+            (traits.ends_sentence && (is_body_size || echoes.repeats == 0) && !line.is_number, -2),
+            (traits.runs_on && is_body_size && !line.is_number, -1),
+            (
+                traits.numbering.is_some_and(|numbering| numbering.series.parts() == 1)
+                    && echoes.repeats == 0
+                    && !line.is_number
+                    && !traits.is_tabbed,
+                -2,
+            ), // One clause, note or exhibit to a page.
+            (line.is_table_caption && !traits.in_margin, -3),
+        ])
+    }
+}
+
+/// The page number `value` as `text` prints it: "iv", "12" or "F-3".
+fn label(text: &str, value: u32) -> Option<String> {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').map(|word| word.trim_matches('-'));
+    let mut labels = words.filter(|word| {
+        let number = word.rsplit('-').next().unwrap_or(word);
+        word.len() <= 8 && number.parse().ok().or_else(|| roman(number)) == Some(value)
+    });
+    labels.next().map(String::from)
+}
+
+/// "3" for "F-3", as the financial statements of a filing count their pages.
+fn without_series(text: &str) -> &str {
+    text.split_once('-').filter(|(series, _)| series.len() == 1).map_or(text, |(_, number)| number)
+}
