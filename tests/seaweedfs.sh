@@ -58,3 +58,10 @@ cp "$project/fixtures/sample-report.pdf" in/large.pdf
 upload large.pdf
 status_of -X DELETE "$(url_of results/text/many 1050.pdf.json)" >/dev/null
 expect "a changed source and a lost result are redone" "$(backfill)" "2 extracted, $((count - 2)) up to date, 0 failed"
+
+echo "no PDF" >in/large.pdf
+upload large.pdf
+expect "a source that is spoilt fails" "$(backfill)" "0 extracted, $((count - 1)) up to date, 1 failed"
+expect "its result has left the results" "$(status_of "$(url_of results/text large.pdf.json)")" 404
+answers "$(url_of results/text/.pdf-parser/stale/4 large.pdf.json.old)" || fail "its result was not set aside"
+"$binary" extract "$project/fixtures/sample-report.pdf" | cmp - body || fail "its result was not set aside whole"

@@ -172,14 +172,17 @@ impl Destination {
         match &self.store {
             Store::Folder { root, .. } if !root.join(name).is_file() => return Ok(None),
             Store::Folder { root, .. } => move_file(&root.join(name), &root.join(&aside))?,
-            Store::Prefix { bucket, prefix, .. } => {
-                let (name, deadline) = (format!("{prefix}{name}"), unhurried());
-                match bucket.wait(&deadline, bucket.stat(&name)) {
-                    Err(error) if matches!(error.code(), ErrorCode::NotFound | ErrorCode::ValidationError) => {
-                        return Ok(None);
-                    }
-                    found => found.and_then(|_| bucket.rename(&name, &format!("{prefix}{aside}"), &deadline))?,
-                }
+            // Through this process, since a server that lacks Google's copy would store an empty object.
+            Store::Prefix { .. } => {
+                let mut result = match self.read(name) {
+                    Ok(Some(result)) => result,
+                    Err(error) if error.code() != ErrorCode::ValidationError => return Err(error),
+                    _ => return Ok(None),
+                };
+                let mut copy = self.begin(&aside)?;
+                io::copy(&mut result, &mut copy).map_err(|error| io_error(self.show(name), &error))?;
+                copy.publish()?;
+                self.delete(&[name.into()])?;
             }
         }
         Ok(Some(self.show(&aside)))

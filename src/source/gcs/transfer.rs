@@ -63,11 +63,6 @@ impl Bucket {
         }
     }
 
-    /// Copies `from` within the service, and then deletes it.
-    pub fn rename(&self, from: &str, to: &str, deadline: &Deadline) -> Result<()> {
-        self.ask(from, deadline, self.store.rename(&self.path(from)?, &self.path(to)?))
-    }
-
     /// Stores all of `content`, holding one part in memory at a time. The object appears whole or not at all.
     pub fn upload(&self, name: &str, mut content: impl Read, deadline: &Deadline) -> Result<()> {
         let mut next_part = || {

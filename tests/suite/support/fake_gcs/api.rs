@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::Instant;
 
-use super::http::{Answer, Incoming, decode};
+use super::http::{Answer, Incoming};
 use super::{Fault, Object, Request, State};
 
 pub(super) fn serve(connection: TcpStream, state: &Mutex<State>) {
@@ -62,10 +62,6 @@ fn answer(state: &mut State, request: &Request, incoming: Incoming) -> Answer {
     match (request.method.as_str(), in_parts) {
         ("LIST", _) => list(state, url, &incoming),
         ("GET" | "HEAD", _) => read(state.objects.get(url), &incoming),
-        ("PUT", false) if incoming.headers.contains_key("x-goog-copy-source") => {
-            let source = state.objects.get(&format!("gs://{}", decode(&incoming.headers["x-goog-copy-source"])));
-            source.cloned().map_or(error(404, "NoSuchKey"), |object| stored(state.put(url, object), ""))
-        }
         ("PUT", false) => stored(state.put(url, incoming.body.into()), ""),
         ("DELETE", false) => state.objects.remove(url).map_or(error(404, "NoSuchKey"), |_| Answer::new(204, "")),
         ("POST", false) => {

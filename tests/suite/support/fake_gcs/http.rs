@@ -31,7 +31,7 @@ impl Incoming {
     }
 }
 
-pub fn decode(text: &str) -> String {
+fn decode(text: &str) -> String {
     let mut parts = text.split('%');
     let mut bytes = Vec::from(parts.next().unwrap());
     for part in parts {
