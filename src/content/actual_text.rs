@@ -1,19 +1,30 @@
 //! Puts the text that a file declares for some content in the place of that content's glyphs.
+//!
+//! Nobody sees that text, so it may explain glyphs and pictures but never contradict them.
 
 use unicode_bidi::ParagraphBidiInfo;
+use unicode_normalization::UnicodeNormalization;
 
 use super::boxes::extent;
 use super::buffer::Buffer;
-use super::canvas::{Canvas, Checkpoint, Presence, Span};
+use super::canvas::{AreaKind, Canvas, Checkpoint, Presence, Span};
 use super::marks::{Glyph, Origin};
-use super::text::{is_right_to_left, spread};
+use super::pen::MICROSCOPIC;
+use super::text::spread;
 use super::unmapped::is_unknown;
 use crate::budget::Allowance;
+use crate::font::ICON;
 use crate::geometry::{Direction, Rect};
+use crate::text::{is_cjk, is_right_to_left};
 use crate::{Result, limits};
 
 /// Baselines that are less than this many ems apart belong to one line.
 const SAME_LINE: f32 = 0.7;
+
+/// One glyph stands for no more letters than the longest ligatures have,
+const LETTERS_PER_GLYPH: usize = 4;
+/// but for an icon, which may stand for a word of this many more.
+const LETTERS_OF_ICON: usize = 12;
 
 /// The part of the content that lies on one line.
 struct Line {
@@ -33,25 +44,13 @@ pub(super) fn substitute(
     allowance: &Allowance,
 ) -> Result<()> {
     let shown = &canvas.glyphs[start.glyphs..];
-    let printed = || shown.iter().map(|glyph| glyph.character).filter(|&character| character != ' ');
-    let declared = || text.iter().copied().filter(|&character| character != ' ');
-    // The glyphs' own places are better than any that we could give them, and blank text is no reason to drop them.
-    let is_blank = declared().next().is_none();
-    let is_legible = || printed().all(|character| !is_unknown(character));
-    if printed().next().is_some() && (printed().eq(declared()) || (is_blank && is_legible())) {
+    if shown.is_empty() {
+        return describe_picture(canvas, start, text, origin, allowance);
+    }
+    let ink = |characters: &mut dyn Iterator<Item = char>| characters.filter(|&one| one != ' ').collect::<Vec<_>>();
+    if !explains(&ink(&mut text.iter().copied()), &ink(&mut shown.iter().map(|glyph| glyph.character))) {
         return Ok(());
     }
-    if shown.is_empty() {
-        let picture = Rect::enclosing(canvas.areas[start.areas..].iter().map(|area| area.rect));
-        if is_blank || picture.area() == 0.0 {
-            return Ok(());
-        }
-        let size = picture.height().min(2.0 * picture.width() / text.len() as f32);
-        let baseline = picture.center().y + 0.3 * size;
-        let model = canvas.plain_span(baseline, size, Direction::RIGHT, origin);
-        return write(canvas, model, (picture.x0, picture.x1), text, allowance);
-    }
-
     let lines = lines_of(canvas, start);
     let mut glyphs_left = shown.len();
     canvas.forget_text_since(start);
@@ -63,6 +62,59 @@ pub(super) fn substitute(
         write(canvas, line.model, (line.left, line.right), part, allowance)?;
     }
     Ok(())
+}
+
+/// Whether `declared` tells what `printed` cannot, and agrees with all that it can.
+fn explains(declared: &[char], printed: &[char]) -> bool {
+    // The glyphs' own places are better than any that we could give them. InDesign declares dot leaders as U+FFFD.
+    if declared == printed || declared.iter().copied().any(is_unknown) {
+        return false;
+    }
+    let unclear = printed.iter().filter(|&&character| is_unclear(character)).count();
+    let clear = folded(printed.iter().copied().filter(|&character| !is_unclear(character)));
+    let letters = folded(declared.iter().copied());
+    let mut rest = letters.iter();
+    let has_all_in_order = clear.iter().all(|letter| rest.any(|other| other == letter));
+    if unclear > 0 {
+        return has_all_in_order && letters.len() <= clear.len() + LETTERS_PER_GLYPH * unclear + LETTERS_OF_ICON;
+    }
+    // A ligature, or a letter that changes where its word is divided.
+    let is_one_glyph = clear.len() == 1 && (1..=LETTERS_PER_GLYPH).contains(&letters.len());
+    let has_digits = clear.iter().chain(&letters).any(|character| character.is_numeric());
+    !has_digits && (clear == letters || is_one_glyph) && (printed.is_empty() || !declared.is_empty())
+}
+
+/// Whether a glyph's character says little about its text. The scripts from Hebrew to Khmer merge and reorder theirs.
+fn is_unclear(character: char) -> bool {
+    is_unknown(character) || matches!(character, ICON | '\u{590}'..='\u{1cff}')
+}
+
+/// The letters and digits of `text`, with no case, accents or stylistic forms.
+fn folded(text: impl Iterator<Item = char>) -> Vec<char> {
+    text.nfkd().filter(|character| character.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Writes `text` on the images and outlines painted since `start`. A plain box is a picture of no text.
+fn describe_picture(
+    canvas: &mut Canvas,
+    start: Checkpoint,
+    text: &[char],
+    origin: Origin,
+    allowance: &Allowance,
+) -> Result<()> {
+    let parts = || canvas.areas[start.areas..].iter().filter(|area| area.kind != AreaKind::Fill);
+    let picture = Rect::enclosing(parts().map(|area| area.rect));
+    if text.iter().all(|&character| character == ' ') || picture.area() == 0.0 {
+        return Ok(());
+    }
+    let size = picture.height().min(2.0 * picture.width() / text.len() as f32);
+    let mut model = canvas.plain_span(picture.center().y + 0.3 * size, size, Direction::RIGHT, origin);
+    // It is seen if the picture is.
+    model.paint.color = parts().map(|area| area.color).reduce(|all, color| all.filter(|_| all == color)).flatten();
+    if size <= MICROSCOPIC {
+        model.paint.presence = Presence::Absent;
+    }
+    write(canvas, model, (picture.x0, picture.x1), text, allowance)
 }
 
 fn lines_of(canvas: &Canvas, start: Checkpoint) -> Vec<Line> {
@@ -90,14 +142,9 @@ fn lines_of(canvas: &Canvas, start: Checkpoint) -> Vec<Line> {
 
 /// The place nearest to `ideal` at which `text` can be divided without parting a word or a number.
 fn word_break_near(text: &[char], ideal: usize) -> usize {
-    let is_break = |&at: &usize| at == text.len() || (at > 0 && (text[at - 1] == ' ' || is_wide(text[at - 1])));
+    let is_break = |&at: &usize| at == text.len() || (at > 0 && (text[at - 1] == ' ' || is_cjk(text[at - 1])));
     let later = (ideal..=text.len()).find(is_break).unwrap_or(text.len());
     (ideal.saturating_sub(later - ideal)..ideal).rev().find(is_break).unwrap_or(later)
-}
-
-/// Whether `character` is of a script that is written in squares, with no spaces.
-pub(super) fn is_wide(character: char) -> bool {
-    matches!(character, '\u{2e80}'..='\u{d7ff}' | '\u{f900}'..='\u{faff}' | '\u{ff00}'..='\u{ff60}' | '\u{20000}'..)
 }
 
 /// Adds `text`, which is in logical order, evenly spread from `left` to `right` and painted like `model`.

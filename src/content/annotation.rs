@@ -1,7 +1,8 @@
-//! The annotations that show text on the page, or strike it out.
+//! The annotations that show text on the page, cover it or strike it out.
 
 use lopdf::Dictionary;
 
+use super::effects::{Blend, Group};
 use super::interpreter::Interpreter;
 use super::lookup::{get_in, items, rectangle};
 use super::marks::Origin;
@@ -38,36 +39,36 @@ impl Interpreter<'_> {
         let document = self.document;
         let subtype = document.get(dict, b"Subtype")?;
         let subtype = subtype.as_ref().and_then(|name| name.as_name().ok()).unwrap_or_default();
-        // The others are icons, pop-up windows and marks that leave the page's text as it is.
-        if !matches!(
-            subtype,
-            b"Widget"
-                | b"FreeText"
-                | b"Stamp"
-                | b"Watermark"
-                | b"StrikeOut"
-                | b"Square"
-                | b"Circle"
-                | b"Line"
-                | b"Polygon"
-        ) {
+        // A pop-up is a window of the viewer's, and a link rarely shows anything.
+        if subtype == b"Popup" || subtype == b"Link" && !dict.has(b"AP") {
             return Ok(());
         }
         let Some(rect) = document.numbers(dict, b"Rect")?.map(rectangle) else { return Ok(()) };
         let flags = document.number(dict, b"F")?.unwrap_or(0.0) as u32;
-        self.is_off =
-            flags & (HIDDEN | NO_VIEW) != 0 || rect.area() == 0.0 || self.resources.reader.hides_owner_of(dict)?;
+        let is_on_hidden_layer = self.findings.tolerate(self.resources.reader.hides_owner_of(dict))? == Some(true);
+        self.is_off = flags & (HIDDEN | NO_VIEW) != 0 || rect.area() == 0.0 || is_on_hidden_layer;
         self.origin = if subtype == b"Watermark" { Origin::Watermark } else { Origin::Annotation };
         self.state = initial;
-        // Viewers differ on whether these apply to an appearance, so they only cast doubt on what it covers.
-        self.state.effects.on_group = dict.has(b"BM") || document.number(dict, b"CA")?.is_some_and(|alpha| alpha < 1.0);
+        let alpha = document.number(dict, b"CA")?.unwrap_or(1.0) as f32;
+        let blend = if subtype == b"Highlight" { Blend::Darkens } else { Blend::Normal };
+        self.state.effects.group = Some(Group {
+            blend: document.get(dict, b"BM")?.map_or(blend, |mode| Blend::of(&mode)),
+            // Viewers differ on whether the alpha applies to an appearance, and an icon can be moved aside.
+            has_gaps: alpha < 1.0 || matches!(subtype, b"Text" | b"FileAttachment" | b"Sound" | b"Caret"),
+        });
         match subtype {
-            b"Widget" => self.paint_field(dict, rect),
-            b"StrikeOut" => self.strike_out(dict, rect),
-            _ if self.paint_appearance(dict, rect)? => Ok(()),
+            b"Widget" => return self.paint_field(dict, rect),
+            b"StrikeOut" => self.strike_out(dict, rect)?,
+            _ => {}
+        }
+        if self.paint_appearance(dict, rect)? {
+            return Ok(());
+        }
+        self.state.effects.group_alpha = alpha;
+        match subtype {
             b"FreeText" => self.paint_typed_text(dict, rect),
             b"Stamp" => self.paint_stamp_name(dict, rect),
-            _ => Ok(()),
+            _ => self.paint_markup(subtype, dict, rect),
         }
     }
 
@@ -82,24 +83,24 @@ impl Interpreter<'_> {
         };
         let Some(appearance) = appearance.filter(|stream| stream.as_stream().is_ok()) else { return Ok(false) };
         let xobject = self.resources.load_xobject(&appearance)?;
-        let before = self.state;
         let from = xobject.bounds();
         let scale = |to: f32, from: f32| if from > 0.0 { f64::from(to / from) } else { 1.0 };
         let (a, d) = (scale(rect.width(), from.width()), scale(rect.height(), from.height()));
         let (e, f) = (f64::from(rect.x0) - a * f64::from(from.x0), f64::from(rect.y0) - d * f64::from(from.y0));
-        self.state.ctm = Matrix::new([a, 0.0, 0.0, d, e, f]).then(before.ctm);
-        let outcome = self.paint(&xobject);
-        self.state = before;
-        outcome.map(|()| true)
+        let ctm = Matrix::new([a, 0.0, 0.0, d, e, f]).then(self.state.ctm);
+        self.paint_in(State { ctm, ..self.state }, &xobject).map(|()| true)
     }
 
     fn paint_typed_text(&mut self, dict: &Dictionary, rect: Rect) -> Result<()> {
         let Some(contents) = self.document.get(dict, b"Contents")? else { return Ok(()) };
-        let text_box = TextBox {
+        let mut text_box = TextBox {
             rotation: self.document.number(dict, b"Rotate")?.unwrap_or(0.0),
             is_multiline: true,
             ..TextBox::new(rect, self.document.get(dict, b"DA")?.as_deref(), self.document.number(dict, b"Q")?)
         };
+        // Rich text has colours of its own.
+        text_box.color = text_box.color.filter(|_| !dict.has(b"RC") && !dict.has(b"DS"));
+        self.paint_background(dict, b"C", rect)?;
         let text = self.text_of(&contents)?;
         self.typeset(&text, text_box)
     }
@@ -138,7 +139,7 @@ impl Interpreter<'_> {
                 false => Rect { x0: centre.x - STRIKE_WIDTH / 2.0, x1: centre.x + STRIKE_WIDTH / 2.0, ..bounds },
             };
             if bounds.area() > 0.0 {
-                self.canvas.add_rule(line, None, self.allowance)?;
+                self.canvas.add_rule(line, None, false, self.allowance)?;
             }
         }
         Ok(())

@@ -26,13 +26,10 @@ pub(super) struct Canvas {
     pub rules: Vec<Rule>,
     pub parts: Vec<TaggedPart>,
     pub coverage: Coverage,
-    /// Whether there were more rules and fills than the limit.
-    pub overflowed: bool,
-    /// Whether some areas were merged, so that the order of painting is not known exactly.
+    /// Whether some graphics were merged or left out, as those of a map are, so that no background is known.
     pub is_approximate: bool,
     /// Whether some glyphs have no known text.
     pub has_unknown_glyphs: bool,
-    fill_count: usize,
     /// The spans before this one may not be extended.
     sealed_spans: usize,
 }
@@ -54,6 +51,8 @@ pub(super) struct TextPaint {
     pub order: u32,
     /// Whether the glyphs' ink may lie well outside their em boxes, or on the other side of the baseline.
     pub is_loose: bool,
+    /// Whether later paint shows in the shape of the glyphs, because they clip it or mask it.
+    pub is_stencil: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,9 +60,7 @@ pub(super) enum Presence {
     Painted,
     /// Neither filled nor stroked, as the text of an OCR layer is.
     Unpainted,
-    /// Unpainted too, but what is painted next shows through it.
-    Clipping,
-    /// On a layer that is off, or with no place on the page.
+    /// On a layer that is off, too small to read, or with no place on the page.
     Absent,
 }
 
@@ -73,10 +70,12 @@ pub(super) struct Area {
     pub rect: Rect,
     pub kind: AreaKind,
     pub color: Option<Rgb>,
-    /// Whether it is certain to replace all that is below `rect` with `color`.
+    /// Whether it is certain to replace all that is below `rect` with `color`, or with what it shows.
     pub is_opaque: bool,
     /// Whether it belongs to an annotation, and so not to the page's tables and figures.
     pub is_annotation: bool,
+    /// Whether it is painted through a clip or a mask that may be text.
+    pub is_stencilled: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,6 +96,7 @@ pub(super) struct Rule {
     pub color: Option<Rgb>,
     /// How many areas were painted before.
     pub order: u32,
+    pub is_stencilled: bool,
 }
 
 /// How much had been painted at some moment.
@@ -105,6 +105,8 @@ pub(super) struct Checkpoint {
     pub glyphs: usize,
     pub spans: usize,
     pub areas: usize,
+    rules: usize,
+    coverage: Coverage,
 }
 
 impl Canvas {
@@ -114,8 +116,8 @@ impl Canvas {
         self.areas.clear();
         self.rules.clear();
         self.parts.clear();
-        (self.coverage, self.fill_count, self.sealed_spans) = (Coverage::default(), 0, 0);
-        (self.overflowed, self.is_approximate, self.has_unknown_glyphs) = (false, false, false);
+        (self.coverage, self.sealed_spans) = (Coverage::default(), 0);
+        (self.is_approximate, self.has_unknown_glyphs) = (false, false);
     }
 
     pub fn glyphs_of(&self, run: &Run) -> &[Glyph] {
@@ -135,7 +137,21 @@ impl Canvas {
     /// Notes the present moment. What is painted from now on goes into new spans.
     pub fn checkpoint(&mut self) -> Checkpoint {
         self.sealed_spans = self.spans.len();
-        Checkpoint { glyphs: self.glyphs.len(), spans: self.spans.len(), areas: self.areas.len() }
+        let Self { glyphs, spans, areas, rules, coverage, .. } = self;
+        Checkpoint {
+            glyphs: glyphs.len(),
+            spans: spans.len(),
+            areas: areas.len(),
+            rules: rules.len(),
+            coverage: *coverage,
+        }
+    }
+
+    /// Keeps only the text of what was painted since `start`.
+    pub fn forget_graphics_since(&mut self, start: Checkpoint) {
+        self.areas.truncate(start.areas);
+        self.rules.truncate(start.rules);
+        (self.coverage, self.sealed_spans) = (start.coverage, self.spans.len());
     }
 
     pub fn forget_text_since(&mut self, start: Checkpoint) {
@@ -162,7 +178,14 @@ impl Canvas {
         let (size, order) = (size.max(ROUNDING), self.order());
         Span {
             run: Run { glyphs: 0..0, baseline, size, direction, style: Style::default(), origin },
-            paint: TextPaint { presence: Presence::Painted, color: None, clip: self.page, order, is_loose: false },
+            paint: TextPaint {
+                presence: Presence::Painted,
+                color: None,
+                clip: self.page,
+                order,
+                is_loose: false,
+                is_stencil: false,
+            },
         }
     }
 
@@ -185,19 +208,21 @@ impl Canvas {
         self.parts.add(TaggedPart { first_glyph, id }, allowance)
     }
 
-    pub fn add_rule(&mut self, rect: Rect, color: Option<Rgb>, allowance: &Allowance) -> Result<()> {
-        if self.rules.len() + self.fill_count >= limits::RULES.max {
-            self.overflowed = true;
+    pub fn add_rule(
+        &mut self,
+        rect: Rect,
+        color: Option<Rgb>,
+        is_stencilled: bool,
+        allowance: &Allowance,
+    ) -> Result<()> {
+        if self.rules.len() >= limits::RULES.max {
+            self.is_approximate = true;
             return Ok(());
         }
-        self.rules.add(Rule { rect, color, order: self.order() }, allowance)
+        self.rules.add(Rule { rect, color, order: self.order(), is_stencilled }, allowance)
     }
 
     pub fn add_area(&mut self, area: Area, allowance: &Allowance) -> Result<()> {
-        if area.kind == AreaKind::Fill {
-            self.overflowed |= self.rules.len() + self.fill_count >= limits::RULES.max;
-            self.fill_count += 1;
-        }
         if self.areas.len() < limits::RULES.max {
             return self.areas.add(area, allowance);
         }
@@ -205,8 +230,14 @@ impl Canvas {
         self.is_approximate = true;
         if let Some(last) = self.areas.last_mut() {
             let rect = last.rect.union(area.rect);
-            *last =
-                Area { rect, kind: AreaKind::Drawing { has_letters: false }, color: None, is_opaque: false, ..*last };
+            *last = Area {
+                rect,
+                kind: AreaKind::Drawing { has_letters: false },
+                color: None,
+                is_opaque: false,
+                is_stencilled: true,
+                ..*last
+            };
         }
         Ok(())
     }

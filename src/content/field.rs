@@ -3,7 +3,8 @@
 use lopdf::Dictionary;
 
 use super::boxes::{CORE, page_box};
-use super::canvas::Checkpoint;
+use super::canvas::{Checkpoint, Presence};
+use super::color::Rgb;
 use super::interpreter::Interpreter;
 use super::lookup::{get_in, items};
 use super::typeset::TextBox;
@@ -89,36 +90,63 @@ impl Interpreter<'_> {
             },
             b"Tx" if flags & PASSWORD != 0 => Ok(()),
             b"Btn" | b"Sig" => self.paint_appearance(widget, rect).map(drop),
-            _ => {
-                let value = self.value_of(&field)?;
-                let is_blank = value.trim().is_empty();
-                // A list box shows the options that are not chosen too, and a comb takes its value apart.
-                let is_list = kind == b"Ch" && flags & COMBO == 0;
-                if !is_list && (flags & COMB == 0 || is_blank) {
-                    let start = self.canvas.checkpoint();
-                    self.paint_appearance(widget, rect)?;
-                    let may_be_stale =
-                        field.get(b"NeedAppearances")?.is_some_and(|flag| flag.as_bool().unwrap_or(false));
-                    if is_blank || self.shows_whole_value(start, may_be_stale.then_some(&value)) {
-                        return Ok(());
-                    }
-                    self.canvas.forget_text_since(start);
-                }
-                self.typeset(&value, field.text_box(rect, is_list || flags & MULTILINE != 0)?)
-            }
+            _ => self.paint_value(&field, kind, flags, rect),
         }
     }
 
-    /// Whether the text painted since `start` is legible and not cut off, and agrees with `value`.
-    /// It is preferred to the value itself, since it is formatted as the reader sees it.
-    fn shows_whole_value(&self, start: Checkpoint, value: Option<&str>) -> bool {
-        let shown = || self.canvas.glyphs[start.glyphs..].iter().map(|glyph| glyph.character);
-        let is_cut_off = self.canvas.spans[start.spans..].iter().any(|span| {
+    /// The appearance counts, since it is what the reader sees. The stored value takes its place only where a viewer
+    /// would draw that anew, or where the two agree and the value is easier to read.
+    fn paint_value(&mut self, field: &Field, kind: &[u8], flags: u32, rect: Rect) -> Result<()> {
+        let value = self.value_of(field)?;
+        let start = self.canvas.checkpoint();
+        self.paint_appearance(field.widget, rect)?;
+        let shown: String = self.canvas.glyphs[start.glyphs..].iter().map(|glyph| glyph.character).collect();
+        let is_list = kind == b"Ch" && flags & COMBO == 0;
+        let agrees = match is_list {
+            true => {
+                let options = unspaced(&shown);
+                self.count_operators(options.len() * value.lines().count() / 32)?;
+                value.lines().all(|choice| options.contains(&unspaced(choice)))
+            }
+            false => is_formatting_of(&shown, &value),
+        };
+        let is_redrawn =
+            !kind.is_empty() && field.get(b"NeedAppearances")?.is_some_and(|flag| flag.as_bool().unwrap_or(false));
+        let is_illegible = shown.trim().is_empty() || shown.chars().any(is_unknown);
+        let mut text_box = field.text_box(rect, is_list || flags & MULTILINE != 0)?;
+        // A list box shows the options that are not chosen too.
+        let text = if is_redrawn && !agrees || is_illegible && !value.trim().is_empty() || is_list && agrees {
+            let characteristics = self.document.get(field.widget, b"MK")?;
+            if let Some(characteristics) = characteristics.as_ref().and_then(Resolved::dict) {
+                self.paint_background(characteristics, b"BG", rect)?;
+            }
+            &value
+        } else if let Some(look) = self.only_look_since(start)
+            && (flags & COMB != 0 || agrees && self.is_cut_off(start))
+        {
+            // A comb takes its text apart.
+            (text_box.color, text_box.is_unseen) = look;
+            if unspaced(&shown) == unspaced(&value) { &value } else { &shown }
+        } else {
+            return Ok(());
+        };
+        self.canvas.forget_text_since(start);
+        self.typeset(text, text_box)
+    }
+
+    /// The colour of the text painted since `start` and whether it is unseen, if these are the same throughout.
+    fn only_look_since(&self, start: Checkpoint) -> Option<(Option<Rgb>, bool)> {
+        let spans = self.canvas.spans[start.spans..].iter();
+        let mut looks = spans.map(|span| (span.paint.color, span.paint.presence != Presence::Painted));
+        looks.next().filter(|first| looks.all(|look| look == *first))
+    }
+
+    /// Whether the edge of the field hides some of the text painted since `start`.
+    fn is_cut_off(&self, start: Checkpoint) -> bool {
+        self.canvas.spans[start.spans..].iter().any(|span| {
             let mut glyphs = self.canvas.glyphs_of(&span.run).iter().filter(|glyph| glyph.character != ' ');
             glyphs.any(|glyph| !page_box(&span.run, (glyph.left, glyph.right), CORE).meets(span.paint.clip))
-        });
-        let is_legible = shown().any(|character| character != ' ') && shown().all(|character| !is_unknown(character));
-        is_legible && !is_cut_off && value.is_none_or(|value| is_formatting_of(&shown().collect::<String>(), value))
+        })
     }
 
     /// The field's value as it is displayed, with one line for each choice.
@@ -155,9 +183,12 @@ impl Interpreter<'_> {
     }
 }
 
+fn unspaced(text: &str) -> String {
+    text.split_whitespace().collect()
+}
+
 /// Whether `shown` is `value` with at most its spacing, currency sign, separators and trailing zeros changed.
 fn is_formatting_of(shown: &str, value: &str) -> bool {
     let digits = shown.replace('(', "-").replace(|character| !matches!(character, '0'..='9' | '.' | '-'), "");
-    shown.split_whitespace().flat_map(str::chars).eq(value.split_whitespace().flat_map(str::chars))
-        || value.trim().parse::<f64>().is_ok_and(|number| digits.parse() == Ok(number))
+    unspaced(shown) == unspaced(value) || value.trim().parse::<f64>().is_ok_and(|number| digits.parse() == Ok(number))
 }

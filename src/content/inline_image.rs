@@ -2,8 +2,8 @@
 
 use memchr::memmem;
 
+use super::image::{Image, first_pixel_paints};
 use super::interpreter::Interpreter;
-use super::xobject::Image;
 use crate::Result;
 use crate::pdf::lexer::{Lexer, Token, is_regular, is_space};
 
@@ -17,6 +17,7 @@ struct Header<'a> {
     height: usize,
     bits: usize,
     is_mask: bool,
+    is_inverted: bool,
     components: Option<usize>,
     filter: Option<&'a [u8]>,
     length: Option<usize>,
@@ -30,16 +31,25 @@ impl Interpreter<'_> {
         if length.is_none() {
             self.damaged("an inline image has no end");
         }
-        lexer.skip_bytes(length.unwrap_or(lexer.rest().len()));
-        if let Some(Header { width, height, bits, is_mask, .. }) = header {
+        if let Some(Header { width, height, bits, is_mask, is_inverted, filter, .. }) = header {
+            let is_box =
+                is_mask && (width, height, filter) == (1, 1, None) && first_pixel_paints(lexer.rest(), is_inverted);
             self.paint_image(Image {
                 pixels: (width as f64, height as f64),
                 is_bilevel: bits == 1,
                 is_masked: is_mask,
+                is_box,
             })?;
         }
+        lexer.skip_bytes(length.unwrap_or(lexer.rest().len()));
         Ok(lexer)
     }
+}
+
+/// Moves past the image whose `BI` has been read.
+pub(super) fn skip(lexer: &mut Lexer) {
+    let length = Header::read(lexer).and_then(|header| header.end_of(lexer.rest()));
+    lexer.skip_bytes(length.unwrap_or(usize::MAX));
 }
 
 impl<'a> Header<'a> {
@@ -63,6 +73,7 @@ impl<'a> Header<'a> {
                 (b"IM" | b"ImageMask", Token::Keyword(b"true")) => {
                     (header.is_mask, header.components) = (true, Some(1))
                 }
+                (b"D" | b"Decode", first) => header.is_inverted = matches!(first, Token::Integer(1) | Token::Real(1.0)),
                 (b"F", Token::Name(filter)) => header.filter = Some(filter),
                 (b"Filter", Token::Name(filter)) => header.filter = header.filter.or(Some(filter)),
                 (b"CS" | b"ColorSpace", Token::Name(space)) => {

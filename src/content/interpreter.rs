@@ -7,6 +7,7 @@ use lopdf::Object;
 use super::buffer::Buffer;
 use super::canvas::Canvas;
 use super::checkbox::PrintedBox;
+use super::color::{Ink, Space};
 use super::marked::{Properties, Sequences};
 use super::marks::Origin;
 use super::operands::Operands;
@@ -27,6 +28,8 @@ use crate::{ErrorCode, Result, limits};
 const CHECK_EVERY: usize = 1 << 14;
 /// A stream counts as one operator for each so many bytes, since a form with no operators takes time too.
 const BYTES_PER_OPERATOR: usize = 32;
+/// The shortest operators of a drawing, such as `12 34 l`, take this many bytes.
+const BYTES_PER_DRAWING_OPERATOR: usize = 8;
 /// A longer keyword is not operators that have run together.
 const LONGEST_JOINED: usize = 16;
 
@@ -48,6 +51,8 @@ pub(super) struct Interpreter<'p> {
     pub resources: Resources<'p>,
     pub findings: Findings,
     pub state: State,
+    /// The transform with which the running page or form began, to which its patterns are tied.
+    pub stream_ctm: Matrix,
     pub cursor: Cursor,
     pub sequences: Sequences,
     pub origin: Origin,
@@ -59,6 +64,7 @@ pub(super) struct Interpreter<'p> {
     /// The empty boxes in the page's text, once a checkbox has needed them.
     pub printed_boxes: Option<Vec<PrintedBox>>,
     operators: usize,
+    most_operators: usize,
     next_check: usize,
     /// Whether unknown operators are expected, as they are between `BX` and `EX`.
     is_lenient: bool,
@@ -75,10 +81,14 @@ impl<'p> Interpreter<'p> {
     ) -> Self {
         workspace.saved_states.clear();
         workspace.path.clear();
+        // A large file may be one large drawing.
+        let drawing_bytes = reader.document.most_decoded();
+        allowance.allow_reading(drawing_bytes);
         Self {
             document: reader.document,
             allowance,
             state: State::new(to_page, canvas.page),
+            stream_ctm: to_page,
             canvas,
             workspace,
             resources: Resources::new(reader, page, allowance),
@@ -91,6 +101,7 @@ impl<'p> Interpreter<'p> {
             form_calls: 0,
             printed_boxes: None,
             operators: 0,
+            most_operators: limits::OPERATORS.max + drawing_bytes / BYTES_PER_DRAWING_OPERATOR,
             next_check: CHECK_EVERY,
             is_lenient: false,
         }
@@ -121,11 +132,10 @@ impl<'p> Interpreter<'p> {
             if !content.is_empty() {
                 content.add(b'\n', self.allowance)?;
             }
-            let decoded = self.document.resolve(part).and_then(|stream| match *stream {
-                Object::Stream(_) => self.document.decode(&stream, content, self.allowance),
-                _ => Err(ErrorCode::CorruptPdf.because("part of the page's content is missing")),
-            });
-            self.findings.tolerate(decoded)?;
+            match self.findings.tolerate(self.document.resolve(part))? {
+                Some(stream) if stream.as_stream().is_ok() => self.decode_content(&stream, content)?,
+                _ => self.damaged("part of the page's content is missing"),
+            }
             if self.findings.tolerate(limits::STREAM_BYTES.check(content.len()))?.is_none() {
                 break;
             }
@@ -149,7 +159,12 @@ impl<'p> Interpreter<'p> {
                         self.lost_string();
                     }
                 }
-                Token::ArrayStart => lexer = self.show_array(&mut pen, lexer)?,
+                Token::ArrayStart => {
+                    if operands.string.take().is_some() {
+                        self.lost_string();
+                    }
+                    lexer = self.show_array(&mut pen, lexer)?;
+                }
                 Token::DictStart => {
                     let mut inside = lexer.clone();
                     operands.properties = Some(Properties::read(&mut inside)?);
@@ -220,19 +235,20 @@ impl<'p> Interpreter<'p> {
             b"q" => self.save_state()?,
             b"Q" => self.restore_state(),
             b"cm" => with!([a, b, c, d, e, f] => state.ctm = Matrix::new([a, b, c, d, e, f]).then(state.ctm)),
-            b"w" => with!([width] => state.line_width = width.abs() as f32),
+            b"w" => with!([width] => state.line.width = width.abs() as f32),
+            b"J" => with!([style] => state.line.has_caps = style != 0.0),
             b"gs" => self.set_parameters(operands.name)?,
 
-            b"g" | b"rg" | b"k" => state.fill.set_device_color(operands.numbers()),
-            b"G" | b"RG" | b"K" => state.stroke.set_device_color(operands.numbers()),
-            b"scn" if operands.numbers().is_empty() => {
-                state.fill.set_space(false);
-                state.fill.is_picture = self.resources.is_picture_pattern(operands.name)?;
-            }
-            b"sc" | b"scn" => state.fill.set_color(operands.numbers()),
-            b"SC" | b"SCN" => state.stroke.set_color(operands.numbers()),
-            b"cs" => state.fill.set_space(self.resources.is_process_space(operands.name)?),
-            b"CS" => state.stroke.set_space(self.resources.is_process_space(operands.name)?),
+            b"g" => state.fill.set_device_color(Space::Grey, operands.numbers()),
+            b"rg" => state.fill.set_device_color(Space::Rgb, operands.numbers()),
+            b"k" => state.fill.set_device_color(Space::Cmyk, operands.numbers()),
+            b"G" => state.stroke.set_device_color(Space::Grey, operands.numbers()),
+            b"RG" => state.stroke.set_device_color(Space::Rgb, operands.numbers()),
+            b"K" => state.stroke.set_device_color(Space::Cmyk, operands.numbers()),
+            b"sc" | b"scn" => self.state.fill = self.with_color(self.state.fill, operands)?,
+            b"SC" | b"SCN" => self.state.stroke = self.with_color(self.state.stroke, operands)?,
+            b"cs" => self.state.fill = self.with_space(self.state.fill, operands.name)?,
+            b"CS" => self.state.stroke = self.with_space(self.state.stroke, operands.name)?,
 
             b"m" => with!([x, y] => path.move_to(state.ctm.apply(x, y))),
             b"l" => with!([x, y] => path.line_to(state.ctm.apply(x, y), allowance)?),
@@ -257,7 +273,7 @@ impl<'p> Interpreter<'p> {
             b"Do" => self.paint_xobject(operands.name)?,
 
             b"BT" => cursor.set(Matrix::IDENTITY),
-            b"ET" => state.clip.is_exact &= !std::mem::take(&mut cursor.clips),
+            b"ET" if std::mem::take(&mut cursor.clips) => (state.clip.is_exact, state.clip.is_text) = (false, true),
             b"Tc" => with!([spacing] => state.text.character_spacing = spacing),
             b"Tw" => with!([spacing] => state.text.word_spacing = spacing),
             b"Tz" => with!([percent] => state.text.stretch = percent / 100.0),
@@ -285,7 +301,7 @@ impl<'p> Interpreter<'p> {
             b"EMC" => self.end_sequence()?,
             b"DP" => operands.properties = None,
             b"BX" | b"EX" => self.is_lenient = operator == b"BX",
-            b"J" | b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"d0" | b"d1" => {}
+            b"ET" | b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"d0" | b"d1" => {}
             _ => return Ok(false),
         }
         Ok(true)
@@ -299,8 +315,10 @@ impl<'p> Interpreter<'p> {
 
     #[cold]
     fn check_progress(&mut self) -> Result<()> {
-        self.next_check = (self.operators + CHECK_EVERY).min(limits::OPERATORS.max + 1);
-        limits::OPERATORS.check(self.operators)?;
+        self.next_check = (self.operators + CHECK_EVERY).min(self.most_operators + 1);
+        if self.operators > self.most_operators {
+            return Err(limits::OPERATORS.exceeded());
+        }
         self.allowance.check_deadline()
     }
 
@@ -317,12 +335,22 @@ impl<'p> Interpreter<'p> {
         }
     }
 
-    fn set_parameters(&mut self, name: &[u8]) -> Result<()> {
-        self.resources.parameters(name)?.apply_to(&mut self.state);
-        Ok(())
+    fn with_space(&mut self, mut ink: Ink, name: &[u8]) -> Result<Ink> {
+        let space = self.findings.tolerate(self.resources.space(name))?.flatten();
+        ink.set_space(space.unwrap_or(Space::Unknown), &self.resources.palettes);
+        Ok(ink)
     }
 
-    fn lost_string(&mut self) {
+    fn with_color(&mut self, mut ink: Ink, operands: &Operands) -> Result<Ink> {
+        if ink.space == Space::Pattern || operands.numbers().is_empty() {
+            ink.set_pattern(self.findings.tolerate(self.resources.pattern(operands.name))?.flatten());
+        } else {
+            ink.set_color(operands.numbers(), &self.resources.palettes);
+        }
+        Ok(ink)
+    }
+
+    pub fn lost_string(&mut self) {
         self.damaged("the page's content has a string that no operator shows");
     }
 

@@ -4,7 +4,7 @@ use lopdf::{Dictionary, Object};
 
 use crate::Result;
 use crate::geometry::Rect;
-use crate::pdf::{Document, Resolved};
+use crate::pdf::{Document, Resolved, as_number, one_or_many};
 
 /// The value of `key` in `parent`, if that is a dictionary.
 pub(super) fn get_in<'a>(
@@ -23,6 +23,15 @@ pub(super) fn has_name(document: &Document, dict: &Dictionary, key: &[u8], name:
 /// The items of `value`, if it is an array.
 pub(super) fn items<'a>(value: &'a Option<Resolved>) -> &'a [Object] {
     value.as_ref().and_then(|value| value.as_array().ok()).map_or(&[], Vec::as_slice)
+}
+
+/// The numbers in the array under `key`.
+pub(super) fn numbers(document: &Document, dict: &Dictionary, key: &[u8]) -> Result<Vec<f64>> {
+    Ok(document.get(dict, key)?.as_deref().map(numbers_in).unwrap_or_default())
+}
+
+pub(super) fn numbers_in(array: &Object) -> Vec<f64> {
+    one_or_many(array).iter().filter_map(as_number).collect()
 }
 
 /// The box between two opposite corners, as a file writes one.

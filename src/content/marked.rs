@@ -88,7 +88,10 @@ impl Interpreter<'_> {
     pub fn begin_sequence_with(&mut self, operands: &mut Operands) -> Result<()> {
         let (tag, properties) = match operands.properties.take() {
             Some(inline) => (operands.name, inline),
-            None => (operands.tag, self.resources.properties(operands.name)?),
+            None => (
+                operands.tag,
+                self.findings.tolerate(self.resources.properties(operands.name))?.flatten().unwrap_or_default(),
+            ),
         };
         if properties.id.is_some() || tag == b"Artifact" {
             self.canvas.begin_part(properties.id, self.allowance)?;

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use crate::geometry::{Direction, Rect};
 
+const FEWEST_RULES_OF_DRAWING: usize = 5_000;
+
 /// The text and graphics of one page, in flat buffers that a thread reuses. Every coordinate is finite.
 #[derive(Debug, Clone, Default)]
 pub struct Marks {
@@ -32,6 +34,12 @@ impl Marks {
     /// The glyphs of `run`.
     pub fn glyphs_of(&self, run: &Run) -> &[Glyph] {
         &self.glyphs[run.glyphs.start as usize..run.glyphs.end as usize]
+    }
+
+    /// Whether the page is a map or a plan, with far more rules than its text could fill the cells of. To give up
+    /// the search for tables among them loses nothing.
+    pub fn is_drawing(&self) -> bool {
+        self.rules.len() > FEWEST_RULES_OF_DRAWING.max(self.glyphs.len() / 2)
     }
 
     pub(super) fn reset(&mut self, width: f32, height: f32) {

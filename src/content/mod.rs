@@ -10,7 +10,10 @@ mod buffer;
 mod canvas;
 mod checkbox;
 mod color;
+mod color_space;
+mod effects;
 mod field;
+mod image;
 mod inline_image;
 mod interpreter;
 mod layers;
@@ -18,15 +21,21 @@ mod links;
 mod lookup;
 mod marked;
 mod marks;
+mod markup;
 mod operands;
 mod overlap;
+mod parameters;
 mod path;
+mod pattern;
 mod pen;
+mod pieces;
 mod resources;
 mod scan;
 mod shapes;
+mod soft_mask;
 mod state;
 mod text;
+mod tint;
 mod transcript;
 mod typeset;
 mod unmapped;
@@ -47,14 +56,14 @@ use self::layers::Layers;
 use crate::budget::Allowance;
 use crate::font::Fonts;
 use crate::geometry::{Matrix, Rect};
-use crate::pdf::{Document, PageObject, Resolved, unless_damaged};
-use crate::{Error, Result};
+use crate::pdf::{Document, PageObject, Resolved};
+use crate::{Error, ErrorCode, Result};
 
 /// Reads the pages of one document, from any thread, and keeps what they share: fonts, layers, form defaults.
 pub struct PageReader<'d> {
     document: &'d Document,
     fonts: Fonts,
-    layers: OnceLock<Layers>,
+    layers: OnceLock<Result<Layers>>,
 }
 
 /// The buffers that one thread reuses from page to page.
@@ -145,17 +154,17 @@ impl<'d> PageReader<'d> {
     fn hides(&self, owner: &Resolved) -> Result<bool> {
         let layers = match self.layers.get() {
             Some(layers) => layers,
-            None => {
-                let layers = unless_damaged(Layers::read(self.document))?.unwrap_or_default();
-                self.layers.get_or_init(|| layers)
-            }
+            None => match Layers::read(self.document) {
+                Err(error) if error.code() != ErrorCode::CorruptPdf => return Err(error),
+                layers => self.layers.get_or_init(|| layers),
+            },
         };
-        Ok(unless_damaged(layers.hides(self.document, owner))? == Some(true))
+        layers.as_ref().map_err(Error::clone)?.hides(self.document, owner)
     }
 
     /// Whether the form, image or annotation `dict` lies on a layer that is off.
     fn hides_owner_of(&self, dict: &Dictionary) -> Result<bool> {
-        unless_damaged(self.document.get(dict, b"OC"))?.flatten().map_or(Ok(false), |owner| self.hides(&owner))
+        self.document.get(dict, b"OC")?.map_or(Ok(false), |owner| self.hides(&owner))
     }
 
     /// The transform from user space to page space, and the page's box there.

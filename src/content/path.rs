@@ -51,6 +51,17 @@ pub(super) enum Outline {
     Irregular,
 }
 
+impl Subpath {
+    /// The part of a rounded box that its corners leave whole.
+    pub fn between_ends(&self) -> Rect {
+        let (bounds, bend) = (self.bounds, self.longest_bend.min(long_and_short(self.bounds).1 / 2.0));
+        match bounds.width() > bounds.height() {
+            true => Rect { x0: bounds.x0 + bend, x1: bounds.x1 - bend, ..bounds },
+            false => Rect { y0: bounds.y0 + bend, y1: bounds.y1 - bend, ..bounds },
+        }
+    }
+}
+
 impl Path {
     pub fn clear(&mut self) {
         self.subpaths.clear();

@@ -10,6 +10,8 @@ use crate::geometry::{Direction, Matrix};
 
 /// Text with less alpha than this is faint.
 const FAINT_ALPHA: f32 = 0.75;
+/// Nobody reads text whose em is no higher than this, in points, or half as wide. The small print of maps is 1 to 2.
+pub(super) const MICROSCOPIC: f32 = 0.5;
 /// How far the centre line of a vertical font lies from what layout takes as its baseline, in ems.
 const CENTRE_TO_BASELINE: f64 = 0.3;
 
@@ -38,7 +40,7 @@ impl Pen {
     pub fn new(id: FontId, font: &Font, state: &State, line: &Matrix, origin: Origin, order: u32) -> Self {
         let text = &state.text;
         // The em's sides in text space: along the line, and from the baseline towards the line before.
-        let width = text.size * text.stretch;
+        let width = text.size * text.stretch * if font.mirrored { -1.0 } else { 1.0 };
         let (step, up) =
             if font.vertical { ((0.0, -text.size), (width, 0.0)) } else { ((width, 0.0), (0.0, text.size)) };
         let (along, up) = (turn(line, step), turn(line, up));
@@ -57,8 +59,12 @@ impl Pen {
         if !(size > 0.0 && size < FARTHEST) {
             (size, paint.presence) = (1.0, Presence::Absent);
         }
-        // Spacing is added to a displacement, which is negative in vertical writing.
-        let sign = if font.vertical { -1.0 } else { 1.0 };
+        let is_microscopic = size.min(2.0 * em.abs() as f32 * font.em) <= MICROSCOPIC;
+        if is_microscopic && paint.presence == Presence::Painted && font.is_em_known {
+            paint.presence = Presence::Absent;
+        }
+        // Spacing is added to a displacement, which is negative in vertical and in mirrored writing.
+        let sign = if font.vertical || font.mirrored { -1.0 } else { 1.0 };
         let per_em = if text.size == 0.0 { 0.0 } else { sign / text.size as f32 };
         Self {
             font: id,
@@ -83,20 +89,14 @@ pub(super) fn turn(matrix: &Matrix, (x, y): (f64, f64)) -> (f64, f64) {
 #[inline(always)]
 fn appearance(state: &State, font: &Font, order: u32) -> (Style, TextPaint) {
     let mode = state.text.render_mode;
-    let fills = matches!(mode, 0 | 2 | 4 | 6 | 8..) && state.alpha(state.fill) > 0.0;
-    let strokes = matches!(mode, 1 | 2 | 5 | 6) && state.alpha(state.stroke) > 0.0;
+    let outlines = matches!(mode, 1 | 2 | 5 | 6);
+    let fills = (matches!(mode, 0 | 2 | 4 | 6 | 8..) || outlines && font.is_type3) && state.shows(state.fill);
+    let strokes = outlines && state.shows(state.stroke);
     let ink = if fills { state.fill } else { state.stroke };
-    // Text that clips shows whatever is painted next.
-    let clips = matches!(mode, 4..=7);
     let has_two_colors = fills && strokes && state.fill.color != state.stroke.color;
-    let is_plain = !(clips || has_two_colors || state.effects.any());
-    let color = ink.color.filter(|_| is_plain && (fills || strokes));
+    let color = state.color_of(ink).filter(|_| !has_two_colors && (fills || strokes));
     let faint = (fills || strokes) && (state.alpha(ink) < FAINT_ALPHA || color.is_some_and(is_pale));
-    let presence = match (fills || strokes, clips) {
-        (true, _) => Presence::Painted,
-        (false, true) => Presence::Clipping,
-        (false, false) => Presence::Unpainted,
-    };
+    let presence = if fills || strokes { Presence::Painted } else { Presence::Unpainted };
     (
         Style {
             bold: font.bold || (fills && strokes),
@@ -107,6 +107,13 @@ fn appearance(state: &State, font: &Font, order: u32) -> (Style, TextPaint) {
             typeface: font.typeface,
             color: ink.color.map_or(0, |[red, green, blue]| (red >> 6) << 4 | (green >> 6) << 2 | blue >> 6),
         },
-        TextPaint { presence, color, clip: state.clip.bounds, order, is_loose: font.em != 1.0 },
+        TextPaint {
+            presence,
+            color,
+            clip: state.clip.bounds,
+            order,
+            is_loose: font.em != 1.0 || !font.is_em_known,
+            is_stencil: matches!(mode, 4..=7),
+        },
     )
 }

@@ -7,14 +7,16 @@ use lopdf::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
 use super::PageReader;
+use super::color::{Palette, Space};
 use super::lookup::get_in;
 use super::marked::Properties;
-use super::state::State;
+use super::parameters::Parameters;
+use super::pattern::Pattern;
 use super::xobject::XObject;
 use crate::budget::Allowance;
 use crate::font::{Font, Salvaged};
 use crate::pdf::lexer::unescape_name;
-use crate::pdf::{PageObject, Resolved, unless_damaged};
+use crate::pdf::{PageObject, Resolved};
 use crate::{Error, ErrorCode, Result};
 
 /// What remembering one resource costs, roughly, besides its name.
@@ -31,10 +33,17 @@ pub(super) struct Resources<'p> {
     missing_font: Option<FontId>,
     /// Forms and images by object number, so that each is read once under whatever name.
     pub xobjects: FxHashMap<ObjectId, Rc<XObject>>,
+    /// How much the content of those forms takes.
+    pub held_bytes: usize,
+    pub palettes: Vec<Palette>,
+    patterns: Vec<Rc<Pattern>>,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct FontId(u32);
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct PatternId(u32);
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct ScopeId(usize);
@@ -48,37 +57,10 @@ struct Scope {
     holder: Option<Arc<Object>>,
     fonts: Named<FontId>,
     parameters: Named<Parameters>,
-    process_spaces: Named<bool>,
-    picture_patterns: Named<bool>,
+    spaces: Named<Space>,
+    patterns: Named<Option<PatternId>>,
     properties: Named<Properties>,
     xobjects: Named<Rc<XObject>>,
-}
-
-/// The entries of a graphics state parameter dictionary that bear on what a reader sees.
-#[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Parameters {
-    fill_alpha: Option<f32>,
-    stroke_alpha: Option<f32>,
-    line_width: Option<f32>,
-    blends: Option<bool>,
-    soft_mask: Option<bool>,
-    overprints: Option<bool>,
-    font: Option<(FontId, f64)>,
-}
-
-impl Parameters {
-    pub fn apply_to(self, state: &mut State) {
-        let State { fill, stroke, line_width, effects, text, .. } = state;
-        fill.alpha = self.fill_alpha.unwrap_or(fill.alpha);
-        stroke.alpha = self.stroke_alpha.unwrap_or(stroke.alpha);
-        *line_width = self.line_width.unwrap_or(*line_width);
-        effects.blends = self.blends.unwrap_or(effects.blends);
-        effects.soft_mask = self.soft_mask.unwrap_or(effects.soft_mask);
-        effects.overprints = self.overprints.unwrap_or(effects.overprints);
-        if let Some((font, size)) = self.font {
-            (text.font, text.size) = (Some(font), size);
-        }
-    }
 }
 
 impl<'p> Resources<'p> {
@@ -91,6 +73,9 @@ impl<'p> Resources<'p> {
             fonts: Vec::new(),
             missing_font: None,
             xobjects: FxHashMap::default(),
+            held_bytes: 0,
+            palettes: Vec::new(),
+            patterns: Vec::new(),
         }
     }
 
@@ -148,7 +133,7 @@ impl<'p> Resources<'p> {
         *self.missing_font.insert(id)
     }
 
-    fn load_font(&mut self, dict: &Resolved) -> Result<FontId> {
+    pub fn load_font(&mut self, dict: &Resolved) -> Result<FontId> {
         match self.reader.fonts.load(self.reader.document, dict, self.allowance) {
             Ok(font) => Ok(self.add_font(font)),
             Err(error) => self.stand_in(error),
@@ -169,71 +154,37 @@ impl<'p> Resources<'p> {
         FontId(self.fonts.len() as u32 - 1)
     }
 
-    pub fn parameters(&mut self, name: &[u8]) -> Result<Parameters> {
-        let found = self.look_up(b"ExtGState", name, |scope| &mut scope.parameters, Self::load_parameters);
-        // Unknown parameters might be any effect.
-        Ok(unless_damaged(found)?.flatten().unwrap_or(Parameters { blends: Some(true), ..Parameters::default() }))
+    pub fn parameters(&mut self, name: &[u8]) -> Result<Option<Parameters>> {
+        self.look_up(b"ExtGState", name, |scope| &mut scope.parameters, Self::load_parameters)
     }
 
-    fn load_parameters(&mut self, object: &Resolved) -> Result<Parameters> {
-        let document = self.reader.document;
-        let mut parameters = Parameters::default();
-        for (key, value) in object.dict().into_iter().flatten() {
-            let number = || Ok::<_, Error>(document.resolve(value)?.as_float().ok());
-            let is_other_than = |names: &[&[u8]]| {
-                Ok::<_, Error>(Some(!document.resolve(value)?.as_name().is_ok_and(|name| names.contains(&name))))
-            };
-            match key.as_slice() {
-                b"ca" => parameters.fill_alpha = number()?,
-                b"CA" => parameters.stroke_alpha = number()?,
-                b"LW" => parameters.line_width = number()?.map(f32::abs),
-                b"BM" => parameters.blends = is_other_than(&[b"Normal", b"Compatible"])?,
-                b"SMask" => parameters.soft_mask = is_other_than(&[b"None"])?,
-                b"op" => parameters.overprints = value.as_bool().ok(),
-                b"OP" => parameters.overprints = parameters.overprints.or(value.as_bool().ok()),
-                b"Font" => {
-                    if let Ok([font, size]) = document.resolve(value)?.as_array().map(Vec::as_slice) {
-                        let size = document.resolve(size)?.as_float().unwrap_or(1.0);
-                        parameters.font = Some((self.load_font(&document.resolve(font)?)?, size.into()));
-                    }
-                }
-                _ => {}
-            }
+    pub fn space(&mut self, name: &[u8]) -> Result<Option<Space>> {
+        match Space::named(name) {
+            None => self.look_up(b"ColorSpace", name, |scope| &mut scope.spaces, Self::load_space),
+            device => Ok(device),
         }
-        Ok(parameters)
     }
 
-    /// Whether the colour space is grey, RGB or CMYK.
-    pub fn is_process_space(&mut self, name: &[u8]) -> Result<bool> {
-        if is_process_family(name) {
-            return Ok(true);
-        }
-        let load = |resources: &mut Self, space: &Resolved| {
-            let family = space.as_array().ok().and_then(|array| array.first()).unwrap_or(space);
-            Ok(resources.reader.document.resolve(family)?.as_name().is_ok_and(is_process_family))
-        };
-        let found = self.look_up(b"ColorSpace", name, |scope| &mut scope.process_spaces, load);
-        Ok(unless_damaged(found)?.flatten().unwrap_or(false))
+    /// The pattern, if it paints text or a picture.
+    pub fn pattern(&mut self, name: &[u8]) -> Result<Option<PatternId>> {
+        Ok(self.look_up(b"Pattern", name, |scope| &mut scope.patterns, Self::load_pattern)?.flatten())
     }
 
-    /// Whether the pattern is one that paints forms or images, as some producers place a scan.
-    pub fn is_picture_pattern(&mut self, name: &[u8]) -> Result<bool> {
-        let load = |resources: &mut Self, pattern: &Resolved| {
-            let own = get_in(resources.reader.document, Some(pattern), b"Resources")?;
-            let xobjects = get_in(resources.reader.document, own.as_ref(), b"XObject")?;
-            Ok(xobjects.as_ref().and_then(Resolved::dict).is_some_and(|dict| !dict.is_empty()))
-        };
-        let found = self.look_up(b"Pattern", name, |scope| &mut scope.picture_patterns, load);
-        Ok(unless_damaged(found)?.flatten().unwrap_or(false))
+    pub fn add_pattern(&mut self, pattern: Pattern) -> PatternId {
+        self.patterns.push(Rc::new(pattern));
+        PatternId(self.patterns.len() as u32 - 1)
+    }
+
+    pub fn pattern_by_id(&self, id: PatternId) -> Rc<Pattern> {
+        self.patterns[id.0 as usize].clone()
     }
 
     pub fn xobject(&mut self, name: &[u8]) -> Result<Option<Rc<XObject>>> {
         self.look_up(b"XObject", name, |scope| &mut scope.xobjects, Self::load_xobject)
     }
 
-    pub fn properties(&mut self, name: &[u8]) -> Result<Properties> {
-        let found = self.look_up(b"Properties", name, |scope| &mut scope.properties, Self::load_properties);
-        Ok(unless_damaged(found)?.flatten().unwrap_or_default())
+    pub fn properties(&mut self, name: &[u8]) -> Result<Option<Properties>> {
+        self.look_up(b"Properties", name, |scope| &mut scope.properties, Self::load_properties)
     }
 
     /// What `load` makes of the resource `name`, from `cache` if it has been made before.
@@ -281,8 +232,4 @@ impl<'p> Resources<'p> {
         }
         Ok(())
     }
-}
-
-fn is_process_family(name: &[u8]) -> bool {
-    matches!(name, b"DeviceGray" | b"DeviceRGB" | b"DeviceCMYK" | b"CalGray" | b"CalRGB" | b"ICCBased")
 }

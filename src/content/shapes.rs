@@ -7,6 +7,7 @@ use super::color::Ink;
 use super::interpreter::Interpreter;
 use super::marks::Origin;
 use super::path::{Outline, Path, Subpath, long_and_short};
+use super::state::keeps_upright;
 use crate::Result;
 use crate::geometry::Rect;
 
@@ -16,6 +17,8 @@ const THICKEST_RULE: f32 = 3.1;
 const SLENDER: f32 = 6.0;
 /// The width that a hairline is given.
 const HAIRLINE: f32 = 0.1;
+/// The caps and corners of a slanted line reach this many half widths from its points, but for the tips of spikes.
+const CORNER_REACH: f32 = 2.0;
 /// Holes are looked for among up to this many subpaths. Beyond that, no fill is taken to be opaque.
 const MOST_COMPARED: usize = 64;
 /// The sizes of the letters of outlined text, in points.
@@ -35,6 +38,10 @@ impl Interpreter<'_> {
     /// Paints and ends the current path.
     pub fn paint_path(&mut self, painting: Painting) -> Result<()> {
         let mut path = mem::take(&mut self.workspace.path);
+        if painting == Painting::Fill && self.origin == Origin::Annotation {
+            // A highlight leaves out its last side, without which it is not known for a box.
+            path.close(self.allowance)?;
+        }
         if matches!(painting, Painting::Fill | Painting::Both) {
             self.fill(&path)?;
         }
@@ -59,8 +66,8 @@ impl Interpreter<'_> {
         let ink = self.state.fill;
         let mut drawing = Rect::NOTHING;
         let mut has_letters = false;
-        if ink.is_picture && !self.is_off {
-            self.canvas.coverage.add_image(path.bounds().intersection(self.state.clip.bounds), false);
+        if let Some(pattern) = ink.pattern {
+            self.paint_pattern(pattern, ink, path.bounds())?;
         }
         let mut subpaths = path.subpaths.iter().peekable();
         while let Some(subpath) = subpaths.next() {
@@ -90,18 +97,26 @@ impl Interpreter<'_> {
             } else {
                 let is_solid = outline == Outline::Rectangle && short > THICKEST_RULE && stands_alone(path, subpath);
                 self.paint_box(subpath.bounds, AreaKind::Fill, ink, is_solid)?;
+                // A highlight has round ends, and covers all that is between them.
+                if self.origin == Origin::Annotation && outline == Outline::RoundedBox && subpath.curves <= 4 {
+                    self.paint_box(subpath.between_ends(), AreaKind::Fill, ink, stands_alone(path, subpath))?;
+                }
             }
         }
         self.paint_box(drawing, AreaKind::Drawing { has_letters }, ink, false)
     }
 
     fn stroke(&mut self, path: &Path) -> Result<()> {
-        let (ink, ctm) = (self.state.stroke, self.state.ctm);
+        let (ink, ctm, style) = (self.state.stroke, self.state.ctm, self.state.line);
         // The pen is a circle in user space, so its width and height on the page may differ.
-        let reach = |one: f64, other: f64| {
-            (self.state.line_width * (one * one + other * other).sqrt() as f32).max(HAIRLINE) / 2.0
-        };
+        let reach =
+            |one: f64, other: f64| (style.width * (one * one + other * other).sqrt() as f32).max(HAIRLINE) / 2.0;
         let (reach_x, reach_y) = (reach(ctm.a, ctm.c), reach(ctm.b, ctm.d));
+        let widest = reach_x.max(reach_y);
+        let is_thick = 2.0 * widest > THICKEST_RULE;
+        if let Some(pattern) = ink.pattern {
+            self.paint_pattern(pattern, ink, path.bounds().grown(widest))?;
+        }
         let mut drawing = Rect::NOTHING;
         for subpath in &path.subpaths {
             if !path.is_ruling(subpath) {
@@ -111,20 +126,25 @@ impl Interpreter<'_> {
             let Rect { x0, y0, x1, y1 } = subpath.bounds;
             let edges = [[x0, y0, x1, y0], [x0, y0, x0, y1], [x0, y1, x1, y1], [x1, y0, x1, y1]]
                 .map(|[x0, y0, x1, y1]| Rect::new(x0, y0, x1, y1));
-            for side in path.sides(subpath).unwrap_or(&edges) {
+            let sides = path.sides(subpath).unwrap_or(&edges);
+            for side in sides {
                 let line = match side.width() > side.height() {
                     true => Rect::new(side.x0, side.y0 - reach_y, side.x1, side.y1 + reach_y),
                     false => Rect::new(side.x0 - reach_x, side.y0, side.x1 + reach_x, side.y1),
                 };
+                if is_thick && (style.has_caps || sides.len() > 1) {
+                    // Text may lie on the caps and the corners of a thick line.
+                    let whole = Rect::new(side.x0 - reach_x, side.y0 - reach_y, side.x1 + reach_x, side.y1 + reach_y);
+                    self.paint_box(whole, AreaKind::Fill, ink, false)?;
+                }
                 if side.width() + side.height() > 0.0 {
-                    self.paint_box(line, AreaKind::Fill, ink, false)?;
-                } else if reach_x > THICKEST_RULE {
-                    // With round caps, a line of no length is a disc.
-                    drawing = drawing.union(*side);
+                    let is_solid = is_thick && !style.is_dashed && side.area() == 0.0 && keeps_upright(ctm);
+                    self.paint_box(line, AreaKind::Fill, ink, is_solid)?;
                 }
             }
         }
-        self.paint_box(drawing.grown(reach_x.max(reach_y)), AreaKind::Drawing { has_letters: false }, ink, false)
+        let reach = if is_thick { CORNER_REACH * widest } else { widest };
+        self.paint_box(drawing.grown(reach), AreaKind::Drawing { has_letters: false }, ink, false)
     }
 
     /// Records what the clip leaves of `rect`, as a rule if it is thin. It `is_solid` if paint reaches all of it.
@@ -132,7 +152,7 @@ impl Interpreter<'_> {
     pub fn paint_box(&mut self, rect: Rect, kind: AreaKind, ink: Ink, is_solid: bool) -> Result<()> {
         let state = &self.state;
         // This also leaves out boxes that are not numbers.
-        if !(rect.width() >= 0.0 && rect.height() >= 0.0) || self.is_off || state.alpha(ink) <= 0.0 {
+        if !(rect.width() >= 0.0 && rect.height() >= 0.0) || self.is_off || !state.shows(ink) {
             return Ok(());
         }
         let rect = rect.intersection(state.clip.bounds);
@@ -141,14 +161,14 @@ impl Interpreter<'_> {
             return Ok(());
         }
         let is_annotation = self.origin != Origin::Content;
-        let color = ink.color.filter(|_| !state.effects.any());
+        let (color, is_stencilled) = (state.color_of(ink), state.is_stencilled());
         let is_rule = short <= THICKEST_RULE
             && (kind == AreaKind::Fill || (matches!(kind, AreaKind::Image { .. }) && long > SLENDER * short));
         if is_rule && !is_annotation {
-            return self.canvas.add_rule(rect, color, self.allowance);
+            return self.canvas.add_rule(rect, color, is_stencilled, self.allowance);
         }
-        let is_opaque = is_solid && color.is_some() && state.clip.is_exact && state.alpha(ink) >= 1.0;
-        self.canvas.add_area(Area { rect, kind, color, is_opaque, is_annotation }, self.allowance)
+        let is_opaque = is_solid && state.clip.is_exact && state.covers(ink);
+        self.canvas.add_area(Area { rect, kind, color, is_opaque, is_annotation, is_stencilled }, self.allowance)
     }
 }
 

@@ -1,8 +1,12 @@
 //! The graphics state: what `q` saves and `Q` restores.
 
-use super::color::Ink;
+use super::color::{Ink, Rgb, SAME_WITHIN, Space};
+use super::effects::Effects;
 use super::resources::FontId;
 use crate::geometry::{Matrix, Rect};
+
+/// Alphas that differ by no more than this change no colour so that it could be seen.
+const SAME_ALPHA: f32 = SAME_WITHIN as f32 / 255.0;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct State {
@@ -11,7 +15,7 @@ pub(super) struct State {
     pub clip: Clip,
     pub fill: Ink,
     pub stroke: Ink,
-    pub line_width: f32,
+    pub line: LineStyle,
     pub effects: Effects,
     pub text: TextState,
 }
@@ -23,18 +27,16 @@ pub(super) struct Clip {
     pub bounds: Rect,
     /// Whether the region is the whole of `bounds`.
     pub is_exact: bool,
+    /// Whether it is made of glyphs.
+    pub is_text: bool,
 }
 
-/// The settings under which paint may not simply replace what is below it.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Effects {
-    pub blends: bool,
-    pub soft_mask: bool,
-    pub overprints: bool,
-    /// Whether an enclosing transparency group is painted with any of the above.
-    pub on_group: bool,
-    /// The alpha with which the enclosing groups are painted.
-    pub group_alpha: f32,
+pub(super) struct LineStyle {
+    pub width: f32,
+    /// Whether paint reaches past the ends of a line.
+    pub has_caps: bool,
+    pub is_dashed: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -54,10 +56,10 @@ impl State {
     pub fn new(ctm: Matrix, page: Rect) -> Self {
         Self {
             ctm,
-            clip: Clip { bounds: page, is_exact: true },
+            clip: Clip { bounds: page, is_exact: true, is_text: false },
             fill: Ink::BLACK,
             stroke: Ink::BLACK,
-            line_width: 1.0,
+            line: LineStyle { width: 1.0, has_caps: false, is_dashed: false },
             effects: Effects::NONE,
             text: TextState {
                 font: None,
@@ -77,9 +79,33 @@ impl State {
         ink.alpha * self.effects.group_alpha
     }
 
+    /// Whether painting with `ink` can change the page.
+    #[inline(always)]
+    pub fn shows(&self, ink: Ink) -> bool {
+        self.alpha(ink) > SAME_ALPHA && !matches!(ink.space, Space::NoInk) && !self.effects.cancels(ink.color)
+    }
+
+    /// Whether `ink` is certain to hide what it is painted on.
+    #[inline(always)]
+    pub fn covers(&self, ink: Ink) -> bool {
+        self.alpha(ink) >= 1.0 - SAME_ALPHA && ink.is_even() && self.effects.lets_cover(ink.color)
+    }
+
+    /// The colour of the background against which `ink` would not show, if it is known.
+    #[inline(always)]
+    pub fn color_of(&self, ink: Ink) -> Option<Rgb> {
+        ink.color.filter(|&color| self.effects.keeps(color))
+    }
+
+    /// Whether what is painted now may take the shape of text: that of the clip, or of a mask.
+    #[inline(always)]
+    pub fn is_stencilled(&self) -> bool {
+        self.clip.is_text || self.effects.is_masked()
+    }
+
     /// Starts a transparency group: the current effects apply to it as a whole, and its content starts with none.
     pub fn begin_group(&mut self) {
-        self.effects = Effects { on_group: self.effects.any(), group_alpha: self.alpha(self.fill), ..Effects::NONE };
+        self.effects = self.effects.inside_group(self.alpha(self.fill));
         (self.fill.alpha, self.stroke.alpha) = (1.0, 1.0);
     }
 }
@@ -88,14 +114,6 @@ impl Clip {
     pub fn narrow(&mut self, bounds: Rect, is_exact: bool) {
         self.bounds = self.bounds.intersection(bounds);
         self.is_exact &= is_exact;
-    }
-}
-
-impl Effects {
-    const NONE: Self = Self { blends: false, soft_mask: false, overprints: false, on_group: false, group_alpha: 1.0 };
-
-    pub fn any(self) -> bool {
-        self.blends | self.soft_mask | self.overprints | self.on_group
     }
 }
 

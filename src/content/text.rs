@@ -2,6 +2,7 @@
 
 use super::buffer::Buffer;
 use super::canvas::{Canvas, FARTHEST, Presence, ROUNDING};
+use super::color::BLACK;
 use super::interpreter::Interpreter;
 use super::marks::Glyph;
 use super::pen::{Pen, turn};
@@ -10,6 +11,7 @@ use crate::font::{Character, Font, Meaning};
 use crate::geometry::{Matrix, Point};
 use crate::pdf::Document;
 use crate::pdf::lexer::{Lexer, Token, hex_byte};
+use crate::text::is_right_to_left;
 use crate::{Result, limits};
 
 /// Where the next glyph goes.
@@ -129,9 +131,10 @@ impl Interpreter<'_> {
     }
 
     /// Runs the array whose `[` has been read, and moves past it. Only `TJ` takes an array with strings, so they
-    /// are shown as they are met.
+    /// are shown as they are met, and taken back if it does not follow.
     pub fn show_array<'a>(&mut self, pen: &mut Option<Pen>, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
         if let Some(length) = dash_pattern_length(lexer.rest()) {
+            self.state.line.is_dashed = lexer.rest().trim_ascii_start().first() != Some(&b']');
             lexer.skip_bytes(length);
             return Ok(lexer);
         }
@@ -145,7 +148,9 @@ impl Interpreter<'_> {
                 Some(string @ (Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_))) => {
                     self.write(pen, &mut stroke, string)?;
                 }
-                Some(Token::ArrayEnd) => break,
+                Some(Token::ArrayEnd) if matches!(lexer.rest(), [b'T', b'J', ..] | [b' ', b'T', b'J', ..]) => break,
+                Some(Token::ArrayEnd) if lexer.clone().next() == Some(Token::Keyword(b"TJ")) => break,
+                Some(Token::ArrayEnd) => return Ok(self.take_back(stroke, lexer)),
                 Some(Token::ArrayStart) => depth += 1,
                 Some(Token::Keyword(b"TJ")) | None => {
                     self.damaged("an array of text has no end");
@@ -158,6 +163,15 @@ impl Interpreter<'_> {
         }
         self.end_stroke(pen, stroke)?;
         limits::NESTING.check(depth).map(|()| lexer)
+    }
+
+    #[cold]
+    fn take_back<'a>(&mut self, stroke: Stroke, lexer: Lexer<'a>) -> Lexer<'a> {
+        if self.canvas.glyphs.len() > stroke.first_glyph as usize {
+            self.canvas.glyphs.truncate(stroke.first_glyph as usize);
+            self.lost_string();
+        }
+        lexer
     }
 
     /// Runs what follows a `Tj` for as long as it is a [`Step`], and moves past it.
@@ -182,6 +196,13 @@ impl Interpreter<'_> {
         let id = self.state.text.font.unwrap_or_else(|| self.resources.missing_font());
         let font = self.resources.font(id).0;
         let mut pen = Pen::new(id, font, &self.state, &self.cursor.line, self.origin, self.canvas.order());
+        // Black shows on bare paper whoever chose it, so most pages need not read the glyphs.
+        if font.is_type3
+            && (pen.model.paint.color != Some(BLACK) || !self.canvas.areas.is_empty())
+            && font.has_own_colors(self.document, self.allowance).unwrap_or(true)
+        {
+            (pen.model.paint.color, pen.model.run.style.faint) = (None, false);
+        }
         if self.is_off {
             pen.model.paint.presence = Presence::Absent;
         }
@@ -280,11 +301,6 @@ pub(super) fn spread(characters: impl ExactSizeIterator<Item = char>, left: f32,
         let left = left + place as f32 * width;
         Glyph { left, right: left + width, character }
     }));
-}
-
-pub(super) fn is_right_to_left(character: char) -> bool {
-    use unicode_bidi::BidiClass::{AL, R};
-    character >= '\u{590}' && matches!(unicode_bidi::bidi_class(character), R | AL)
 }
 
 /// The length of what is left of an array and its phase, if they are the operands of `d`.

@@ -5,6 +5,7 @@
 
 use super::boxes::{CORE, REACH, page_box};
 use super::canvas::{Area, AreaKind, Canvas, Presence, Span};
+use super::color::{PAPER, Rgb, look_alike};
 use super::marks::Glyph;
 use super::overlap::Index;
 use super::scan::{LARGE, Letters, NOTICEABLE, STAMP, WHOLE, letters_in};
@@ -17,7 +18,7 @@ const OPAQUE_IMAGE: AreaKind = AreaKind::Image { is_opaque: true };
 
 /// Makes such text visible, and tells whether it is the OCR of a scan.
 pub(super) fn reveal(canvas: &mut Canvas, index: &mut Index, allowance: &Allowance) -> Result<bool> {
-    if canvas.spans.iter().any(is_unpainted) {
+    if canvas.spans.iter().any(|span| is_unpainted(span) || span.paint.is_stencil) {
         index.add_ink(canvas, allowance)?;
     } else if canvas.coverage.share_of(canvas.page) < LARGE {
         return Ok(false);
@@ -30,13 +31,14 @@ pub(super) fn reveal(canvas: &mut Canvas, index: &mut Index, allowance: &Allowan
             Presence::Absent => None,
             Presence::Painted => is_ocr.then(scan).flatten(),
             Presence::Unpainted => is_ocr.then(scan).flatten().or_else(|| picture_of(canvas, index, span)),
-            Presence::Clipping => is_ocr.then(scan).flatten().or_else(|| paint_through(canvas, index, span)),
         };
-        if let Some(picture) = picture {
+        let through = || paint_through(canvas, index, span).filter(|_| span.paint.presence != Presence::Absent);
+        let through = span.paint.is_stencil.then(through).flatten();
+        if let Some((order, color)) = through.or(picture.map(|picture| (picture as u32 + 1, None))) {
             // Only a fill that covers the picture too can hide its text.
             let Span { run, paint } = &mut canvas.spans[number];
-            (paint.presence, paint.color) = (Presence::Painted, None);
-            paint.order = paint.order.max(picture as u32 + 1);
+            paint.color = color.filter(|_| paint.presence == Presence::Unpainted || paint.color == color);
+            (paint.presence, paint.order) = (Presence::Painted, paint.order.max(order));
             run.style.faint = false;
         }
     }
@@ -67,7 +69,7 @@ fn has_ocr_layer(canvas: &Canvas, index: &Index) -> bool {
 }
 
 fn is_unpainted(span: &Span) -> bool {
-    matches!(span.paint.presence, Presence::Unpainted | Presence::Clipping)
+    span.paint.presence == Presence::Unpainted
 }
 
 fn is_unseen(canvas: &Canvas, span: &Span, image: usize) -> bool {
@@ -114,10 +116,20 @@ fn picture_of(canvas: &Canvas, index: &Index, span: &Span) -> Option<usize> {
     found.into_iter().flatten().max().filter(|_| found.iter().flatten().count() >= 2)
 }
 
-/// What may be painted through the clip that `span` makes.
-fn paint_through(canvas: &Canvas, index: &Index, span: &Span) -> Option<usize> {
-    let (rect, count) = (canvas.core_of(span), canvas.areas.len());
-    let area = index.areas.last(span.paint.order as usize..count, rect, |_| true);
-    let rule = index.rules.last(0..canvas.rules.len(), rect, |rule| canvas.rules[rule].order >= span.paint.order);
-    (!matches!((area, rule), (Ok(None), Ok(None)))).then_some(count).or_else(|| picture_of(canvas, index, span))
+/// If anything is painted through the stencil that `span` makes, how many areas there are by then, and the colour
+/// that the glyphs get if it is known.
+fn paint_through(canvas: &Canvas, index: &Index, span: &Span) -> Option<(u32, Option<Rgb>)> {
+    let Canvas { areas, rules, .. } = canvas;
+    let (rect, later) = (canvas.core_of(span), span.paint.order as usize..areas.len());
+    let is_white = |area: usize| areas[area].color.is_some_and(|color| look_alike(color, PAPER));
+    let last = index.areas.last(later.clone(), rect, |area| areas[area].is_stencilled);
+    let colored = index.areas.last(later, rect, |area| areas[area].is_stencilled && !is_white(area));
+    let rule = index
+        .rules
+        .last(0..rules.len(), rect, |rule| rules[rule].is_stencilled && rules[rule].order >= span.paint.order);
+    match (last, colored, rule) {
+        (Ok(None), _, Ok(None)) => None,
+        (Ok(Some(area)), Ok(colored), Ok(None)) => Some((area as u32 + 1, colored.is_none().then_some(PAPER))),
+        _ => Some((canvas.order(), None)),
+    }
 }

@@ -1,14 +1,18 @@
 //! Lays out text that the file leaves to the viewer to draw, such as a field's value with no appearance.
 
-use lopdf::Object;
+use lopdf::{Dictionary, Object};
 
-use super::actual_text::{is_wide, write};
-use super::canvas::{FARTHEST, Presence};
+use super::actual_text::write;
+use super::canvas::{AreaKind, FARTHEST, Presence};
+use super::color::{BLACK, Rgb, Space};
 use super::interpreter::Interpreter;
+use super::operands::Operands;
+use super::pen::MICROSCOPIC;
 use crate::font::clean;
 use crate::geometry::{Direction, Rect};
 use crate::pdf::lexer::{Lexer, Token};
 use crate::pdf::text_string;
+use crate::text::is_cjk;
 use crate::{Result, limits};
 
 /// The size of text that has none of its own, if its box has room.
@@ -24,6 +28,9 @@ pub(super) struct TextBox {
     /// In user space.
     pub rect: Rect,
     pub size: f32,
+    pub color: Option<Rgb>,
+    /// Whether the text is unpainted, or too small to read.
+    pub is_unseen: bool,
     /// The share of a line's spare room that goes before it.
     pub alignment: f32,
     /// Anticlockwise, in degrees.
@@ -35,18 +42,45 @@ impl TextBox {
     /// A box for one line, given an annotation's default appearance and its quadding.
     pub fn new(rect: Rect, default_appearance: Option<&Object>, quadding: Option<f64>) -> Self {
         let operators = default_appearance.and_then(|text| text.as_str().ok()).unwrap_or_default();
-        let size = match Lexer::new(operators)
-            .take(limits::NESTING.max)
-            .take_while(|&token| token != Token::Keyword(b"Tf"))
-            .last()
-        {
-            Some(Token::Integer(size)) => size as f32,
-            Some(Token::Real(size)) => size as f32,
-            _ => 0.0,
-        };
-        let size = if size >= 1.0 { size } else { USUAL_SIZE };
         let alignment = quadding.unwrap_or(0.0).clamp(0.0, 2.0) as f32 / 2.0;
-        Self { rect, size, alignment, rotation: 0.0, is_multiline: false }
+        let mut text_box = Self {
+            rect,
+            size: USUAL_SIZE,
+            color: Some(BLACK),
+            is_unseen: false,
+            alignment,
+            rotation: 0.0,
+            is_multiline: false,
+        };
+        let mut operands = Operands::default();
+        for token in Lexer::new(operators).take(limits::NESTING.max) {
+            match token {
+                Token::Integer(number) => operands.push_number(number as f64),
+                Token::Real(number) => operands.push_number(number),
+                Token::Keyword(operator) => {
+                    text_box.apply(operator, operands.numbers());
+                    operands.clear();
+                }
+                _ => {}
+            }
+        }
+        text_box
+    }
+
+    /// Follows one operator of a default appearance.
+    fn apply(&mut self, operator: &[u8], numbers: &[f64]) {
+        match (operator, numbers) {
+            // A size of 0 leaves it to the viewer.
+            (b"Tf", &[size]) if size > 0.0 => {
+                self.size = size as f32;
+                self.is_unseen |= self.size <= MICROSCOPIC;
+            }
+            (b"Tr", &[mode]) => self.is_unseen |= mode == 3.0,
+            (b"g", _) => self.color = Space::Grey.color(numbers, &[]),
+            (b"rg", _) => self.color = Space::Rgb.color(numbers, &[]),
+            (b"k", _) => self.color = Space::Cmyk.color(numbers, &[]),
+            _ => {}
+        }
     }
 
     pub fn centred(rect: Rect) -> Self {
@@ -70,6 +104,12 @@ impl Interpreter<'_> {
         limits::GLYPHS.check(bytes.len() / char::MAX.len_utf8())?;
         self.count_operators(bytes.len())?;
         Ok(text_string(bytes))
+    }
+
+    /// Fills `rect` with the colour under `key`, if there is one. Viewers differ on whether that hides the page.
+    pub fn paint_background(&mut self, dict: &Dictionary, key: &[u8], rect: Rect) -> Result<()> {
+        let Some(ink) = self.ink_of(dict, key)? else { return Ok(()) };
+        self.paint_box(self.state.ctm.bounds(rect), AreaKind::Fill, ink, false)
     }
 
     /// Writes all of `text` within `text_box`, squeezed if need be, so that it cannot run into its neighbours.
@@ -104,7 +144,8 @@ impl Interpreter<'_> {
             let left = frame.x0 + padding + (room - width) * text_box.alignment;
             let baseline = top + ((number as f32 + 0.5) * LEADING + 0.3) * size;
             let mut model = self.canvas.plain_span(baseline, size, direction, self.origin);
-            if self.is_off || !is_placed {
+            model.paint.color = text_box.color.filter(|&color| self.state.effects.keeps(color));
+            if self.is_off || !is_placed || text_box.is_unseen || !self.state.shows(self.state.fill) {
                 model.paint.presence = Presence::Absent;
             }
             write(self.canvas, model, (left, left + width), line, self.allowance)?;
@@ -120,7 +161,7 @@ fn line_length(characters: &[char], room: f32) -> usize {
         width += width_of(character);
         match last_break {
             Some(length) if width > room && character != ' ' => return length,
-            _ if character == ' ' || is_wide(character) => last_break = Some(at + 1),
+            _ if character == ' ' || is_cjk(character) => last_break = Some(at + 1),
             _ => {}
         }
     }
@@ -128,5 +169,5 @@ fn line_length(characters: &[char], room: f32) -> usize {
 }
 
 fn width_of(character: char) -> f32 {
-    if is_wide(character) || matches!(character, '☐' | '☒') { 1.0 } else { LETTER_WIDTH }
+    if is_cjk(character) || matches!(character, '☐' | '☒') { 1.0 } else { LETTER_WIDTH }
 }

@@ -8,9 +8,9 @@ use super::color::{PAPER, Rgb, is_pale, look_alike};
 use super::marks::{Fill, Glyph, Marks, Run};
 use super::overlap::Index;
 use super::{scan, transcript, unmapped};
+use crate::Result;
 use crate::budget::Allowance;
 use crate::geometry::Rect;
-use crate::{Result, limits};
 
 /// How far from a rule its surroundings begin, in points.
 const BESIDE_RULE: f32 = 0.3;
@@ -23,9 +23,6 @@ pub(super) fn sort_out(
     findings: &mut Findings,
     allowance: &Allowance,
 ) -> Result<()> {
-    if canvas.overflowed {
-        findings.note(limits::RULES.exceeded());
-    }
     // One quick pass spares nearly every page a slower one.
     if !canvas.glyphs.iter().fold(true, |all, glyph| all & is_tame(glyph)) {
         banish_wild_glyphs(&mut canvas.glyphs);
@@ -89,11 +86,8 @@ impl<'a> Judge<'a> {
     /// Adds the glyphs of `span` to the visible or the hidden runs.
     fn sort_span(&mut self, number: usize, span: &Span, marks: &mut Marks) -> Result<()> {
         let glyphs = self.canvas.glyphs_of(&span.run);
-        match span.paint.presence {
-            Presence::Absent | Presence::Unpainted | Presence::Clipping => {
-                return append(&mut marks.hidden_runs, span.run.clone(), self.allowance);
-            }
-            Presence::Painted => {}
+        if span.paint.presence != Presence::Painted {
+            return append(&mut marks.hidden_runs, span.run.clone(), self.allowance);
         }
         if !self.may_hide(span, extent(glyphs)) {
             return append(&mut marks.runs, span.run.clone(), self.allowance);
@@ -160,7 +154,7 @@ impl<'a> Judge<'a> {
         let decides =
             |area: usize| !areas[area].is_of(color) || (areas[area].is_opaque && areas[area].rect.encloses(rect));
         match self.index.areas.last(0..order as usize, rect, decides) {
-            _ if self.canvas.is_approximate || self.canvas.overflowed => false,
+            _ if self.canvas.is_approximate => false,
             Ok(Some(area)) => areas[area].is_of(color),
             Ok(None) => look_alike(color, PAPER),
             Err(_) => false,

@@ -1,4 +1,4 @@
-//! Forms and images.
+//! Forms, and the images that are called as forms are.
 
 use std::cell::Cell;
 use std::mem;
@@ -6,23 +6,26 @@ use std::rc::Rc;
 
 use lopdf::{Dictionary, Object};
 
-use super::canvas::AreaKind;
+use super::image::{Image, UNIT_SQUARE};
 use super::interpreter::Interpreter;
 use super::lookup::{get_in, has_name, rectangle};
 use super::marks::Origin;
 use super::resources::{Resources, ScopeId};
-use super::state::keeps_upright;
+use super::state::{State, keeps_upright};
 use crate::geometry::{Matrix, Rect};
 use crate::pdf::{Document, Resolved};
 use crate::{Error, ErrorCode, Result, limits};
 
-const UNIT_SQUARE: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);
-/// An image with fewer pixels to the inch, in either direction, is a wash of colour that no text could be read from.
-const LEGIBLE_RESOLUTION: f64 = 12.0;
+/// A form is decoded at each call if it takes more bytes than this in the file,
+const LONGEST_HELD: f64 = (2 << 20) as f64;
+/// or if the page holds this many for its other forms.
+const MOST_HELD: usize = 16 << 20;
 
 pub(super) struct XObject {
     kind: Kind,
     is_off: bool,
+    /// What could not be read of it, if anything.
+    fault: Option<Error>,
 }
 
 enum Kind {
@@ -30,45 +33,43 @@ enum Kind {
     Form(Form),
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Image {
-    /// Its width and height.
-    pub pixels: (f64, f64),
-    pub is_bilevel: bool,
-    pub is_masked: bool,
-}
-
 struct Form {
-    content: Vec<u8>,
-    /// Why `content` is not whole, if it is not.
-    fault: Option<Error>,
+    content: Content,
     matrix: Matrix,
     bounds: Option<Rect>,
     scope: ScopeId,
     is_group: bool,
     is_watermark: bool,
     is_running: Cell<bool>,
+    /// Whether it has run, and shown no text.
+    is_only_graphics: Cell<bool>,
+}
+
+enum Content {
+    Held(Vec<u8>),
+    InFile(Resolved<'static>),
 }
 
 impl XObject {
     /// The box that it takes up in the user space of its caller.
     pub fn bounds(&self) -> Rect {
+        self.own_space().map_or(UNIT_SQUARE, |(matrix, bounds)| matrix.bounds(bounds))
+    }
+
+    /// A form's matrix, and its box in its own space.
+    pub fn own_space(&self) -> Option<(Matrix, Rect)> {
         match &self.kind {
-            Kind::Image(_) => UNIT_SQUARE,
-            Kind::Form(form) => form.matrix.bounds(form.bounds.unwrap_or_default()),
+            Kind::Image(_) => None,
+            Kind::Form(form) => Some((form.matrix, form.bounds.unwrap_or_default())),
         }
     }
-}
 
-impl Image {
-    fn read(document: &Document, dict: &Dictionary) -> Result<Self> {
-        let number = |key: &[u8]| Ok::<_, Error>(document.number(dict, key)?.unwrap_or(0.0));
-        let is_stencil = document.get(dict, b"ImageMask")?.is_some_and(|flag| flag.as_bool().unwrap_or(false));
-        Ok(Self {
-            pixels: (number(b"Width")?, number(b"Height")?),
-            is_bilevel: is_stencil || number(b"BitsPerComponent")? == 1.0,
-            is_masked: is_stencil || dict.has(b"SMask") || dict.has(b"Mask"),
-        })
+    /// Whether it is known to show no text.
+    pub fn is_only_graphics(&self) -> bool {
+        match &self.kind {
+            Kind::Image(_) => true,
+            Kind::Form(form) => form.is_only_graphics.get(),
+        }
     }
 }
 
@@ -82,30 +83,56 @@ impl Resources<'_> {
             return Ok(known.clone());
         }
         let dict = &stream.dict;
+        let is_off = self.reader.hides_owner_of(dict);
+        let mut outcome = is_off.clone().map(drop);
         let kind = if has_name(document, dict, b"Subtype", b"Image")? {
-            Kind::Image(Image::read(document, dict)?)
+            Kind::Image(Image::read(document, object, dict, self.allowance)?)
         } else {
-            let mut content = Vec::new();
-            let fault = match has_name(document, dict, b"Subtype", b"PS")? {
-                true => None,
-                false => document.decode(object, &mut content, self.allowance).err(),
+            let is_long = matches!(document.number(dict, b"Length"), Ok(Some(LONGEST_HELD..)));
+            let content = if has_name(document, dict, b"Subtype", b"PS")? {
+                Content::Held(Vec::new())
+            } else if is_long || self.held_bytes > MOST_HELD {
+                Content::InFile(Resolved::Indirect(*id, holder.clone()))
+            } else {
+                let mut content = Vec::new();
+                outcome = document.decode_syntax(object, &mut content, self.allowance).and(outcome);
+                self.held_bytes += content.capacity();
+                Content::Held(content)
             };
-            if let Some(error) = fault.as_ref().filter(|error| !error.is_local_to_page()) {
-                return Err(error.clone());
-            }
             Kind::Form(Form {
                 content,
-                fault,
                 matrix: document.numbers(dict, b"Matrix")?.map_or(Matrix::IDENTITY, Matrix::new),
                 bounds: document.numbers(dict, b"BBox")?.map(rectangle),
                 scope: self.add_scope(holder.clone())?,
                 is_group: dict.has(b"Group"),
                 is_watermark: is_acrobat_watermark(document, dict)?,
                 is_running: Cell::new(false),
+                is_only_graphics: Cell::new(false),
             })
         };
-        let xobject = Rc::new(XObject { kind, is_off: self.reader.hides_owner_of(dict)? });
+        let fault = match outcome {
+            Err(error) if !error.is_local_to_page() => return Err(error),
+            outcome => outcome.err(),
+        };
+        let xobject = Rc::new(XObject { kind, is_off: is_off == Ok(true), fault });
         Ok(self.xobjects.entry(*id).or_insert(xobject).clone())
+    }
+
+    /// The form of a mask or a pattern, unless its resources show that it has no text, as those of nearly all do.
+    pub fn load_if_lettered(&mut self, object: &Resolved) -> Result<Option<Rc<XObject>>> {
+        const XOBJECTS_LOOKED_AT: usize = 8;
+        let document = self.reader.document;
+        let resources = get_in(document, Some(object), b"Resources")?;
+        let fonts = get_in(document, resources.as_ref(), b"Font")?;
+        let mut may_have_text =
+            resources.is_none() || fonts.as_ref().and_then(Resolved::dict).is_some_and(|all| !all.is_empty());
+        let xobjects = get_in(document, resources.as_ref(), b"XObject")?;
+        for (number, (_, xobject)) in xobjects.as_ref().and_then(Resolved::dict).into_iter().flatten().enumerate() {
+            may_have_text = may_have_text
+                || number == XOBJECTS_LOOKED_AT
+                || document.resolve(xobject)?.dict().is_some_and(|dict| dict.has(b"BBox"));
+        }
+        (may_have_text && object.as_stream().is_ok()).then(|| self.load_xobject(object)).transpose()
     }
 }
 
@@ -129,6 +156,9 @@ impl Interpreter<'_> {
     }
 
     pub fn paint(&mut self, xobject: &XObject) -> Result<()> {
+        if let Some(fault) = &xobject.fault {
+            self.findings.note(fault.clone());
+        }
         let (was_off, origin) = (self.is_off, self.origin);
         self.is_off |= xobject.is_off;
         let outcome = match &xobject.kind {
@@ -139,21 +169,20 @@ impl Interpreter<'_> {
         outcome
     }
 
-    /// Paints an image, which fills the unit square of user space.
-    pub fn paint_image(&mut self, image: Image) -> Result<()> {
-        let state = &self.state;
-        let Matrix { a, b, c, d, .. } = state.ctm;
-        let rect = state.ctm.bounds(UNIT_SQUARE);
-        let resolution = 72.0 * (image.pixels.0 / a.hypot(b)).min(image.pixels.1 / c.hypot(d));
-        let shown = rect.intersection(state.clip.bounds);
-        if resolution >= LEGIBLE_RESOLUTION && !self.is_off && self.origin != Origin::Watermark {
-            self.canvas.coverage.add_image(shown, image.is_bilevel);
-        }
-        let is_opaque = !image.is_masked && !state.effects.any() && state.alpha(state.fill) >= 1.0;
-        self.paint_box(rect, AreaKind::Image { is_opaque }, state.fill.unknown(), false)
+    /// Paints `xobject` in `state`, and leaves the current one as it was.
+    pub fn paint_in(&mut self, state: State, xobject: &XObject) -> Result<()> {
+        let before = mem::replace(&mut self.state, state);
+        let outcome = self.paint(xobject);
+        self.state = before;
+        outcome
     }
 
     fn run_form(&mut self, form: &Form) -> Result<()> {
+        // The symbols of a map may use up half the calls. The rest are kept for its labels.
+        if form.is_only_graphics.get() && self.form_calls >= limits::FORM_CALLS.max / 2 {
+            self.canvas.is_approximate = true;
+            return Ok(());
+        }
         self.form_calls += 1;
         limits::FORM_CALLS.check(self.form_calls)?;
         // A form that calls itself would reach the limit, and show nothing new on the way.
@@ -161,12 +190,10 @@ impl Interpreter<'_> {
             self.findings.note(limits::FORM_DEPTH.exceeded());
             return Ok(());
         }
-        if let Some(fault) = &form.fault {
-            self.findings.note(fault.clone());
-        }
         let (state, cursor, sequences) = (self.state, self.cursor, mem::take(&mut self.sequences));
         let state_floor = mem::replace(&mut self.state_floor, self.workspace.saved_states.len());
         self.state.ctm = form.matrix.then(state.ctm);
+        let stream_ctm = mem::replace(&mut self.stream_ctm, self.state.ctm);
         if let Some(bounds) = form.bounds {
             self.state.clip.narrow(self.state.ctm.bounds(bounds), keeps_upright(self.state.ctm));
         }
@@ -179,14 +206,29 @@ impl Interpreter<'_> {
         self.workspace.path.clear();
         self.resources.enter(form.scope);
         form.is_running.set(true);
+        let glyphs = self.canvas.glyphs.len();
 
-        let outcome = self.run(&form.content);
+        let outcome = self.run_content(&form.content);
 
+        form.is_only_graphics.set(self.canvas.glyphs.len() == glyphs);
         form.is_running.set(false);
         self.resources.leave();
         self.workspace.path.clear();
         self.workspace.saved_states.truncate(self.state_floor);
-        (self.state, self.cursor, self.sequences, self.state_floor) = (state, cursor, sequences, state_floor);
+        (self.state, self.cursor, self.sequences) = (state, cursor, sequences);
+        (self.state_floor, self.stream_ctm) = (state_floor, stream_ctm);
         outcome
+    }
+
+    fn run_content(&mut self, content: &Content) -> Result<()> {
+        match content {
+            Content::Held(content) => self.run(content),
+            Content::InFile(stream) => {
+                let mut rest = Vec::new();
+                let outcome = self.decode_content(stream, &mut rest).and_then(|()| self.run(&rest));
+                self.allowance.give_back(rest.capacity());
+                outcome
+            }
+        }
     }
 }

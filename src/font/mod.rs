@@ -66,6 +66,8 @@ pub struct Font {
     pub guesses_widths: bool,
     /// The height of the em as a share of the font size: 1, but for Type 3 fonts with a scale of their own.
     pub em: f32,
+    /// False for a Type 3 font with no widths to judge its scale from.
+    pub is_em_known: bool,
     codespace: Codespace,
     memo: Memo,
     spellings: Spellings,
@@ -204,7 +206,7 @@ impl Font {
         let simple = if let Kind::Simple(font) = &kind { Some(font) } else { None };
         let (codespace, vertical, em, expected_codes) = match &kind {
             Kind::Simple(font) => (Codespace::OneByte, false, font.em(), 0),
-            Kind::Composite(font) => (font.codespace(), font.is_vertical(), 1.0, to_unicode.text_count()),
+            Kind::Composite(font) => (font.codespace(), font.is_vertical(), Some(1.0), to_unicode.text_count()),
         };
         Self {
             bold: descriptor.bold,
@@ -216,7 +218,8 @@ impl Font {
             is_type3: simple.is_some_and(|font| font.type3.is_some()),
             guesses_widths: is_damaged
                 || simple.is_some_and(|font| !font.lists_widths() && descriptor.standard.is_none()),
-            em,
+            em: em.unwrap_or(1.0),
+            is_em_known: em.is_some(),
             memo: Memo::new(&codespace, expected_codes),
             spellings: Spellings::default(),
             codespace,

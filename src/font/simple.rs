@@ -96,13 +96,13 @@ impl Simple {
     }
 
     /// A Type 3 font draws at any scale it likes and states no em, so an unusual one is judged from its widths.
-    pub fn em(&self) -> f32 {
+    pub fn em(&self) -> Option<f32> {
         if self.type3.is_none() {
-            return 1.0;
+            return Some(1.0);
         }
         let widths = self.widths.iter().map(|width| width.abs()).filter(|width| width.is_normal());
         let average = widths.clone().sum::<f32>() / widths.count() as f32;
-        if !average.is_normal() || (0.15..1.6).contains(&average) { 1.0 } else { average / AVERAGE_WIDTH }
+        average.is_normal().then(|| if (0.15..1.6).contains(&average) { 1.0 } else { average / AVERAGE_WIDTH })
     }
 
     pub fn advance(&self, code: u8, text: Option<&str>) -> f32 {

@@ -41,7 +41,8 @@ impl Composer {
             let listings = listings::take(sheet);
             let mut tables = Vec::new();
             if !sheet.direction.is_slanted() {
-                page.cut_by = table::find(sheet, others, &mut tables).err().or(page.cut_by);
+                page.cut_by =
+                    table::find(sheet, others, &mut tables).err().filter(|_| !marks.is_drawing()).or(page.cut_by);
             }
             let (mut pieces, body_size) = (in_reading_order(sheet, tables, listings), sheet.body_size());
             let (headers, footers) =

@@ -93,7 +93,11 @@ impl Document {
         let (mut ranges, mut waiting) = (Vec::new(), Vec::new());
         while let Some((number, role)) = wave.objects.pop().or_else(|| self.read_operators(wave, allowance)) {
             allowance.check_deadline()?;
-            let most = if matches!(role, Role::XObject | Role::Alone) { HEAD } else { BODY };
+            let most = if matches!(role, Role::XObject | Role::Alone | Role::ColorSpace | Role::GraphicsState) {
+                HEAD
+            } else {
+                BODY
+            };
             let Some(extent) = self.extent(number, most) else { continue };
             let lacking = match self.file.holds(&extent) {
                 true => allowance.lend(|| self.look_into(number, role, wave)),
@@ -114,7 +118,10 @@ impl Document {
             .then(|| self.follow(Reach::All, (number, 0)))?
             .ok()?;
         wave.add(&object, role);
-        let stream = object.as_stream().ok().filter(|stream| !has_name(&stream.dict, b"Subtype", b"Image"))?;
+        let stream = object
+            .as_stream()
+            .ok()
+            .filter(|stream| role != Role::ColorSpace && !has_name(&stream.dict, b"Subtype", b"Image"))?;
         let mut extent = self.extent(number, u64::MAX)?;
         if let Some(&Object::Integer(length @ 0..)) = lookup(&stream.dict, b"Length") {
             extent.end = extent.end.min((stream.start_position? + END_LOOKAHEAD) as u64 + length as u64);

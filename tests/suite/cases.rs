@@ -51,6 +51,11 @@ fn text() {
 }
 
 #[test]
+fn specification() {
+    run("spec-");
+}
+
+#[test]
 fn tables() {
     run("table-");
 }

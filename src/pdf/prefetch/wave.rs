@@ -28,6 +28,12 @@ pub(super) enum Role {
     XObject,
     /// A dictionary of objects that are needed [`Role::Alone`].
     Named,
+    ColorSpaces,
+    /// A colour space or a part of one. The data of a profile is not needed.
+    ColorSpace,
+    GraphicsStates,
+    /// A graphics state, or its soft mask.
+    GraphicsState,
     Annotation,
     Appearances,
 }
@@ -43,8 +49,13 @@ impl Role {
             (Self::XObject, b"Resources") => Self::Resources,
             (Self::XObject, b"BBox" | b"Matrix" | b"Group" | b"OC") => Self::Alone,
             (Self::Resources, b"Font") => Self::Fonts,
-            (Self::Resources, b"XObject") => Self::XObjects,
-            (Self::Resources, b"ExtGState" | b"ColorSpace" | b"Properties") => Self::Named,
+            (Self::Resources, b"XObject" | b"Pattern") => Self::XObjects,
+            (Self::Resources, b"Properties") => Self::Named,
+            (Self::Resources, b"ColorSpace") => Self::ColorSpaces,
+            (Self::Resources, b"ExtGState") => Self::GraphicsStates,
+            (Self::ColorSpaces, _) => Self::ColorSpace,
+            (Self::GraphicsStates, _) | (Self::GraphicsState, b"SMask") => Self::GraphicsState,
+            (Self::GraphicsState, b"G") => Self::XObject,
             (Self::Named, _) | (Self::Annotation, b"V" | b"Rect" | b"OC" | b"MK" | b"Opt") => Self::Alone,
             (Self::Fonts, _) => Self::Font { needs_program: true },
             (Self::XObjects, _) => Self::XObject,
@@ -84,7 +95,9 @@ impl Wave {
             Object::Dictionary(dict) | Object::Stream(lopdf::Stream { dict, .. }) => dict,
             _ => return,
         };
-        let is_shared = matches!(role, Role::Fonts | Role::XObjects | Role::Named) && dict.len() > LONGEST_OWN_LIST;
+        let is_list =
+            matches!(role, Role::Fonts | Role::XObjects | Role::Named | Role::ColorSpaces | Role::GraphicsStates);
+        let is_shared = is_list && dict.len() > LONGEST_OWN_LIST;
         for (key, value) in dict {
             match (role.of_entry(dict, key), value) {
                 (Some(role), Object::Reference((number, _))) if is_shared => {

@@ -49,6 +49,52 @@ fn the_value_replaces_an_appearance_that_is_missing_stale_or_cut_off() {
 }
 
 #[test]
+fn a_field_gives_what_it_shows_where_it_stores_something_else() {
+    assert_eq!(field("/FT /Tx /V (999)", Some("125")), "125");
+    assert_eq!(field("/FT /Tx /Ff 16777216 /V (999)", Some("125")), "125");
+    assert_eq!(field("/FT /Tx /V (999)", Some("12345678901234567890")), "12345678901234567");
+    assert_eq!(field("/FT /Ch /V (Ash)", Some("Birch")), "Birch");
+    assert_eq!(field("/FT /Tx /V () /NeedAppearances true", Some("125")), "");
+    assert_eq!(field("/FT /Tx /NeedAppearances true", Some("125")), "");
+}
+
+#[test]
+fn text_that_the_viewer_draws_has_the_look_that_it_is_given() {
+    for look in ["/F1 9 Tf 1 g", "0 0 0 0 k", "/F1 0.01 Tf", "3 Tr"] {
+        assert_eq!(annotated(&format!("/Subtype /Widget /FT /Tx /DA ({look}) /V (12)"), None).hidden(), "12");
+        assert_eq!(annotated(&format!("/Subtype /FreeText /DA ({look}) /Contents (12)"), None).hidden(), "12");
+    }
+    assert_eq!(field("/FT /Tx /DA (1 g) /MK << /BG [0 0 0.5] >> /V (12)", None), "12");
+    assert_eq!(annotated("/Subtype /FreeText /DA (1 g) /C [0] /Contents (12)", None).visible(), "12");
+}
+
+#[test]
+fn only_an_annotation_that_nothing_shows_through_hides_the_page() {
+    let quad = "/QuadPoints [90 720 150 720 90 690 150 690]";
+    for (entries, appearance, is_hidden) in [
+        ("/Square /IC [0]", "", true),
+        ("/Circle /IC [1 1 1]", "", true),
+        ("/Polygon /IC [0] /Vertices [90 690 150 690 150 720 90 720]", "", true),
+        ("/Ink /C [0] /BS << /W 20 >> /InkList [[90 704 150 704]]", "", true),
+        (&format!("/Highlight /C [0 0 0] {quad}"), "", true),
+        ("/Highlight", "75 695 m 70 699 70 709 75 713 c 160 713 l 165 709 165 699 160 695 c f", true),
+        ("/Square /C [0]", "", false),
+        ("/Square /IC [0] /CA 0.5", "", false),
+        ("/Square /IC [0] /F 2", "", false),
+        (&format!("/Highlight /C [1 1 0] {quad}"), "", false),
+        ("/Highlight", "1 1 0 rg 0 0 612 792 re f", false),
+        ("/Text", "0 0 612 792 re f", false),
+    ] {
+        let mut pdf = stocked();
+        let form = pdf.stream("/BBox [70 680 170 730]", appearance);
+        let appearance = if appearance.is_empty() { String::new() } else { format!("/AP << /N {form} >>") };
+        let annotations = format!("/Annots [<< /Rect [70 680 170 730] /Subtype {entries} {appearance} >>]");
+        let seen = read(pdf.page_with(&annotations, "BT /Mono 10 Tf 100 700 Td (secret) Tj ET"));
+        assert_eq!(seen.visible().is_empty(), is_hidden, "{entries} {appearance}");
+    }
+}
+
+#[test]
 fn a_value_is_laid_out_as_its_field_asks() {
     assert_eq!(field("/FT /Tx /Ff 4096 /V (one\\rtwo)", None), "one|two");
     assert_eq!(annotated("/Subtype /Widget /FT /Tx /Q 2 /DA (/F1 8 Tf 0 g) /V (1)", None).lefts(), [194.0]);
@@ -67,7 +113,7 @@ fn a_password_is_never_shown() {
 #[test]
 fn choices_are_read_by_their_labels() {
     assert_eq!(field("/FT /Ch /Ff 131072 /Opt [[(a) (Ash)] [(b) (Birch)]] /V (b)", None), "Birch");
-    assert_eq!(field("/FT /Ch /Opt [(Ash) (Birch) (Cedar)] /V [(Ash) (Cedar)]", Some("Birch")), "Ash|Cedar");
+    assert_eq!(field("/FT /Ch /Opt [(Ash) (Birch) (Cedar)] /V [(Ash) (Cedar)]", Some("Ash Birch Cedar")), "Ash|Cedar");
 }
 
 #[test]
@@ -92,7 +138,11 @@ fn only_text_that_is_on_the_page_is_read() {
     assert_eq!(annotated("/Subtype /FreeText /Contents (typed)", None).visible(), "typed");
     assert_eq!(annotated("/Subtype /FreeText /Contents (stored)", Some("shown")).visible(), "shown");
     assert_eq!(annotated("/Subtype /Stamp /Name /NotApproved", None).visible(), "NOT APPROVED");
-    assert_eq!(annotated("/Subtype /Text /Contents (note)", Some("?")).visible(), "");
+    assert_eq!(annotated("/Subtype /Text /Contents (note)", None).visible(), "");
+    assert_eq!(annotated("/Subtype /Popup", Some("note")).visible(), "");
+    for subtype in ["PolyLine", "Ink", "Link", "Redact", "Private"] {
+        assert_eq!(annotated(&format!("/Subtype /{subtype} /Contents (note)"), Some("4 m")).visible(), "4 m");
+    }
     assert_eq!(annotated("/Subtype /Watermark", Some("COPY")).marks.runs[0].origin, Origin::Watermark);
 }
 

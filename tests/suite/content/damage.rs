@@ -15,6 +15,10 @@ fn damage_is_reported_and_the_rest_is_read() {
         ("/Gone Do", "form or image is missing"),
         ("BT (lost) T? ET", "unknown operator"),
         ("BT (lost) ET", "no operator shows"),
+        ("BT /F1 9 Tf [(lost)] 0 Tc ET", "no operator shows"),
+        ("BT /F1 9 Tf (lost) [] TJ ET", "no operator shows"),
+        ("BT /F1 9 Tf (a) Tj \0\0\0\0\0\0 ET", "zeros"),
+        ("BT /F1 9 Tf (a\0\0\0\0\0\0\0\0b) Tj ET", "zeros"),
         ("BT /F1 9 Tf [(a) 1 (b) TJ ET", "no end"),
     ] {
         let seen = show(format!("{content} {}", text(72, 700, "kept")));
@@ -35,6 +39,7 @@ fn sloppiness_that_loses_nothing_is_no_damage() {
         "BT /Gone 10 Tf ET",
         "BX (x) future EX",
         "1 2 cm re f",
+        "q\0Q BI /W 9 /H 1 /BPC 8 /CS /G ID \0\0\0\0\0\0\0\0\0 EI",
         "/Gone cs /Gone gs",
     ] {
         let seen = show(format!("{content} {}", text(72, 700, "kept")));
@@ -44,13 +49,34 @@ fn sloppiness_that_loses_nothing_is_no_damage() {
 }
 
 #[test]
+fn a_resource_that_cannot_be_read_is_damage() {
+    for (kind, content) in [
+        ("ExtGState", "/R gs"),
+        ("ColorSpace", "/R cs"),
+        ("Pattern", "/Pattern cs /R scn"),
+        ("Properties", "/OC /R BDC"),
+    ] {
+        let mut pdf = Pdf::new();
+        let garbled = pdf.object("<< ] >>");
+        let seen = read(pdf.resource(kind, "R", garbled).page(format!("{content} {}", text(72, 700, "kept"))));
+        assert_eq!((seen.visible().as_str(), seen.faults().as_str()), ("kept", "an object is malformed"), "{kind}");
+    }
+}
+
+#[test]
+fn more_rules_than_the_limit_cost_no_text() {
+    let seen = show("9 9 50 1 re f ".repeat(limits::RULES.max + 1) + &text(72, 700, "kept"));
+    assert_eq!((seen.visible() + &seen.faults(), seen.marks.rules.len()), ("kept".into(), limits::RULES.max));
+}
+
+#[test]
 fn each_limit_is_named_and_keeps_the_text_before_it() {
     let mut pdf = stocked();
     add_form(&mut pdf, "Loop", "", "/Loop Do");
     for level in 0..12 {
         add_form(&mut pdf, &format!("Fan{level}"), "", &format!("/Fan{} Do ", level + 1).repeat(10));
     }
-    add_form(&mut pdf, "Fan12", "", "");
+    add_form(&mut pdf, "Fan12", "", "BT /F1 9 Tf (x) Tj ET");
     add_form(&mut pdf, "Long", "", &format!("%{}", "-".repeat(1 << 20)));
     for (content, limit) in [
         ("q ".repeat(limits::SAVED_STATES.max + 1), limits::SAVED_STATES),
@@ -60,7 +86,6 @@ fn each_limit_is_named_and_keeps_the_text_before_it() {
         ("/Fan0 Do".into(), limits::FORM_CALLS),
         ("/Long Do ".repeat(1000), limits::OPERATORS),
         (text(9, 9, &"x".repeat(limits::GLYPHS.max)), limits::GLYPHS),
-        ("9 9 50 1 re f ".repeat(limits::RULES.max + 1), limits::RULES),
     ] {
         let seen = read(pdf.clone().page(text(72, 700, "kept") + &content));
         assert_eq!(seen.findings.faults, [limit.exceeded()]);

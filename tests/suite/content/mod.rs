@@ -5,6 +5,7 @@ mod damage;
 mod graphics;
 mod hidden;
 mod scans;
+mod stencils;
 mod text;
 
 use std::time::Duration;
@@ -75,13 +76,32 @@ fn show(content: impl AsRef<[u8]>) -> Seen {
 fn stocked() -> Pdf {
     let mut pdf = Pdf::new();
     pdf.font("Mono", "/Subtype /Type1 /BaseFont /Courier /Encoding /WinAnsiEncoding");
-    for (name, entries) in
-        [("Half", "/ca 0.5"), ("Clear", "/ca 0"), ("Multiply", "/BM /Multiply"), ("Masked", "/SMask << >>")]
-    {
+    for (name, entries) in [
+        ("Half", "/ca 0.5"),
+        ("Clear", "/ca 0"),
+        ("Trace", "/ca 0.003"),
+        ("Multiply", "/BM /Multiply"),
+        ("Difference", "/BM /Difference"),
+        ("Overprint", "/op true"),
+        ("Masked", "/SMask << >>"),
+    ] {
         pdf.resource("ExtGState", name, format!("<< {entries} >>"));
     }
     pdf.resource("ColorSpace", "Spot", "[/Separation /Gold /DeviceGray null]");
-    pdf.resource("ColorSpace", "Icc", "[/ICCBased null]");
+    let profile = pdf.stream("/N 3", "");
+    let sampled = pdf.stream("/FunctionType 0 /Size [2] /BitsPerSample 8 /Range [0 1]", [255, 0]);
+    let calculated = pdf.stream("/FunctionType 4", "{ add dup 0.5 mul exch 0 0 4 2 roll }");
+    for (name, space) in [
+        ("Icc", format!("[/ICCBased {profile}]")),
+        ("Chalk", "[/Separation /Chalk /DeviceGray << /FunctionType 2 /N 1 >>]".into()),
+        ("Soot", format!("[/Separation /Soot /DeviceGray {sampled}]")),
+        ("Duo", format!("[/DeviceN [/A /B] /DeviceCMYK {calculated}]")),
+        ("NoInk", "[/Separation /None /DeviceGray null]".into()),
+        ("Palette", "[/Indexed /DeviceRGB 1 <000000 FFFFFF>]".into()),
+        ("L", "[/Lab << >>]".into()),
+    ] {
+        pdf.resource("ColorSpace", name, space);
+    }
     for (name, entries) in [
         ("Photo", "/Width 1200 /Height 1600 /BitsPerComponent 8"),
         ("Fax", "/Width 1700 /Height 2200 /BitsPerComponent 1"),

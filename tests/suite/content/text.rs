@@ -100,25 +100,55 @@ fn inline_images_are_skipped_whatever_their_data() {
     }
 }
 
+/// Reads `operators` that begin in a font whose glyphs are all unmapped.
+fn unmapped(operators: &str) -> Seen {
+    let mut pdf = stocked();
+    let names = "/Encoding << /Differences [120 /g1 /g2] >>";
+    pdf.font("Odd", &format!("/Subtype /Type1 /BaseFont /Courier /FirstChar 120 /Widths [600 600] {names}"));
+    pdf.resource("Properties", "P", "<< /ActualText <feff05d005d1002000310032> >>");
+    read(pdf.page(format!("BT /Odd 10 Tf 100 700 Td {operators} ET")))
+}
+
+#[test]
+fn actual_text_may_explain_glyphs_but_not_contradict_them() {
+    for (printed, declared, expected) in [
+        ("4,812.50", "9,999.00", "4,812.50"),
+        ("4,812.50", "-48,125.0", "4,812.50"),
+        ("4", "9", "4"),
+        ("USD", "EUR", "USD"),
+        ("liable", "not liable", "liable"),
+        ("....", "wire funds", "...."),
+        ("Ax", "A and then a whole sentence of its own", "A\u{fffd}"),
+        ("Bxll", "Pill", "B\u{fffd}ll"),
+        ("oxce", "office", "office"),
+        ("NOTE", "Note", "Note"),
+        ("f", "ffi", "ffi"),
+    ] {
+        assert_eq!(
+            unmapped(&format!("/Span << /ActualText ({declared}) >> BDC ({printed}) Tj EMC")).visible(),
+            expected
+        );
+    }
+}
+
 #[test]
 fn actual_text_is_spread_over_what_it_replaces() {
-    let seen = mono("(a) Tj /Span << /ActualText (123) >> BDC /Span << /ActualText (no) >> BDC (xy) Tj EMC EMC (b) Tj");
+    let seen =
+        unmapped("(a) Tj /Span << /ActualText (123) >> BDC /Span << /ActualText (no) >> BDC (xy) Tj EMC EMC (b) Tj");
     assert_eq!((seen.visible().as_str(), seen.lefts()), ("a123b", vec![100.0, 106.0, 110.0, 114.0, 118.0]));
 }
 
 #[test]
 fn actual_text_over_two_lines_keeps_its_words_whole() {
     assert_eq!(
-        mono("/Span << /ActualText (pay 1,234.50 now) >> BDC (xxxx) Tj 0 -12 Td (xxxx) Tj EMC").visible(),
+        unmapped("/Span << /ActualText (pay 1,234.50 now) >> BDC (xxxx) Tj 0 -12 Td (xxxx) Tj EMC").visible(),
         "pay |1,234.50 now"
     );
 }
 
 #[test]
 fn right_to_left_actual_text_is_laid_out_as_displayed() {
-    let mut pdf = stocked();
-    pdf.resource("Properties", "P", "<< /ActualText <feff05d005d1002000310032> >>");
-    assert_eq!(read(pdf.page("BT /Mono 10 Tf 9 9 Td /Span /P BDC (xxxxx) Tj EMC ET")).visible(), "12 בא");
+    assert_eq!(unmapped("/Span /P BDC (xxxxx) Tj EMC").visible(), "12 בא");
 }
 
 #[test]
@@ -130,7 +160,11 @@ fn blank_or_unclosed_actual_text_drops_nothing() {
 #[test]
 fn actual_text_can_stand_for_a_picture_but_not_for_nothing() {
     assert_eq!(show("/Span << /ActualText (T) >> BDC 20 0 0 20 72 700 cm /Photo Do EMC").visible(), "T");
-    assert_eq!(show("/Span << /ActualText (T) >> BDC EMC").visible(), "");
+    let outline = "72 700 m 82 720 l 92 700 l f";
+    assert_eq!(show(format!("/Span << /ActualText (T) >> BDC {outline} EMC")).visible(), "T");
+    for nothing in ["", "72 700 20 20 re f", &format!("1 g {outline}"), "0.1 0 0 0.1 72 700 cm /Photo Do"] {
+        assert_eq!(show(format!("/Span << /ActualText (T) >> BDC {nothing} EMC")).visible(), "", "{nothing}");
+    }
 }
 
 #[test]

@@ -44,6 +44,8 @@ fn predefined_cmaps() {
         ("GBK-EUC-H", "<D6D0CEC43132>", "中文12"),
         ("GBK2K-H", "<D6D08139EE39>", "中㐀"),
         ("UniGB-UTF16-H", "<4E2DD840DC87>", "中𠂇"),
+        ("UniGB-UTF8-H", "<E4B8AD41F0A08287>", "中A𠂇"),
+        ("UniJIS2004-UTF32-H", "<000065E500000031>", "日1"),
         ("ETenms-B5-H", "<A4A4A4E541>", "中文A"),
         ("90ms-RKSJ-H", "<93FA967BB1>", "日本ｱ"),
         ("KSCms-UHC-H", "<C7D1B1DB>", "한글"),
@@ -72,6 +74,8 @@ fn an_embedded_cmap_of_mixed_lengths() {
 fn widths_go_by_cid() {
     let font = Sample::new(&type0("/Encoding /UniGB-UCS2-H", "/DW 900 /W [18 [100 200] 20 21 300]"), &[]);
     assert_eq!(font.extent("<0031 0032 0034 4E2D>")[0], 15.0);
+    let font = Sample::new(&type0("/Encoding /UniGB-UTF8-H", "/DW 900 /W [1 95 500]"), &[]);
+    assert_eq!(font.extent("<31 32 E4B8AD>")[0], 19.0);
 }
 
 #[test]

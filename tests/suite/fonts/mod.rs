@@ -1,10 +1,12 @@
 //! What the codes of each kind of font come out as.
 
 mod composite;
+mod damage;
 mod differential;
 mod hostile;
 mod programs;
 mod simple;
+mod unmapped;
 
 use pdf_parser::{Extraction, Options, WarningCode};
 

@@ -23,10 +23,16 @@ pub fn truetype() -> Vec<u8> {
     let unicode = [12, 0, 0, 40, 0, 0, 0, 2, 0, 0x2f24, 0, 0x2f24, 0, 1, 0, 0x5927, 0, 0x5927, 0, 1];
     let cmap = words(&[&records[..], &symbol, &unicode].concat());
     let post = [words(&[2]), vec![0; 30], words(&[3, 0, 0, 258]), b"\x03f_i".to_vec()].concat();
-    let entry = |tag: &[u8], offset: usize, table: &[u8]| {
-        [tag, &words(&[0, 0, 0, offset as u16, 0, table.len() as u16])].concat()
-    };
-    [words(&[1, 0, 2, 0, 0, 0]), entry(b"cmap", 44, &cmap), entry(b"post", 44 + cmap.len(), &post), cmap, post].concat()
+    // One lookup makes glyph 3 of glyphs 2 and 1, and the next makes glyph 4 a variant of glyph 1.
+    let ligature = [4, 0, 1, 8, 1, 18, 1, 8, 1, 4, 3, 2, 1, 1, 1, 2];
+    let variant = [1, 0, 1, 8, 1, 6, 3, 1, 1, 1];
+    let substitutions = words(&[&[1, 0, 0, 0, 10, 2, 6, 38][..], &ligature, &variant].concat());
+    let (mut directory, mut data) = (words(&[1, 0, 3, 0, 0, 0]), Vec::new());
+    for (tag, table) in [(b"GSUB", substitutions), (b"cmap", cmap), (b"post", post)] {
+        directory.extend([tag, &words(&[0, 0, 0, 60 + data.len() as u16, 0, table.len() as u16])[..]].concat());
+        data.extend(table);
+    }
+    [directory, data].concat()
 }
 
 pub fn embedding(program: &[u8]) -> Sample {
@@ -38,6 +44,13 @@ fn built_in_encodings() {
     assert_eq!(embedding(TYPE_1).text("<0031>"), "−7");
     assert_eq!(embedding(CFF).text("<0201>"), "€7");
     assert_eq!(embedding(&truetype()).text("(AB)"), "大fi");
+}
+
+#[test]
+fn a_ligature_or_a_variant_means_what_it_replaces() {
+    let entries = type0("/Encoding /Identity-H /ToUnicode $2", "/FontDescriptor << /FontFile2 $1 >>");
+    let font = Sample::new(&entries, &[&truetype(), b"beginbfchar <0003> <E001> endbfchar"]);
+    assert_eq!(font.text("<00030004>"), "fi大大");
 }
 
 #[test]

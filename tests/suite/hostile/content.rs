@@ -17,11 +17,13 @@ fn a_form_that_calls_itself() {
 fn forms_that_fan_out_tenfold_over_twelve_levels() {
     for leaf in [String::new(), text(72, 400, "x"), format!("%{}", "x".repeat(MIB))] {
         let mut pdf = Pdf::new();
-        let mut form = pdf.compressed_stream(FORM, leaf);
+        let mut form = pdf.compressed_stream(FORM, &leaf);
         for _ in 0..12 {
             form = pdf.stream(&format!("{FORM} /Resources << /XObject << /X {form} >> >>"), "/X Do ".repeat(10));
         }
-        assert_cut(pdf.resource("XObject", "X", form).page("/X Do"), "limit of");
+        // Forms that show nothing can be left out at no cost.
+        let warnings = warnings(pdf.resource("XObject", "X", form).page("/X Do"));
+        assert_eq!(warnings.contains("limit of"), !leaf.is_empty(), "{warnings}");
     }
 }
 
@@ -55,7 +57,7 @@ fn twenty_million_glyphs_on_one_spot() {
 #[test]
 fn glyphs_scattered_up_to_the_limit() {
     let glyph = |n: usize| format!("1 0 0 1 {} {}.{} Tm (x) Tj ", n * 7919 % 600, n * 104_729 % 780, n % 97);
-    warnings(&mut with_content(format!("BT /F1 0.5 Tf {} ET", (0..240_000).map(glyph).collect::<String>())));
+    warnings(&mut with_content(format!("BT /F1 0.6 Tf {} ET", (0..240_000).map(glyph).collect::<String>())));
 }
 
 #[test]
@@ -113,7 +115,7 @@ fn thousands_of_fonts_that_share_a_large_map() {
 fn a_table_of_ten_thousand_columns() {
     let cell =
         |slot: usize| text_in("F1", 0.01, 10.0 + (slot / 4) as f32 * 0.03, 500.0 - (slot % 4) as f32 * 0.013, "1");
-    assert_cut(&mut with_content((0..40_000).map(cell).collect::<String>()), "columns in a table");
+    assert_cut(&mut with_page("/UserUnit 100", (0..40_000).map(cell).collect::<String>()), "columns in a table");
 }
 
 #[test]
@@ -121,5 +123,5 @@ fn one_phrase_of_sixty_thousand_numbers_across_every_column() {
     let cell =
         |slot: usize| text_in("F1", 0.005, 10.0 + (slot / 3) as f32 * 1.1, 499.99 - (slot % 3) as f32 * 0.01, "1");
     let content = text_in("F1", 0.005, 10, 500, &"1 ".repeat(60_000)) + &(0..1350).map(cell).collect::<String>();
-    assert_eq!(warnings(&mut with_content(content)), "");
+    assert_eq!(warnings(&mut with_page("/UserUnit 200", content)), "");
 }

@@ -1,6 +1,7 @@
 //! Files that are made to crash, hang or exhaust a reader. Each costs only its own page or request.
 
 mod content;
+mod drawings;
 mod limits_table;
 mod properties;
 mod structure;
@@ -51,9 +52,14 @@ fn assert_cut(pdf: &mut Pdf, what: &str) {
 
 /// A document whose first page has `content`, compressed.
 fn with_content(content: impl AsRef<[u8]>) -> Pdf {
+    with_page("", content)
+}
+
+/// The same, with more `entries` in the page's dictionary.
+fn with_page(entries: &str, content: impl AsRef<[u8]>) -> Pdf {
     let mut pdf = Pdf::new();
     let content = pdf.compressed_stream("", content);
-    pdf.raw_page(&format!("/Contents {content}"));
+    pdf.raw_page(&format!("/Contents {content} {entries}"));
     pdf
 }
 

@@ -29,6 +29,16 @@ static SEALED: LazyLock<(Vec<u8>, Extraction)> = LazyLock::new(|| {
     (pdf.bytes(), extract(&pdf.bytes()).unwrap())
 });
 
+/// The fixtures that real programs printed, with embedded fonts and their maps.
+static PRINTED: LazyLock<Vec<&(Vec<u8>, Extraction)>> = LazyLock::new(|| {
+    let is_printed = |file: &[u8]| memchr::memmem::find(file, b"/FontFile").is_some() && file.len() > 10_000;
+    FIXTURES.iter().filter(|(file, whole)| is_printed(file) && !whole.metadata.degraded).collect()
+});
+
+fn letters_and_digits(extraction: &Extraction) -> String {
+    extraction.text_content.chars().filter(|character| character.is_alphanumeric()).collect()
+}
+
 /// The result for a damaged file, or `None` if it is refused with a fitting error.
 fn survive(file: &[u8]) -> Option<Extraction> {
     use ErrorCode::*;
@@ -92,6 +102,15 @@ proptest! {
         let names_no_page = |result: &Extraction| result.warnings.iter().all(|warning| warning.pages.is_empty());
         if let Some(result) = survive(&damaged).filter(|result| names_no_page(result) && !result.metadata.degraded) {
             prop_assert_eq!(&result.text_content, &whole.text_content, "{}", String::from_utf8_lossy(&damaged));
+        }
+    }
+
+    #[test]
+    fn a_block_of_zeros_changes_no_letter_in_silence(fixture: Index, place: Index, exponent in 2..13) {
+        let (file, whole) = fixture.get(&PRINTED);
+        let damaged = overwritten(file, place, &vec![0; 1_usize << exponent]);
+        if let Some(result) = survive(&damaged).filter(|result| !result.metadata.degraded) {
+            prop_assert_eq!(letters_and_digits(&result), letters_and_digits(whole));
         }
     }
 

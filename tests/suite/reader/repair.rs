@@ -39,6 +39,36 @@ fn an_update_that_is_cut_short_is_not_ignored() {
 }
 
 #[test]
+fn an_update_that_has_lost_objects_is_reported() {
+    let newer = |number| format!("{number} 0 obj << >> stream\n{}endstream endobj\n", text(72, 400, "Newer"));
+    let cut = [sheets(2).bytes(), newer(6).into()].concat();
+    assert_reads(&cut, &["Newer", "Sheet 1"], &[PageDamaged, Repaired]);
+    let zeroed = [&cut[..], &[0; 80], newer(99).as_bytes(), b"xref"].concat();
+    assert_reads(&zeroed, &["Newer", "Sheet 1"], &[PageDamaged, Repaired]);
+}
+
+#[test]
+fn entries_that_are_lost_from_the_table_are_not_taken_for_free_ones() {
+    let mut file = sheets(1).bytes();
+    let trailer = position(&file, "trailer");
+    file[trailer - 60..trailer].fill(0);
+    assert_reads(&file, &["Sheet 0"], &[Repaired]);
+}
+
+#[test]
+fn the_search_for_a_catalog_does_not_parse_every_object() {
+    let mut pdf = sheets(1);
+    for _ in 0..300_000 {
+        pdf.object("1");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cut.pdf");
+    std::fs::write(&path, before(&pdf.bytes(), "trailer")).unwrap();
+    let extraction = SHARED.extract(&Source::File(path), &Selection::default(), Options::default()).unwrap();
+    assert_eq!((page_texts(&extraction), warning_codes(&extraction)), (vec!["Sheet 0"], vec![Repaired]));
+}
+
+#[test]
 fn pages_are_found_without_a_tree_but_may_not_be_all() {
     let mut writer = Writer::new();
     writer.object_stream(3, "", &[(4, &page(6)), (5, &page(7))]);

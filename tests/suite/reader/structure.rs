@@ -19,6 +19,14 @@ fn tree(fan_out: usize) -> Vec<u8> {
 }
 
 #[test]
+fn the_title_and_the_author_carry_nothing_unseen() {
+    let mut pdf = sheets(1);
+    let info = pdf.object("<< /Title <feff 0041 202e 0042 db40dc41 00ad 0043> /Author <feff 200b 2066> >>");
+    let metadata = extract(&pdf.trailer(&format!("/Info {info}")).bytes()).unwrap().metadata;
+    assert_eq!((metadata.title.as_deref(), metadata.author), (Some("ABC"), None));
+}
+
+#[test]
 fn a_range_is_found_in_a_tree_of_any_shape() {
     for fan_out in [2, 3, 10, 99, 100] {
         let file = tree(fan_out);
