@@ -22,6 +22,7 @@ mod batch;
 mod error;
 mod evidence;
 mod layout;
+mod lookup;
 mod server;
 mod table;
 mod text;
@@ -59,9 +60,11 @@ pub mod source;
 pub use error::{Error, ErrorCode, Result};
 #[doc(inline)]
 pub use extract::{Extractor, Resources, Selection};
+pub use lookup::Lookup;
 #[doc(inline)]
 pub use output::{
-    Block, BlockKind, Cell, Extraction, Format, Metadata, Options, PageDetail, Summary, Table, Warning, WarningCode,
+    Attachment, Block, BlockKind, Cell, Extraction, Format, Match, MatchKind, Metadata, Options, OutlineEntry,
+    OutlineKind, PageDetail, Summary, Table, Warning, WarningCode,
 };
 #[doc(inline)]
 pub use source::{Source, Storage};

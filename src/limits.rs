@@ -35,6 +35,7 @@ pub const XREF_SECTIONS: Limit = Limit { name: "cross-reference sections in a fi
 pub const FILTERS: Limit = Limit { name: "filters on a stream", max: 16 };
 pub const STREAM_BYTES: Limit = Limit { name: "decoded bytes in a stream", max: 64 << 20 };
 pub const READ_BYTES: Limit = Limit { name: "bytes parsed and decoded for a page", max: 256 << 20 };
+pub const ATTACHMENTS: Limit = Limit { name: "embedded files in a file", max: 1_000 };
 
 // Fonts
 
@@ -60,3 +61,4 @@ pub const TABLE_REGIONS: Limit = Limit { name: "regions examined for tables on a
 // Service
 
 pub const REQUEST_BYTES: Limit = Limit { name: "bytes in a request", max: 64 << 10 };
+pub const QUERY_TERMS: Limit = Limit { name: "different words in a query", max: 64 };

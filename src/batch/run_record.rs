@@ -1,6 +1,7 @@
 //! The run record: which options made the results in a destination.
 
 use std::io::Read;
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -34,10 +35,12 @@ fn name() -> String {
 /// Every setting that changes a result. The password is none: it only decides whether there is one.
 fn options_of(batch: &Batch) -> serde_json::Map<String, Value> {
     let Options { format, markdown, tables, detail, strict, .. } = batch.options;
-    let pages = batch.selection.pages.as_ref().map(|pages| match pages.end {
+    let run = |pages: &Range<usize>| match pages.end {
         usize::MAX => format!("{}-", pages.start + 1),
         end => format!("{}-{end}", pages.start + 1),
-    });
+    };
+    let runs = batch.selection.pages.as_ref().and(batch.selection.runs(usize::MAX).ok());
+    let pages = runs.map(|runs| runs.iter().map(run).collect::<Vec<_>>().join(","));
     let options = [
         ("format", json!(format)),
         ("markdown", json!(markdown)),

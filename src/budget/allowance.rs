@@ -30,6 +30,8 @@ struct Account {
     kept: Mutex<Vec<Arc<dyn Any + Send + Sync>>>,
     /// The part of `used` that is spent on `kept`.
     kept_bytes: AtomicUsize,
+    /// The part of `used` that outlasts a reset.
+    set_aside: AtomicUsize,
 }
 
 thread_local! {
@@ -55,6 +57,7 @@ impl Allowance {
             unread: AtomicUsize::new(limits::READ_BYTES.max),
             kept: Mutex::default(),
             kept_bytes: AtomicUsize::new(0),
+            set_aside: AtomicUsize::new(0),
         }))
     }
 
@@ -116,11 +119,16 @@ impl Allowance {
         self.0.kept_bytes.fetch_add(bytes, Relaxed);
     }
 
-    /// Gives back everything, for work that starts again from nothing.
+    /// Takes `bytes` for good: those of the file itself, when it was decoded from another.
+    pub(crate) fn set_aside(&self, bytes: usize) -> Result<()> {
+        self.take(bytes).map(|()| _ = self.0.set_aside.fetch_add(bytes, Relaxed))
+    }
+
+    /// Gives back everything else, for work that starts again from nothing.
     pub(crate) fn reset(&self) {
         lock(&self.0.kept).clear();
         self.0.kept_bytes.store(0, Relaxed);
-        self.0.used.store(0, Relaxed);
+        self.0.used.store(self.0.set_aside.load(Relaxed), Relaxed);
     }
 
     /// Runs `work`, which frees all that it takes and does not [`Allowance::keep`].

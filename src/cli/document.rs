@@ -14,9 +14,9 @@ pub(super) fn source_parser() -> impl TypedValueParser<Value = Source> {
 
 #[derive(clap::Args)]
 pub(super) struct SelectionArgs {
-    /// Pages to read, counted from 1 with both ends included: 3, 1-10 or 5- [default: all]
-    #[arg(long, env = "PDF_PARSER_PAGES", value_name = "RANGE", value_parser = parse_pages)]
-    pages: Option<Range<usize>>,
+    /// Pages to read, counted from 1 with both ends included: 3, 1-10, 5- or a list such as 3,7-9 [default: all]
+    #[arg(long, env = "PDF_PARSER_PAGES", value_name = "PAGES", value_parser = parse_page_list)]
+    pages: Option<Selection>,
 
     /// User or owner password. The variable keeps it out of the process list
     #[arg(long, env = "PDF_PARSER_PASSWORD", hide_env_values = true, allow_hyphen_values = true)]
@@ -25,7 +25,24 @@ pub(super) struct SelectionArgs {
 
 impl From<SelectionArgs> for Selection {
     fn from(args: SelectionArgs) -> Self {
-        Self { pages: args.pages, password: args.password }
+        Self { password: args.password, ..args.pages.unwrap_or_default() }
+    }
+}
+
+/// The selection of a command that reads one document.
+#[derive(clap::Args)]
+pub(super) struct PartArgs {
+    #[command(flatten)]
+    selection: SelectionArgs,
+
+    /// Read this embedded file in place of the document: a PDF, or XML or other text
+    #[arg(long, env = "PDF_PARSER_ATTACHMENT", value_name = "NAME")]
+    attachment: Option<String>,
+}
+
+impl From<PartArgs> for Selection {
+    fn from(args: PartArgs) -> Self {
+        Self { attachment: args.attachment, ..args.selection.into() }
     }
 }
 
@@ -55,8 +72,26 @@ pub(super) struct OutputArgs {
 impl From<OutputArgs> for Options {
     fn from(args: OutputArgs) -> Self {
         let OutputArgs { format, markdown, detail, no_tables, strict } = args;
-        Self { format, markdown, tables: !no_tables, detail, hidden_text: detail, strict, size_limit: None }
+        Self {
+            format,
+            markdown,
+            tables: !no_tables,
+            detail,
+            hidden_text: detail,
+            strict,
+            size_limit: None,
+            max_chars: None,
+        }
     }
+}
+
+fn parse_page_list(text: &str) -> Result<Selection, String> {
+    text.trim_end()
+        .trim_end_matches(',')
+        .split([',', '，'])
+        .map(parse_pages)
+        .collect::<Result<Vec<_>, _>>()
+        .map(Selection::of_pages)
 }
 
 /// Turns page numbers as people type them into a zero-based range.
@@ -64,7 +99,7 @@ fn parse_pages(text: &str) -> Result<Range<usize>, String> {
     let number = |text: &str| match text.trim().parse::<usize>() {
         Ok(0) => Err("pages count from 1"),
         Ok(number) => Ok(number),
-        Err(_) => Err("expected one page or one range, such as 3, 1-10 or 5-"),
+        Err(_) => Err("expected pages or ranges, such as 3, 1-10, 5- or 3,7-9"),
     };
     let (first, last) = text.split_once(['-', '–']).unwrap_or((text, text));
     let first = number(first)?;
@@ -85,7 +120,7 @@ mod tests {
         assert_eq!(parse_pages("1-10"), Ok(0..10));
         assert_eq!(parse_pages(" 2 – 4 "), Ok(1..4));
         assert_eq!(parse_pages("5-"), Ok(4..usize::MAX));
-        for text in ["", "0", "0-3", "4-2", "-3", "1,3", "1-2-3"] {
+        for text in ["", "0", "0-3", "4-2", "-3", "1-2-3"] {
             assert!(parse_pages(text).is_err(), "{text}");
         }
     }

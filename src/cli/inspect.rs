@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::document::{SelectionArgs, source_parser};
+use super::document::{PartArgs, source_parser};
 use super::resources::ResourceArgs;
 use super::stdout::to_stdout;
 use crate::Result;
@@ -21,7 +21,7 @@ pub(super) struct InspectArgs {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    selection: SelectionArgs,
+    part: PartArgs,
     #[command(flatten)]
     resources: ResourceArgs,
 }
@@ -30,7 +30,7 @@ impl InspectArgs {
     pub fn run(self) -> Result<ExitCode> {
         let extractor = self.resources.extractor()?;
         let draw = |out: &mut dyn Write| {
-            extractor.run(&self.source, &self.selection.into(), &extractor.deadline(), &mut Inspector::new(out))
+            extractor.run(&self.source, &self.part.into(), &extractor.deadline(), &mut Inspector::new(out))
         };
         match self.out {
             Some(path) => write_whole(&path, draw).map(|()| ExitCode::SUCCESS),

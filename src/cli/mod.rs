@@ -4,6 +4,7 @@ mod batch;
 mod document;
 mod extract;
 mod inspect;
+mod lookup;
 mod progress;
 mod resources;
 mod service;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::Result;
+use crate::{Lookup, Result};
 
 /// Extracts text and tables from PDFs on disk or in Google Cloud Storage.
 #[derive(Parser)]
@@ -29,6 +30,16 @@ struct Cli {
 enum Command {
     /// Print the text and tables of one PDF
     Extract(extract::ExtractArgs),
+    /// Print the headings and table captions of one PDF, with their pages
+    Outline(lookup::LookupArgs),
+    /// Print the passages of one PDF that best match some words
+    Search {
+        #[command(flatten)]
+        args: lookup::LookupArgs,
+        /// The words or numbers to look for
+        #[arg(required = true, allow_negative_numbers = true)]
+        query: Vec<String>,
+    },
     /// Extract every PDF in folders, prefixes or a manifest. Running it again finishes what is left
     Batch(batch::BatchArgs),
     /// Draw what was found on each page as HTML: words, rules, blocks and table cells
@@ -43,6 +54,8 @@ enum Command {
 pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Extract(args) => args.run(),
+        Command::Outline(args) => args.run(Lookup::outline()),
+        Command::Search { args, query } => args.run(Lookup::search(query.join(" "))),
         Command::Batch(args) => Ok(args.run()),
         Command::Inspect(args) => args.run(),
         Command::Service(command) => command.run(),

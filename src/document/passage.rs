@@ -59,6 +59,14 @@ impl Passage {
         passage
     }
 
+    /// [`Passage::slice`], with an ellipsis for what is left out at either end.
+    pub fn excerpt(&self, part: Range<usize>) -> Self {
+        let mut passage = Self::from(if part.start > 0 { "…" } else { "" });
+        passage.push_part(self, part.clone());
+        passage.text.push_str(if part.end < self.text.len() { "…" } else { "" });
+        passage
+    }
+
     /// This passage, all of which leads to `target`.
     pub fn linked_to(self, target: Arc<str>) -> Self {
         Self { links: vec![(0..self.text.len(), target)], ..self }

@@ -1,21 +1,24 @@
 //! Runs a document through every stage, page-parallel and within the memory budget.
 
 mod admission;
+mod attachment;
 mod job;
 mod resources;
 mod run;
+mod selection;
 mod structure;
 mod window;
 
 use std::io::Write;
-use std::ops::Range;
+use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 pub use resources::Resources;
+pub use selection::Selection;
 
-use self::admission::Admitted;
+use self::admission::{Admitted, Opened};
 use self::job::{Job, Slot};
 use self::run::Run;
 use self::structure::with_structure;
@@ -23,16 +26,9 @@ use crate::Result;
 use crate::budget::{Budget, Shares, Turns, allocator};
 use crate::content::PageReader;
 use crate::deadline::Deadline;
+use crate::lookup::{Finder, Lookup};
 use crate::output::{Extraction, Notice, Options, Sink, Summary, WarningCode, Writer};
 use crate::source::{ByteSource, Source, Storage};
-
-/// Which part of a document to read, and how to open it.
-#[derive(Clone, Default)]
-pub struct Selection {
-    /// Zero-based, end excluded. `None` is every page.
-    pub pages: Option<Range<usize>>,
-    pub password: Option<String>,
-}
 
 /// The threads, the memory budget and the storage clients of a process. Make one and share it.
 pub struct Extractor {
@@ -86,6 +82,23 @@ impl Extractor {
         self.run(source, selection, &self.deadline(), &mut writer)?;
         writer.finish()
     }
+
+    /// The outline of `source`, or the passages that match a query, in place of its text and tables.
+    ///
+    /// ```
+    /// use pdf_parser::{Extractor, Lookup, Resources, Selection, Source};
+    ///
+    /// let extractor = Extractor::new(Resources::default())?;
+    /// let source = Source::parse("fixtures/invoice.pdf")?;
+    /// let found = extractor.look_up(&source, &Selection::default(), &Lookup::search("13611.46"))?;
+    /// assert!(found.matches.unwrap()[0].text.contains("$13,611.46"));
+    /// # Ok::<(), pdf_parser::Error>(())
+    /// ```
+    pub fn look_up(&self, source: &Source, selection: &Selection, lookup: &Lookup) -> Result<Extraction> {
+        let mut finder = Finder::new(lookup)?;
+        self.run(source, selection, &self.deadline(), &mut finder)?;
+        finder.finish().map(|(found, _)| found)
+    }
 }
 
 /// What the service and backfills build on.
@@ -129,26 +142,27 @@ impl Extractor {
         deadline: &Deadline,
         sink: &mut dyn Sink,
     ) -> Result<()> {
-        let Admitted { document, pages, info, is_xfa, window_bytes, .. } =
-            &self.admit(&source.into(), selection, deadline)?;
+        let Admitted { opened, info, runs, window_bytes, .. } = &self.admit(&source.into(), selection, deadline)?;
         sink.begin(info)?;
+        let (document, pages) = match opened {
+            Opened::Pdf(document, pages) => (&**document, pages),
+            Opened::Text(text) => {
+                _ = until_break(runs.iter().flat_map(|run| text.pages(run.clone())), |page| sink.page(page))?;
+                return sink.end(&[]);
+            }
+        };
         let job = Job { document, pages, reader: PageReader::new(document), wants: sink.wants(), deadline };
         let was_repaired = document.is_repaired();
-        let flow = with_structure(&job, info, sink, |sink| Run::new(self, &job, *window_bytes).deliver(sink))?;
+        let flow = with_structure(&job, info, sink, |sink| {
+            until_break(runs.iter(), |run| Run::new(self, &job, run.clone(), *window_bytes).deliver(sink))
+        })?;
         // After a break, what was repaired on the way depends on how far other threads had got.
         let is_repaired = if flow.is_break() { was_repaired } else { document.is_repaired() };
-        let notices = [
-            (*is_xfa, WarningCode::XfaForm, None),
-            (
-                pages.may_be_incomplete,
-                WarningCode::PageDamaged,
-                Some("the file may have had more pages than were found"),
-            ),
+        let late = Notice::raised([
             (document.is_suspect(), WarningCode::PageDamaged, Some("some objects come from a damaged stream")),
             (is_repaired, WarningCode::Repaired, None),
-        ];
-        let raised = notices.into_iter().filter(|&(is_raised, ..)| is_raised);
-        sink.end(&raised.map(|(_, code, cause)| Notice { code, cause: cause.map(Into::into) }).collect::<Vec<_>>())
+        ]);
+        sink.end(&info.notices.iter().cloned().chain(late).collect::<Vec<_>>())
     }
 
     fn pool(&self) -> Option<&ThreadPool> {
@@ -156,4 +170,12 @@ impl Extractor {
             || ThreadPoolBuilder::new().num_threads(self.shares.slots - 1).thread_name(|n| format!("page-{n}"));
         self.pool.get_or_init(|| builder().build().ok()).as_ref()
     }
+}
+
+/// Calls `deliver` with each of `items`, until it fails or breaks.
+fn until_break<T>(
+    items: impl Iterator<Item = T>,
+    deliver: impl FnMut(T) -> Result<ControlFlow<()>>,
+) -> Result<ControlFlow<()>> {
+    items.map(deliver).find(|flow| *flow != Ok(ControlFlow::Continue(()))).unwrap_or(Ok(ControlFlow::Continue(())))
 }

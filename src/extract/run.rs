@@ -3,7 +3,7 @@
 //! The calling thread does all the waiting: for the network, for a slot and for the sink. It also works on pages.
 //! Helpers join in only when a slot is spare, and leave when they would have to wait.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -32,18 +32,20 @@ const LARGEST_FETCH: usize = 1024;
 pub(super) struct Run<'a> {
     extractor: &'a Extractor,
     job: &'a Job<'a>,
+    /// The pages to deliver.
+    indices: Range<usize>,
     window: Mutex<Window>,
     finished: Condvar,
 }
 
 impl<'a> Run<'a> {
-    pub fn new(extractor: &'a Extractor, job: &'a Job<'a>, window_bytes: usize) -> Self {
-        let window = Window::new(job.pages.range.start, PAGES_AHEAD * extractor.shares.slots, window_bytes);
-        Self { extractor, job, window: Mutex::new(window), finished: Condvar::new() }
+    pub fn new(extractor: &'a Extractor, job: &'a Job<'a>, indices: Range<usize>, window_bytes: usize) -> Self {
+        let window = Window::new(indices.start, PAGES_AHEAD * extractor.shares.slots, window_bytes);
+        Self { extractor, job, indices, window: Mutex::new(window), finished: Condvar::new() }
     }
 
     pub fn deliver(&self, sink: &mut dyn Sink) -> Result<ControlFlow<()>> {
-        let is_shared = self.extractor.shares.slots > 1 && self.job.pages.range.len() >= WORTH_A_HELPER;
+        let is_shared = self.extractor.shares.slots > 1 && self.indices.len() >= WORTH_A_HELPER;
         match is_shared.then(|| self.extractor.pool()).flatten() {
             None => self.lead(sink, None),
             Some(pool) => pool.in_place_scope(|scope| {
@@ -59,7 +61,7 @@ impl<'a> Run<'a> {
         let deadline = self.job.deadline;
         let mut joiner = TableJoiner::default();
         let mut fetch_size = FIRST_FETCH;
-        for index in self.job.pages.range.clone() {
+        for index in self.indices.clone() {
             self.release_pages(index, &mut fetch_size)?;
             // The lane is held until the sink has taken the page, which is outsized too.
             let (mut page, _lane) = match self.next_outcome(scope)? {
@@ -87,7 +89,7 @@ impl<'a> Run<'a> {
     fn release_pages(&self, next_to_deliver: usize, fetch_size: &mut usize) -> Result<()> {
         let Job { document, pages, deadline, .. } = *self.job;
         let start = lock(&self.window).end;
-        let mut end = pages.range.end;
+        let mut end = self.indices.end;
         if document.is_distant() {
             // Fetching starts while helpers still have pages left.
             if start == end || next_to_deliver + (*fetch_size / 2).min(PAGES_AHEAD) < start {

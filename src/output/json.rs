@@ -46,6 +46,14 @@ fn plain_length(text: &[u8]) -> usize {
     words.len() * 8 + tail.iter().take_while(|&&byte| byte >= 0x20 && byte != b'"' && byte != b'\\').count()
 }
 
+/// A way to size a piece of JSON.
+pub(crate) type Measure = fn(&[u8]) -> usize;
+
+/// The characters of `json`. One that takes two units in UTF-16 counts as two, as it does in JavaScript.
+pub(crate) fn char_count(json: &[u8]) -> usize {
+    json.iter().map(|&byte| usize::from(byte & 0xc0 != 0x80) + usize::from(byte >= 0xf0)).sum()
+}
+
 /// The length of `json` once it is itself put inside a JSON string.
 pub(crate) fn quoted_length(json: &[u8]) -> usize {
     json.len() + json.iter().filter(|&&byte| byte == b'"' || byte == b'\\').count()
@@ -112,14 +120,13 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    /// No less than what this adds to the quoted result.
-    pub fn cost(&self) -> usize {
+    /// No less than what this adds to the result, by `measure`.
+    pub fn cost(&self, measure: Measure) -> usize {
         let table = |table: &TableDraft| {
             let parts = [&table.opening, &table.rows, &table.cells, &table.caption];
-            parts.map(|part| quoted_length(&part.0)).iter().sum::<usize>()
-                + r#"],\"pages\":[1000000],\"cells\":[]},,"#.len()
+            parts.map(|part| measure(&part.0)).iter().sum::<usize>() + r#"],\"pages\":[1000000],\"cells\":[]},,"#.len()
         };
-        self.tables.iter().map(table).sum::<usize>() + quoted_length(&self.detail.0) + 1
+        self.tables.iter().map(table).sum::<usize>() + measure(&self.detail.0) + 1
     }
 }
 

@@ -4,6 +4,7 @@ mod csv;
 mod inspect;
 pub(crate) mod json;
 pub mod markdown;
+mod report;
 mod spool;
 mod types;
 mod warnings;
@@ -13,9 +14,14 @@ use std::io;
 use std::ops::{ControlFlow, Range};
 
 pub use self::inspect::Inspector;
-pub use self::types::{Block, BlockKind, Cell, Extraction, Metadata, PageDetail, Table};
+pub use self::report::Summary;
+pub(crate) use self::report::{Report, shortened, too_long};
+pub use self::types::{
+    Attachment, Block, BlockKind, Cell, Extraction, Match, MatchKind, Metadata, OutlineEntry, OutlineKind, PageDetail,
+    Table,
+};
 pub use self::warnings::{Notice, Warning, WarningCode};
-pub use self::writer::{Format, Options, Summary, Writer};
+pub use self::writer::{Format, Options, Writer};
 use crate::document::Structure;
 use crate::page::Page;
 use crate::{Error, ErrorCode, Result};
@@ -27,11 +33,19 @@ pub struct DocumentInfo {
     pub file_size: u64,
     /// The zero-based pages that will follow.
     pub page_range: Range<usize>,
+    /// Those of `page_range` that will not.
+    pub skipped: Vec<Range<usize>>,
+    /// Whether this is no PDF but an attached text, whose pages are only its parts, with nothing between them.
+    pub is_text: bool,
     pub title: Option<String>,
     pub author: Option<String>,
     /// RFC 3339.
     pub created: Option<String>,
     pub modified: Option<String>,
+    pub attachments: Vec<Attachment>,
+    pub more_attachments: bool,
+    /// Those of the notices for [`Sink::end`] that are known already.
+    pub notices: Vec<Notice>,
 }
 
 /// One page on its way to a [`Sink`].

@@ -8,7 +8,7 @@ use crate::document::Role;
 use crate::{ErrorCode, Result};
 
 /// The text and tables of a PDF.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Extraction {
     /// What a reader sees, in reading order, table text included. Plain text has a form feed between pages;
     /// Markdown has a `<!-- page N -->` line before each.
@@ -18,12 +18,24 @@ pub struct Extraction {
     /// The layout of each page. Present with `detail`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pages: Option<Vec<PageDetail>>,
+    /// The headings and table captions, in reading order. Present when an outline is asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Vec<OutlineEntry>>,
+    /// The passages that answer the query, best first. Present when there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matches: Option<Vec<Match>>,
     /// What the result lacks, or may have wrong.
     pub warnings: Vec<Warning>,
     pub metadata: Metadata,
 }
 
 impl Extraction {
+    pub(crate) fn to_json_line(&self) -> Vec<u8> {
+        let mut json = serde_json::to_vec(self).expect("plain data serialises");
+        json.push(b'\n');
+        json
+    }
+
     /// Gathers in memory whatever `run` sends to its sink.
     #[doc(hidden)]
     pub fn collect(options: Options, run: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Self> {
@@ -137,6 +149,58 @@ impl From<Role> for BlockKind {
     }
 }
 
+/// A heading, or the caption of a table.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct OutlineEntry {
+    /// 1 is the outermost. A table is one level below the heading above it.
+    pub level: u8,
+    pub title: String,
+    /// Counted from 1.
+    pub page: usize,
+    /// The number that is printed on that page, if it differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    pub kind: OutlineKind,
+}
+
+/// What an entry of an outline names.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OutlineKind {
+    Heading,
+    Table,
+}
+
+/// A passage that has words of a query.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Match {
+    /// Counted from 1.
+    pub page: usize,
+    /// The headings that enclose it, the outermost first.
+    pub section: Vec<String>,
+    pub kind: MatchKind,
+    /// Markdown. Of a table, only the matching rows, under their caption and header. An ellipsis marks a cut.
+    pub text: String,
+}
+
+/// Where a match was found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum MatchKind {
+    Text,
+    Table,
+}
+
+/// A file that is embedded in the PDF. All of this is as the PDF states it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Attachment {
+    /// Give it as `attachment` to read the file. It is only a name, and not safe as a path.
+    pub name: String,
+    pub media_type: String,
+    /// In bytes.
+    pub size: u64,
+}
+
 /// Facts about the file, and about how much of it the result holds.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Metadata {
@@ -146,6 +210,9 @@ pub struct Metadata {
     pub file_size_kb: f64,
     /// The pages in this result: `[start, end]`, zero-based, end excluded.
     pub page_range: [usize; 2],
+    /// The ranges that a list of pages leaves out between its first page and its last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped_pages: Vec<[usize; 2]>,
     /// Whether some of the content is missing. The warnings say what.
     pub degraded: bool,
     /// Present when the response limit cut the result: send it as `page_range` to get the rest.
@@ -161,4 +228,10 @@ pub struct Metadata {
     /// RFC 3339.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub modified: Option<String>,
+    /// The embedded files, if there are any. An e-invoice's XML is one, and is its authoritative form.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attachments: Vec<Attachment>,
+    /// Present when there are too many to list them all.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub more_attachments: bool,
 }

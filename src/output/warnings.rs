@@ -6,6 +6,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::json::{self, Json};
+
 /// Past this many causes of one code, further pages are listed under the code alone.
 const CAUSES_PER_CODE: usize = 20;
 
@@ -18,6 +20,7 @@ pub enum WarningCode {
     PageDamaged,
     LimitReached,
     XfaForm,
+    Portfolio,
     Truncated,
     OcrLayer,
     HiddenText,
@@ -42,7 +45,8 @@ impl WarningCode {
             Self::PageDamaged => "part or all of the page could not be read",
             Self::LimitReached => "the page was cut short",
             Self::XfaForm => "the real content is an XFA form, and the pages are only its placeholder",
-            Self::Truncated => "the response limit was reached; ask for metadata.next_page_range to get the rest",
+            Self::Portfolio => "the real content is in metadata.attachments, and the pages are only its placeholder",
+            Self::Truncated => "the response limit was reached",
             Self::OcrLayer => "the text is someone's OCR of a scan, and may hold its errors",
             Self::HiddenText => "text that no reader sees was left out",
             Self::Repaired => "the file's cross-reference table was broken, and was rebuilt",
@@ -62,6 +66,15 @@ pub struct Notice {
     pub code: WarningCode,
     /// The particular cause, where the code alone does not say it.
     pub cause: Option<String>,
+}
+
+impl Notice {
+    /// The notices whose condition holds.
+    pub(crate) fn raised<'a>(
+        cases: impl IntoIterator<Item = (bool, WarningCode, Option<&'a str>)>,
+    ) -> impl Iterator<Item = Self> {
+        cases.into_iter().filter(|case| case.0).map(|(_, code, cause)| Self { code, cause: cause.map(Into::into) })
+    }
 }
 
 /// Something that the result lacks, or may have wrong.
@@ -98,7 +111,7 @@ impl fmt::Display for Warning {
 }
 
 /// The warnings of one document, one for each code and cause.
-#[derive(Default)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Warnings(BTreeMap<WarningCode, Vec<Warning>>);
 
 impl Warnings {
@@ -120,7 +133,23 @@ impl Warnings {
     pub fn cost_of(&self, notice: &Notice) -> usize {
         let message = Warning::new(notice, None).message;
         let is_known = self.0.get(&notice.code).is_some_and(|known| known.iter().any(|other| other.message == message));
-        if is_known { "1000000,".len() } else { 80 + 4 * message.len() }
+        if is_known { "1000000,".len() } else { 80 + json::quoted_length(&Json::default().value(&message).0) }
+    }
+
+    /// If they take more than about `chars`, leaves one for each code, with its first pages and a count of the rest.
+    pub fn abridge(&mut self, chars: usize) {
+        if Json::default().value(&self.0.values().collect::<Vec<_>>()).0.len() <= chars {
+            return;
+        }
+        let most_pages = (chars / self.0.len().max(1) / "1000,".len() / 2).max(1);
+        for (&code, warnings) in &mut self.0 {
+            let mut pages: Vec<_> = warnings.iter().flat_map(|warning| &warning.pages).copied().collect();
+            pages.sort_unstable();
+            pages.dedup();
+            let rest = pages.split_off(most_pages.min(pages.len()));
+            let cause = rest.last().map(|last| format!("also on {} more pages, up to page {last}", rest.len()));
+            *warnings = vec![Warning { pages, ..Warning::new(&Notice { code, cause }, None) }];
+        }
     }
 
     pub fn into_list(self) -> Vec<Warning> {

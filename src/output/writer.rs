@@ -6,17 +6,14 @@ use std::ops::ControlFlow;
 use serde::{Deserialize, Serialize};
 
 use super::csv::Csv;
-use super::json::{self, Json, Lists};
+use super::json::{self, Lists, Measure};
 use super::markdown::Markdown;
 use super::spool::Spool;
-use super::warnings::Warnings;
-use super::{DocumentInfo, ExtractedPage, Metadata, Notice, Sink, Wants, Warning, WarningCode, write_failed};
-use crate::{ErrorCode, Result};
+use super::{DocumentInfo, ExtractedPage, Extraction, Notice, Report, Sink, Summary, Wants, too_long, write_failed};
+use crate::Result;
 
 /// Output leaves in pieces of about this size.
 const BUFFER: usize = 32 << 10;
-/// Room that a size limit keeps for the JSON's punctuation and for warnings about the whole document.
-const CLOSING_ROOM: usize = 640;
 
 /// How a result is written.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
@@ -62,6 +59,9 @@ pub struct Options {
     /// Ends the result at the last page that keeps it within this many bytes, even when it is quoted as a JSON
     /// string. The first page is always written. Such a result uses no temporary file.
     pub size_limit: Option<usize>,
+    /// Ends the result at the last page that keeps it within this many characters. If not even the first does, that
+    /// is `LIMIT_EXCEEDED`.
+    pub max_chars: Option<usize>,
 }
 
 impl Default for Options {
@@ -74,23 +74,16 @@ impl Default for Options {
             hidden_text: false,
             strict: false,
             size_limit: None,
+            max_chars: None,
         }
     }
-}
-
-/// What a finished [`Writer`] wrote.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Summary {
-    pub pages: usize,
-    pub warnings: Vec<Warning>,
-    pub degraded: bool,
-    /// The pages that the size limit left out: zero-based, end excluded.
-    pub next_page_range: Option<[usize; 2]>,
 }
 
 /// The part of a result that leaves page by page.
 enum Body {
     Text,
+    /// An attached text, as it is.
+    Verbatim,
     Markdown(Markdown, String),
     Csv(Csv),
 }
@@ -104,11 +97,10 @@ pub struct Writer<W> {
     /// A strict result waits here until it is known to be whole.
     withheld: Option<Spool>,
     lists: Option<Lists>,
-    warnings: Warnings,
-    metadata: Metadata,
-    pages: usize,
-    /// What counts towards the size limit so far.
+    report: Report,
+    /// What counts towards `size_limit` so far, and towards `max_chars`.
     size: usize,
+    chars: usize,
 }
 
 impl<W: Write> Writer<W> {
@@ -125,9 +117,8 @@ impl<W: Write> Writer<W> {
             buffer: Vec::new(),
             withheld: options.strict.then(|| Spool::new(options.size_limit.is_none())),
             lists: (options.format == Format::Json).then(|| Lists::new(options)),
-            warnings: Warnings::default(),
-            metadata: Metadata::default(),
-            pages: 0,
+            report: Report::new(options.strict, options.max_chars),
+            chars: 0,
             size: 0,
         }
     }
@@ -138,34 +129,22 @@ impl<W: Write> Writer<W> {
     }
 
     /// Completes the result. Call it only when the run has succeeded.
-    pub fn finish(mut self) -> Result<Summary> {
-        let warnings = std::mem::take(&mut self.warnings).into_list();
-        let Metadata { degraded, next_page_range, .. } = self.metadata;
-        let pages = self.pages;
-        self.write_rest(&warnings).map_err(write_failed)?;
-        Ok(Summary { pages, warnings, degraded, next_page_range })
+    pub fn finish(self) -> Result<Summary> {
+        let summary = self.report.summary();
+        self.write_rest().map(|()| summary).map_err(write_failed)
     }
 
-    fn write_rest(mut self, warnings: &[Warning]) -> io::Result<()> {
+    fn write_rest(mut self) -> io::Result<()> {
         let mut out = io::BufWriter::with_capacity(BUFFER, self.out);
         if let Some(withheld) = &mut self.withheld {
             withheld.drain_into(&mut out)?;
         }
         out.write_all(&self.buffer)?;
         if let Some(lists) = self.lists {
-            lists.finish(warnings, &self.metadata, &mut out)?;
+            let Extraction { warnings, metadata, .. } = self.report.into_extraction();
+            lists.finish(&warnings, &metadata, &mut out)?;
         }
         out.flush()
-    }
-
-    fn note(&mut self, notice: &Notice, page: Option<usize>) -> Result<()> {
-        if self.options.strict && notice.code.degrades() {
-            let warning = Warning::new(notice, page);
-            return Err(ErrorCode::Degraded.because(format!("strict mode refuses a result with {warning}")));
-        }
-        self.metadata.degraded |= notice.code.degrades();
-        self.warnings.add(notice, page);
-        Ok(())
     }
 
     fn buffer_body(&mut self, page: &ExtractedPage) {
@@ -174,7 +153,10 @@ impl<W: Write> Writer<W> {
             None => self.buffer.extend_from_slice(text.as_bytes()),
         };
         match &mut self.body {
-            Body::Text => [if self.pages > 0 { "\x0c" } else { "" }, &page.page.text].into_iter().for_each(put),
+            Body::Text => {
+                [if self.report.pages() > 0 { "\x0c" } else { "" }, &page.page.text].into_iter().for_each(put)
+            }
+            Body::Verbatim => put(&page.page.text),
             Body::Markdown(markdown, text) => {
                 text.clear();
                 markdown.push_page(page, text);
@@ -185,11 +167,20 @@ impl<W: Write> Writer<W> {
         }
     }
 
-    fn truncate(&mut self) -> Result<()> {
-        let [start, end] = self.metadata.page_range;
-        self.metadata.page_range = [start, start + self.pages];
-        self.metadata.next_page_range = Some([start + self.pages, end]);
-        self.note(&Notice { code: WarningCode::Truncated, cause: None }, None)
+    /// Counts `page`, whose body begins at `start` in the buffer, and says whether the result has room for it.
+    fn has_room_for(&mut self, page: &ExtractedPage, start: usize, draft: Option<&json::Draft>) -> Result<bool> {
+        let cost = |measure: Measure| {
+            let lists = draft.map_or(0, |draft| draft.cost(measure) + self.report.cost_of(&page.notices));
+            measure(&self.buffer[start..]) + lists
+        };
+        let Options { size_limit, max_chars, .. } = self.options;
+        let (size, chars) = (size_limit.map(|_| cost(json::quoted_length)), max_chars.map(|_| cost(json::char_count)));
+        (self.size, self.chars) = (self.size + size.unwrap_or(0), self.chars + chars.unwrap_or(0));
+        match (max_chars.filter(|&most| self.chars > most), self.report.pages()) {
+            (Some(most), 0) => Err(too_long(&format!("page {}", page.number), self.chars, most)),
+            (Some(_), _) => Ok(false),
+            (None, pages) => Ok(pages == 0 || size_limit.is_none_or(|most| self.size <= most)),
+        }
     }
 }
 
@@ -201,20 +192,14 @@ impl<W: Write> Sink for Writer<W> {
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
-        self.metadata = Metadata {
-            page_count: info.page_count,
-            file_size_kb: (info.file_size as f64 / 1024.0 * 100.0).round_ties_even() / 100.0,
-            page_range: [info.page_range.start, info.page_range.end],
-            degraded: false,
-            next_page_range: None,
-            title: info.title.clone(),
-            author: info.author.clone(),
-            created: info.created.clone(),
-            modified: info.modified.clone(),
-        };
+        self.report.begin(info);
+        if info.is_text && matches!(self.body, Body::Text | Body::Markdown(..)) {
+            self.body = Body::Verbatim;
+        }
         if self.lists.is_some() {
             self.buffer.extend_from_slice(json::OPENING);
-            self.size = CLOSING_ROOM + json::quoted_length(&Json::default().value(&self.metadata).0);
+            self.size = self.options.size_limit.map_or(0, |_| self.report.frame_cost(json::quoted_length));
+            self.chars = self.options.max_chars.map_or(0, |_| self.report.frame_cost(json::char_count));
         }
         Ok(())
     }
@@ -223,20 +208,14 @@ impl<W: Write> Sink for Writer<W> {
         let start = self.buffer.len();
         self.buffer_body(&page);
         let draft = self.lists.as_ref().map(|lists| lists.draft(&page));
-        if let Some(limit) = self.options.size_limit {
-            self.size += json::quoted_length(&self.buffer[start..])
-                + draft.as_ref().map_or(0, json::Draft::cost)
-                + page.notices.iter().map(|notice| self.warnings.cost_of(notice)).sum::<usize>();
-            if self.size > limit && self.pages > 0 {
-                self.buffer.truncate(start);
-                return self.truncate().map(ControlFlow::Break);
-            }
+        if !self.has_room_for(&page, start, draft.as_ref())? {
+            self.buffer.truncate(start);
+            return self.report.end_before(page.number).map(ControlFlow::Break);
         }
-        page.notices.iter().try_for_each(|notice| self.note(notice, Some(page.number)))?;
+        self.report.add_page(&page)?;
         if let (Some(lists), Some(draft)) = (&mut self.lists, draft) {
             lists.add(draft, page.number).map_err(write_failed)?;
         }
-        self.pages += 1;
         if self.buffer.len() >= BUFFER {
             match &mut self.withheld {
                 Some(withheld) => withheld.write_all(&self.buffer),
@@ -249,6 +228,6 @@ impl<W: Write> Sink for Writer<W> {
     }
 
     fn end(&mut self, notices: &[Notice]) -> Result<()> {
-        notices.iter().try_for_each(|notice| self.note(notice, None))
+        self.report.end(notices)
     }
 }

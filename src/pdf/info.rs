@@ -60,11 +60,7 @@ impl Document {
         let Some(info) = info.as_ref().and_then(Resolved::dict) else { return Ok(Info::default()) };
         let text = |key: &[u8]| -> Result<Option<String>> {
             let value = optional(self.get(info, key))?;
-            let text = value.as_deref().and_then(|value| value.as_str().ok()).map(text_string).unwrap_or_default();
-            // No line ends here, so no soft hyphen shows.
-            let text = text.replace('\u{ad}', "");
-            let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-            Ok(Some(words.collect::<Vec<_>>().join(" ")).filter(|line| !line.is_empty()))
+            Ok(value.as_deref().and_then(|value| value.as_str().ok()).map(one_line).filter(|line| !line.is_empty()))
         };
         Ok(Info {
             title: text(b"Title")?,
@@ -84,7 +80,15 @@ impl Document {
     }
 }
 
-fn optional<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+/// A text string with single spaces in place of its line ends and control characters.
+pub(super) fn one_line(bytes: &[u8]) -> String {
+    // No line ends here, so no soft hyphen shows.
+    let text = text_string(bytes).replace('\u{ad}', "");
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn optional<T>(result: Result<Option<T>>) -> Result<Option<T>> {
     result.or_else(|error| if error.is_local_to_page() { Ok(None) } else { Err(error) })
 }
 

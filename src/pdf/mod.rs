@@ -3,6 +3,7 @@
 //! A [`Document`] reads bytes through a `File`, finds objects with a cross-reference `Table`, and keeps those it has
 //! parsed in a bounded `Cache`. When the table is wrong, a `Scan` of the whole file takes its place.
 
+mod attachments;
 mod cache;
 mod crypt;
 mod declarations;

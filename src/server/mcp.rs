@@ -1,4 +1,4 @@
-//! The skill as an MCP tool: stateless over HTTP, or on standard input and output.
+//! The skill as MCP tools: stateless over HTTP, or on standard input and output.
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,33 +9,19 @@ use axum::response::Response;
 use http_body_util::BodyExt;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::Value;
 
 use super::call::Observer;
+use super::tools::Tool;
 use super::{Log, Server};
 use crate::budget::Reservation;
-use crate::skill::{self, Delivery, Input, NAME, Reply, Skill, Trace, schema};
+use crate::skill::{self, Delivery, Reply, Skill, Trace};
 use crate::{ErrorCode, Result};
-
-/// What `tools/list` gives. Some clients refuse a schema that declares draft-07, and others one that declares 2020-12.
-fn tools(skill: &Skill) -> Vec<Tool> {
-    let object = |schema: Value| {
-        let mut schema = schema.as_object().cloned().unwrap_or_default();
-        schema.shift_remove("$schema");
-        Arc::new(schema)
-    };
-    let tool = Tool::new(NAME, format!("{} {}", schema::DESCRIPTION, skill.access.describe()), object(schema::input()))
-        .with_title("Read a PDF")
-        .with_raw_output_schema(object(schema::output()))
-        .with_annotations(ToolAnnotations::new().read_only(true).destructive(false).idempotent(true));
-    vec![tool]
-}
 
 /// Serves one client on standard input and output, until it closes them.
 pub(crate) async fn serve_stdio(skill: Arc<Skill>, log: Log) -> Result<()> {
@@ -90,7 +76,7 @@ impl ServerHandler for Handler {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools(&self.skill)))
+        Ok(ListToolsResult::with_all_items(Tool::ALL.map(|tool| tool.describe(&self.skill.access)).into()))
     }
 
     async fn call_tool(
@@ -98,12 +84,13 @@ impl ServerHandler for Handler {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if request.name != NAME {
-            return Err(ErrorData::invalid_params(format!("the only tool is {NAME}"), None));
-        }
+        let Some(tool) = Tool::ALL.into_iter().find(|tool| request.name == tool.name()) else {
+            let names = Tool::ALL.map(Tool::name).join(", ");
+            return Err(ErrorData::invalid_params(format!("the tools are {names}"), None));
+        };
         let http = context.extensions.get::<Parts>().map(|head| &head.extensions);
         let trace = http.and_then(|http| http.get().cloned()).unwrap_or_else(|| Trace::start(None));
-        let input = async { Input::from_value(request.arguments.unwrap_or_default().into()) };
+        let input = async { tool.input(request.arguments.unwrap_or_default().into()) };
         let call = self.observer.call("mcp", &trace).invoke(&self.skill, input, Delivery::Structured);
         let result = match context.ct.run_until_cancelled(call).await {
             Some(Ok(reply)) => {

@@ -8,6 +8,7 @@ mod log;
 mod mcp;
 mod metrics;
 mod routes;
+mod tools;
 
 use std::net::SocketAddr;
 use std::sync::Arc;

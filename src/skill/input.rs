@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::schema;
 use crate::extract::Selection;
+use crate::lookup::Lookup;
 use crate::output::{Format, Options};
 use crate::{Error, ErrorCode, Result};
 
@@ -17,7 +18,7 @@ use crate::{Error, ErrorCode, Result};
 #[schemars(deny_unknown_fields)]
 pub(crate) struct Input {
     /// The PDF's address, as gs://bucket/object with the object's name as it is: do not percent-encode it.
-    /// Where the operator allows a local folder, file:///path works too.
+    /// Where the operator allows a local folder, a path below it works too.
     #[schemars(length(min = 1))]
     pub file_url: String,
     #[schemars(flatten)]
@@ -43,6 +44,18 @@ pub(crate) struct Arguments {
     /// Whether a result that lacks some of the content, such as a scanned page, is an error (default false).
     #[schemars(extend("default" = false))]
     strict: Option<bool>,
+    /// Words or numbers to search for, as the document would print them. The result is then matches, the best
+    /// passages with their pages, in place of the text. Start here to answer a question about a long document.
+    pub query: Option<String>,
+    /// Whether to return the headings and table captions with their pages, in place of the text (default false).
+    #[schemars(extend("default" = false))]
+    pub outline: Option<bool>,
+    /// The most characters that the result may have. Text then ends at a page, with metadata.next_page_range.
+    /// A search has 8000 by default, and an outline 20000.
+    #[schemars(range(min = 1))]
+    pub max_chars: Option<usize>,
+    /// A name from metadata.attachments, to read that embedded PDF, XML or text file in place of the document.
+    attachment: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, JsonSchema)]
@@ -101,20 +114,37 @@ impl Arguments {
             let flag = || read(&name, &value, "true or false", boolean);
             match name.as_str() {
                 "page_range" => arguments.page_range = read(&name, &value, PAGE_RANGE, page_range)?,
-                "password" => arguments.password = read(&name, &value, "a string", password)?,
+                "password" => arguments.password = read(&name, &value, "a string", text)?,
                 "format" => arguments.format = read(&name, &value, r#""text" or "markdown""#, text_format)?,
                 "tables" => arguments.tables = flag()?,
                 "detail" => arguments.detail = flag()?,
                 "strict" => arguments.strict = flag()?,
+                "query" => arguments.query = read(&name, &value, "a string", text)?.filter(is_filled),
+                "outline" => arguments.outline = flag()?,
+                "max_chars" => arguments.max_chars = read(&name, &value, "a whole number above 0", count)?,
+                "attachment" => arguments.attachment = read(&name, &value, "a string", text)?.filter(is_filled),
                 _ => return Err(unknown_field(&name)),
             }
         }
         Ok(arguments)
     }
 
+    /// The operator's `default_pages` do not narrow a lookup, which would then miss what it is for.
     pub(super) fn selection(&self, default_pages: Option<Range<usize>>) -> Result<Selection> {
-        let pages = self.page_range.map(in_order).transpose()?.or(default_pages);
-        Ok(Selection { pages, password: self.password.clone().filter(|password| !password.is_empty()) })
+        let default_pages = default_pages.filter(|_| self.lookup().is_none());
+        Ok(Selection {
+            pages: self.page_range.map(in_order).transpose()?.or(default_pages),
+            password: self.password.clone().filter(|password| !password.is_empty()),
+            attachment: self.attachment.clone(),
+            ..Selection::default()
+        })
+    }
+
+    /// What to look up, if the text itself is not wanted.
+    pub fn lookup(&self) -> Option<Lookup> {
+        let (outline, strict) = (self.outline == Some(true), self.strict == Some(true));
+        let lookup = Lookup { outline, query: self.query.clone(), max_chars: self.max_chars, strict };
+        (outline || lookup.query.is_some()).then_some(lookup)
     }
 
     pub(super) fn options(&self, size_limit: usize) -> Options {
@@ -127,6 +157,7 @@ impl Arguments {
             hidden_text: false,
             strict: self.strict.unwrap_or(false),
             size_limit: Some(size_limit),
+            max_chars: self.max_chars,
         }
     }
 }
@@ -160,9 +191,18 @@ fn index(value: &Value) -> Option<usize> {
     (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
 }
 
-/// A password of digits often arrives as a number.
-fn password(value: &Value) -> Option<String> {
-    value.as_str().map(str::to_owned).or_else(|| value.as_u64().map(|number| number.to_string()))
+fn count(value: &Value) -> Option<usize> {
+    index(value).filter(|&count| count > 0)
+}
+
+/// A password or a query of digits often arrives as a number.
+fn text(value: &Value) -> Option<String> {
+    value.as_str().map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string))
+}
+
+/// Models fill a field that they do not need with an empty string.
+fn is_filled(text: &impl AsRef<str>) -> bool {
+    !text.as_ref().trim().is_empty()
 }
 
 fn boolean(value: &Value) -> Option<bool> {

@@ -20,12 +20,13 @@ pub(crate) use self::access::Access;
 pub(crate) use self::envelope::{Trace, failure, http_status, success};
 pub(crate) use self::input::{Arguments, Input, parse_page_range};
 pub(crate) use self::queue::Queue;
-use self::reply::Output;
 pub(crate) use self::reply::{Delivery, Reply};
+use self::reply::{Gathering, Output};
 use self::room::{Need, Room};
 use crate::budget::{Budget, Route};
 use crate::deadline::Deadline;
 use crate::extract::{Extractor, Resources, Selection};
+use crate::output::Sink;
 use crate::source::{Source, from_file};
 use crate::{ErrorCode, Result};
 
@@ -134,10 +135,13 @@ impl Skill {
             Source::Memory(_) => open(&self.uploads)?,
             _ => room.open(open, |opened| opened.tail().len())?,
         };
-        let options = arguments.options(delivery.size_limit(self.max_response, room.largest_response()));
-        Output::collect(options, *delivery, room, self.long_share(opened.size()), |sink| {
-            self.extractor.run_opened(opened, selection, deadline, sink)
-        })
+        let size_limit = delivery.size_limit(self.max_response, room.largest_response());
+        let gathering = Gathering { delivery: *delivery, size_limit, long_share: self.long_share(opened.size()), room };
+        let run = |sink: &mut dyn Sink| self.extractor.run_opened(opened, selection, deadline, sink);
+        match arguments.lookup() {
+            Some(lookup) => gathering.look_up(lookup, run),
+            None => gathering.read(arguments.options(size_limit), run),
+        }
     }
 
     /// The least room for a long request on a file of `size` bytes. It is so large that long requests run out of room

@@ -53,7 +53,8 @@ fn lenient_input() -> Value {
             "page_range" => {
                 plain["items"] = json!({ "anyOf": [plain["items"], { "type": "string", "pattern": "^[0-9]+$" }] })
             }
-            "password" => spellings.push(json!({ "type": "integer", "minimum": 0 })),
+            "password" | "query" | "attachment" => spellings.push(json!({ "type": "number" })),
+            "max_chars" => spellings.push(json!({ "type": "string", "pattern": "^0*[1-9][0-9]*$" })),
             _ if plain["type"] == "boolean" => spellings.push(json!({ "enum": ["true", "false"] })),
             _ => {}
         }

@@ -9,11 +9,12 @@ use serde_json::Value;
 
 use super::room::Room;
 use crate::budget::Reservation;
+use crate::lookup::{Finder, Lookup};
 use crate::output::{DocumentInfo, ExtractedPage, Notice, Options, Sink, Summary, Wants, Writer, json};
 use crate::{ErrorCode, Result};
 
-/// What a writer holds besides its result.
-const WRITER: usize = 64 << 10;
+/// What a sink holds besides its result: buffers, or the candidates of a search.
+const SINK: usize = 256 << 10;
 /// A request that reads more pages than this is long. So many take milliseconds, which is all that starting again loses.
 const SHORT_PAGES: usize = 32;
 /// Room that the response limit keeps for the envelope.
@@ -34,7 +35,7 @@ pub(crate) enum Delivery {
 impl Delivery {
     /// The size limit that keeps a response within `max_response`, and within `room` bytes of memory.
     pub(super) fn size_limit(self, max_response: usize, room: usize) -> usize {
-        let (on_the_wire, in_memory) = (max_response.saturating_sub(ENVELOPE), room.saturating_sub(4 * WRITER));
+        let (on_the_wire, in_memory) = (max_response.saturating_sub(ENVELOPE), room.saturating_sub(SINK));
         match self {
             Self::Plain | Self::Quoted => on_the_wire.min(in_memory),
             Self::Structured => (on_the_wire / 2).min(in_memory / TREE_FACTOR),
@@ -70,75 +71,94 @@ impl Reply {
     }
 }
 
-impl Output {
-    /// Gathers what `run` sends to its sink. `long_share` is the least room to take if the request proves long.
-    pub(super) fn collect(
-        options: Options,
-        delivery: Delivery,
-        room: &mut Room,
-        long_share: usize,
+/// Makes the [`Output`] of one attempt.
+pub(super) struct Gathering<'a> {
+    pub delivery: Delivery,
+    pub size_limit: usize,
+    /// The least room to take if the request proves long.
+    pub long_share: usize,
+    pub room: &'a mut Room,
+}
+
+impl Gathering<'_> {
+    /// The text and tables that `run` sends to its sink.
+    pub fn read(mut self, options: Options, run: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Output> {
+        let mut out = Chunks::new(self.delivery);
+        let summary = self.watch(Writer::new(&mut out, options), Writer::size, run)?.finish()?;
+        self.output(out, summary)
+    }
+
+    /// What `lookup` finds in the pages that `run` sends to its sink.
+    pub fn look_up(mut self, mut lookup: Lookup, run: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Output> {
+        // No character takes more bytes than this, even when it is quoted.
+        let chars = lookup.chars().min(self.size_limit / 3);
+        lookup.max_chars = Some(chars);
+        let (found, summary) = self.watch(Finder::new(&lookup)?, Finder::size, run)?.finish()?;
+        let mut out = Chunks::new(self.delivery);
+        out.push(&found.to_json_line());
+        self.output(out, summary)
+    }
+
+    /// Has `run` fill `sink`, and keeps the room in step with its `size`.
+    fn watch<S: Sink>(
+        &mut self,
+        sink: S,
+        size: fn(&S) -> usize,
         run: impl FnOnce(&mut dyn Sink) -> Result<()>,
-    ) -> Result<Self> {
-        let mut out = Chunks { chunks: Vec::new(), quoted: delivery == Delivery::Quoted };
-        let (writer, size_limit) = (Writer::new(&mut out, options), options.size_limit.unwrap_or(usize::MAX));
-        let mut sink = RoomSink { writer, room, long_share, size_limit, pages_done: 0, pages_wanted: 0 };
-        run(&mut sink)?;
-        let summary = sink.writer.finish()?;
-        let mut chunks = out.chunks;
+    ) -> Result<S> {
+        let mut watched = Watched { sink, size, gathering: self, pages_done: 0, pages_wanted: 0 };
+        run(&mut watched).map(|()| watched.sink)
+    }
+
+    fn output(self, Chunks { mut chunks, .. }: Chunks, summary: Summary) -> Result<Output> {
         let (mut bytes, mut tree) = (chunks.iter().map(Vec::len).sum(), None);
-        if delivery == Delivery::Structured {
+        if self.delivery == Delivery::Structured {
             // The text, the tree's strings and the message as it is sent; then a node for each value.
             bytes = 7 * bytes + 128 * chunks.iter().flatten().filter(|&&byte| byte == b',').count();
-            room.cover(bytes, bytes)?;
+            self.room.cover(bytes, bytes)?;
             chunks = vec![chunks.concat()];
             tree = Some(serde_json::from_slice(&chunks[0]).map_err(|e| ErrorCode::Internal.because(e.to_string()))?);
         }
-        Ok(Self { chunks, tree, summary, bytes })
+        Ok(Output { chunks, tree, summary, bytes })
     }
 }
 
-/// Keeps the room in step with what is written.
-struct RoomSink<'a> {
-    writer: Writer<&'a mut Chunks>,
-    room: &'a mut Room,
-    long_share: usize,
-    size_limit: usize,
+/// A sink whose room grows with it.
+struct Watched<'a, 'b, S> {
+    sink: S,
+    size: fn(&S) -> usize,
+    gathering: &'a mut Gathering<'b>,
     pages_done: usize,
     pages_wanted: usize,
 }
 
-impl RoomSink<'_> {
-    /// The size of the whole result, if the pages to come are somewhat fuller than those so far.
-    fn expected_size(&self) -> usize {
-        let by_pages = (self.writer.size() / self.pages_done).saturating_mul(self.pages_wanted);
-        by_pages.saturating_add(by_pages / 4).min(self.size_limit).max(self.writer.size())
-    }
-}
-
-impl Sink for RoomSink<'_> {
+impl<S: Sink> Sink for Watched<'_, '_, S> {
     fn wants(&self) -> Wants {
-        self.writer.wants()
+        self.sink.wants()
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
         self.pages_wanted = info.page_range.len();
-        self.writer.begin(info)
+        self.sink.begin(info)
     }
 
     fn page(&mut self, page: ExtractedPage) -> Result<ControlFlow<()>> {
-        let flow = self.writer.page(page)?;
+        let flow = self.sink.page(page)?;
         self.pages_done += 1;
-        let size = self.writer.size();
-        if self.pages_done > SHORT_PAGES && !self.room.is_long() {
-            self.room.become_long(self.long_share, WRITER + self.expected_size())?;
+        let Gathering { size_limit, long_share, room, .. } = self.gathering;
+        let (size, is_long) = ((self.size)(&self.sink), self.pages_done > SHORT_PAGES);
+        // The first few pages say little about the rest, which may be somewhat fuller.
+        let expected =
+            if is_long { (size / self.pages_done).saturating_mul(self.pages_wanted) / 4 * 5 } else { 2 * size };
+        let expected = SINK + expected.min(*size_limit);
+        if is_long && flow.is_continue() && !room.is_long() {
+            room.become_long(*long_share, expected)?;
         }
-        // The first few pages say little about the rest.
-        let expected = if self.room.is_long() { self.expected_size() } else { 2 * size };
-        self.room.cover(WRITER + size, WRITER + expected).map(|()| flow)
+        room.cover(SINK + size, expected).map(|()| flow)
     }
 
     fn end(&mut self, notices: &[Notice]) -> Result<()> {
-        self.writer.end(notices)
+        self.sink.end(notices)
     }
 }
 
@@ -148,8 +168,12 @@ struct Chunks {
     quoted: bool,
 }
 
-impl Write for Chunks {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+impl Chunks {
+    fn new(delivery: Delivery) -> Self {
+        Self { chunks: Vec::new(), quoted: delivery == Delivery::Quoted }
+    }
+
+    fn push(&mut self, bytes: &[u8]) {
         let mut chunk = Vec::new();
         if self.quoted {
             chunk.reserve_exact(json::quoted_length(bytes) + 1);
@@ -158,6 +182,12 @@ impl Write for Chunks {
             chunk.extend_from_slice(bytes);
         }
         self.chunks.push(chunk);
+    }
+}
+
+impl Write for Chunks {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.push(bytes);
         Ok(bytes.len())
     }
 

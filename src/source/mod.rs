@@ -94,6 +94,11 @@ pub trait ByteSource: Send + Sync {
     }
 }
 
+/// A whole document that someone else has accounted for.
+pub(crate) fn in_memory(bytes: Bytes) -> Box<dyn ByteSource> {
+    Box::new(InMemory::borrowed(bytes))
+}
+
 /// Opens sources, and keeps the clients and connections that they share.
 ///
 /// The default finds credentials as Google's libraries do, or uses the emulator at `STORAGE_EMULATOR_HOST`.
@@ -127,7 +132,7 @@ impl Storage {
             Source::Object { bucket, name } => {
                 gcs::open(self.gcs.bucket(bucket)?, name, self.spill_limit, budget, deadline)
             }
-            Source::Memory(bytes) => Ok(Box::new(InMemory::borrowed(bytes.clone()))),
+            Source::Memory(bytes) => Ok(in_memory(bytes.clone())),
             Source::Stdin => file::open_stream(std::io::stdin().lock(), "standard input", budget, deadline),
         }
     }

@@ -43,7 +43,7 @@ pub fn extract_as(file: &[u8], options: Options) -> Extraction {
 }
 
 pub fn extract_range(file: &[u8], pages: Range<usize>) -> Result<Extraction> {
-    extract_selection(file, &Selection { pages: Some(pages), password: None })
+    extract_selection(file, &Selection { pages: Some(pages), ..Selection::default() })
 }
 
 /// The text of each page, trimmed.

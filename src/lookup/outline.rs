@@ -1,0 +1,108 @@
+//! A document's headings and table captions, within a size.
+
+use super::chars_of;
+use crate::Result;
+use crate::document::{Element, Role};
+use crate::output::{ExtractedPage, OutlineEntry, OutlineKind, Report, shortened};
+use crate::text::says_continued;
+
+/// A title is cut to this many characters.
+const LONGEST_TITLE: usize = 120;
+/// Room for the warning that the outline was cut, and for `next_page_range`.
+const NOTICE_CHARS: usize = 400;
+/// A table of so many rows, with no more than so many lines above it, is what its page is about.
+const MAIN_TABLE_ROWS: usize = 10;
+const MAIN_TABLE_LINES_ABOVE: usize = 5;
+
+pub(super) struct Outline {
+    entries: Vec<Listed>,
+    pub chars: usize,
+    most_chars: usize,
+    /// The deepest level that is still listed, once any has been dropped.
+    deepest: Option<u8>,
+    /// The first page that had no room, once nothing is left to drop.
+    cut_at: Option<usize>,
+    /// That of the latest heading.
+    level: u8,
+}
+
+struct Listed {
+    entry: OutlineEntry,
+    /// The level with which it is dropped. The title of a page's main table has 1 wherever it stands, since that is
+    /// how a financial statement is printed, and what an outline is most often asked for.
+    rank: u8,
+    chars: usize,
+}
+
+impl Outline {
+    pub fn new(most_chars: usize) -> Self {
+        Self { entries: Vec::new(), chars: 0, most_chars, deepest: None, cut_at: None, level: 0 }
+    }
+
+    pub fn add(&mut self, page: &ExtractedPage) {
+        if self.cut_at.is_some() {
+            return;
+        }
+        let elements: Vec<_> = page.structure.elements.iter().filter(|element| element.role.is_content()).collect();
+        let is_main_table = |element: &&Element| matches!(element.role, Role::Table(index) if !element.continues && page.page.tables[index].row_count >= MAIN_TABLE_ROWS);
+        let main_table = elements.iter().take(MAIN_TABLE_LINES_ABOVE + 1).position(is_main_table);
+        for (index, element) in elements.iter().enumerate() {
+            let caption = element.table_head.as_ref().and_then(|head| head.caption.as_deref());
+            let (kind, level, title) = match (element.role, caption) {
+                (Role::Heading { level }, _) => {
+                    self.level = level;
+                    (OutlineKind::Heading, level, element.text.as_str())
+                }
+                (_, Some(caption)) if !element.continues => (OutlineKind::Table, self.level + 1, caption),
+                _ => continue,
+            };
+            let rank = if main_table.is_some_and(|table| index <= table) { 1 } else { level };
+            let (title, label) = (shortened(title, LONGEST_TITLE), page.structure.label.clone());
+            self.list(OutlineEntry { level, title, page: page.number, label, kind }, rank);
+        }
+        self.fit(self.most_chars);
+    }
+
+    /// The entries that fit in `room` characters. If any are left out, `report` says which.
+    pub fn finish(mut self, room: usize, report: &mut Report) -> Result<Vec<OutlineEntry>> {
+        if self.chars > room || self.deepest.is_some() || self.cut_at.is_some() {
+            self.fit(room.saturating_sub(NOTICE_CHARS));
+            if let Some(deepest) = self.deepest {
+                let remedy = "a page_range or a larger max_chars gives them";
+                report.note_cut(format!("the outline leaves out entries deeper than level {deepest}; {remedy}"))?;
+            }
+            self.cut_at.into_iter().try_for_each(|page| report.end_before(page))?;
+        }
+        Ok(self.entries.into_iter().map(|listed| listed.entry).collect())
+    }
+
+    fn list(&mut self, entry: OutlineEntry, rank: u8) {
+        let is_repeat = self.entries.last().is_some_and(|Listed { entry: last, .. }| {
+            last.page == entry.page && last.title == entry.title || entry.page > 1 && says_continued(&entry.title)
+        });
+        if !is_repeat && self.deepest.is_none_or(|deepest| rank <= deepest) {
+            let chars = chars_of(&entry);
+            self.chars += chars;
+            self.entries.push(Listed { entry, rank, chars });
+        }
+    }
+
+    /// Drops the deepest levels, and then the last pages but never the first, until the rest has `room`.
+    fn fit(&mut self, room: usize) {
+        while self.chars > room {
+            let ranks = self.entries.iter().map(|listed| listed.rank);
+            let (Some(least), Some(most)) = (ranks.clone().min(), ranks.max()) else { return };
+            let (first, last) = (self.entries[0].entry.page, self.entries[self.entries.len() - 1].entry.page);
+            if least < most {
+                self.deepest = Some(most - 1);
+                self.entries.retain(|listed| listed.rank < most);
+            } else if first < last {
+                self.cut_at = Some(last);
+                self.entries.retain(|listed| listed.entry.page < last);
+            } else {
+                return;
+            }
+            self.chars = self.entries.iter().map(|listed| listed.chars).sum();
+        }
+    }
+}
