@@ -46,19 +46,28 @@ impl Outline {
         let elements: Vec<_> = page.structure.elements.iter().filter(|element| element.role.is_content()).collect();
         let is_main_table = |element: &&Element| matches!(element.role, Role::Table(index) if !element.continues && page.page.tables[index].row_count >= MAIN_TABLE_ROWS);
         let main_table = elements.iter().take(MAIN_TABLE_LINES_ABOVE + 1).position(is_main_table);
+        let mut has_heading = false;
         for (index, element) in elements.iter().enumerate() {
+            let is_main = main_table.is_some_and(|table| index <= table);
             let caption = element.table_head.as_ref().and_then(|head| head.caption.as_deref());
-            let (kind, level, title) = match (element.role, caption) {
+            let (kind, title, is_main) = match (element.role, caption) {
                 (Role::Heading { level }, _) => {
-                    self.level = level;
-                    (OutlineKind::Heading, level, element.text.as_str())
+                    (self.level, has_heading) = (level, true);
+                    (OutlineKind::Heading, element.text.as_str().into(), is_main)
                 }
-                (_, Some(caption)) if !element.continues => (OutlineKind::Table, self.level + 1, caption),
+                // Whatever stands above a main table is its title, though nothing in its type may say so.
+                (Role::Table(_), _) if is_main && index > 0 && !has_heading => {
+                    let lines: Vec<_> = elements[..index].iter().map(|above| above.text.as_str()).collect();
+                    (OutlineKind::Table, lines.join(" "), true)
+                }
+                (_, Some(caption)) if !element.continues => {
+                    (OutlineKind::Table, caption.into(), is_main && !has_heading)
+                }
                 _ => continue,
             };
-            let rank = if main_table.is_some_and(|table| index <= table) { 1 } else { level };
-            let (title, label) = (shortened(title, LONGEST_TITLE), page.structure.label.clone());
-            self.list(OutlineEntry { level, title, page: page.number, label, kind }, rank);
+            let level = self.level + u8::from(kind == OutlineKind::Table);
+            let (title, label) = (shortened(title.trim(), LONGEST_TITLE), page.structure.label.clone());
+            self.list(OutlineEntry { level, title, page: page.number, label, kind }, if is_main { 1 } else { level });
         }
         self.fit(self.most_chars);
     }
@@ -77,9 +86,7 @@ impl Outline {
     }
 
     fn list(&mut self, entry: OutlineEntry, rank: u8) {
-        let is_repeat = self.entries.last().is_some_and(|Listed { entry: last, .. }| {
-            last.page == entry.page && last.title == entry.title || entry.page > 1 && says_continued(&entry.title)
-        });
+        let is_repeat = entry.title.is_empty() || !self.entries.is_empty() && says_continued(&entry.title);
         if !is_repeat && self.deepest.is_none_or(|deepest| rank <= deepest) {
             let chars = chars_of(&entry);
             self.chars += chars;

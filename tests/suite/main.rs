@@ -2,6 +2,7 @@
 
 mod support;
 
+mod agents;
 mod backfill;
 mod cases;
 mod command_line;

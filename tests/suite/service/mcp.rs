@@ -10,7 +10,11 @@ fn request(method: &str, params: Value) -> Value {
 }
 
 pub fn call(arguments: Value) -> Value {
-    request("tools/call", json!({ "name": "pdf_parser", "arguments": arguments }))
+    call_tool("pdf_parser", arguments)
+}
+
+fn call_tool(name: &str, arguments: Value) -> Value {
+    request("tools/call", json!({ "name": name, "arguments": arguments }))
 }
 
 fn initialize() -> Value {
@@ -40,6 +44,37 @@ fn the_tool_has_the_skills_schemas_and_output() {
     assert_eq!(result["structuredContent"], output);
     assert_eq!(serde_json::from_str::<Value>(result["content"][0]["text"].as_str().unwrap()).unwrap(), output);
     assert_eq!(service.log_line("by-mcp")["transport"], "mcp");
+}
+
+#[test]
+fn the_lookups_are_tools_of_their_own_and_cover_the_whole_document() {
+    let service =
+        Service::start(&["--root", concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures"), "--default-page-range=0,10"]);
+    let tools = post(&service, &[], &request("tools/list", json!({})))["tools"].take();
+    assert_eq!([&tools[1]["name"], &tools[2]["name"]], ["pdf_outline", "pdf_search"]);
+    assert_eq!(tools[2]["inputSchema"]["required"], json!(["file_url", "query"]));
+    let output = |name, arguments| post(&service, &[], &call_tool(name, arguments))["structuredContent"].take();
+
+    let input = json!({ "file_url": "annual-report.pdf", "query": "dividends paid" });
+    let found = output("pdf_search", input.clone());
+    assert_eq!((&found["matches"][0]["page"], &found), (&json!(69), &service.invoke(input).output()));
+    let outline = output("pdf_outline", json!({ "file_url": "annual-report.pdf", "query": "" }));
+    assert!(outline["outline"].to_string().contains("Cash Flows") && outline.get("matches").is_none());
+    for result in [&found, &outline] {
+        jsonschema::validate(&tools[1]["outputSchema"], result).unwrap();
+    }
+    assert_eq!(post(&service, &[], &call_tool("pdf_search", json!({ "file_url": REPORT })))["isError"], true);
+}
+
+#[test]
+fn a_result_is_by_default_one_that_clients_take_whole() {
+    let service = Service::start(&[]);
+    service.gcs.put(REPORT, dense_pages(30));
+    let result = post(&service, &[], &call(json!({ "file_url": REPORT })));
+    assert!((30_000..=35_000).contains(&result["content"][0]["text"].as_str().unwrap().len()));
+    assert_eq!(result["structuredContent"]["metadata"]["degraded"], true);
+    let whole = post(&service, &[], &call(json!({ "file_url": REPORT, "max_chars": "200000" })));
+    assert_eq!(whole["structuredContent"]["metadata"]["page_range"], json!([0, 30]));
 }
 
 #[test]
