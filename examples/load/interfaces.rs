@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use pdf_parser::Lookup;
 use pdf_parser::extract::{Extractor, Resources, Selection};
 use pdf_parser::output::{Format, Options, Summary};
 use pdf_parser::source::Source;
@@ -83,6 +84,8 @@ pub fn compare(documents: [&Document; 2], python: Option<&Path>) {
         row(&format!("{transport:?}"), &|document, variant| call(transport, document, &variant.arguments));
     }
 
+    lookups(&extractor, documents[1]);
+
     let Some(python) = python else { return };
     println!("\n| Pages | Skill call ms | Python process ms | Ratio |\n|---|---|---|---|");
     for document in documents {
@@ -91,6 +94,28 @@ pub fn compare(documents: [&Document; 2], python: Option<&Path>) {
         worker.args(["-c", PYMUPDF]).arg(&document.path).stdout(Stdio::null());
         let theirs = median(|| _ = time(&mut worker));
         println!("| {} | {ours:.2} | {theirs:.0} | {:.0} |", document.pages, theirs / ours);
+    }
+}
+
+/// Prints what a search and an outline cost beside an extraction.
+fn lookups(extractor: &Extractor, document: &Document) {
+    const QUERY: &str = "consolidated statement of cash flows operating activities";
+    let (source, service) = (Source::File(document.path.clone()), Service::start(document, &ONE_THREAD));
+    let row = |name: &str, [read, search, outline]: [f64; 3]| {
+        println!("| {name} | {read:.1} | {search:.1} | {:.2} | {outline:.1} | {:.2} |", search / read, outline / read);
+    };
+    println!("\nMedian ms for {} pages, with one thread\n", document.pages);
+    println!("| Interface | Extraction | Search | Ratio | Outline | Ratio |\n|---|---|---|---|---|---|");
+    let look_up = |lookup| median(|| _ = extractor.look_up(&source, &Selection::default(), &lookup).unwrap());
+    let read = median(|| _ = extract(extractor, &document.path, Options::default()));
+    row("Library", [read, look_up(Lookup::search(QUERY)), look_up(Lookup::outline())]);
+    let command = |words: &[&str]| {
+        median(|| _ = time(program().arg(words[0]).arg(&document.path).args(&words[1..]).args(ONE_THREAD)))
+    };
+    row("CLI", [&["extract"][..], &["search", QUERY], &["outline"]].map(command));
+    for transport in Transport::ALL {
+        let call = |arguments| median(|| assert!(matches!(service.call(transport, document, &arguments), 200 | 206)));
+        row(&format!("{transport:?}"), [json!({}), json!({ "query": QUERY }), json!({ "outline": true })].map(call));
     }
 }
 

@@ -4,7 +4,10 @@
 //! cargo build --release --bins --example load && target/release/examples/load FOLDER
 //! ```
 
+mod fairness;
 mod interfaces;
+#[path = "../../tests/suite/support/pdf.rs"]
+mod pdf;
 mod service;
 
 use std::collections::BTreeMap;
@@ -40,6 +43,7 @@ struct Args {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
     Crowd,
+    Fairness,
     Soak,
     Interfaces,
 }
@@ -67,6 +71,9 @@ fn main() {
     let small = Document::read(concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/invoice.pdf").as_ref());
     if wants(Part::Crowd) {
         crowd(&documents);
+    }
+    if wants(Part::Fairness) {
+        fairness::measure(&small, &documents);
     }
     if wants(Part::Soak) {
         soak(&small);

@@ -1,6 +1,7 @@
 //! The program under test, as a service and as a command.
 
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Write};
+use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
@@ -34,7 +35,7 @@ pub fn batch(documents: &[Document], copies: usize, args: &[&str]) -> Duration {
     time(program().arg("batch").arg(input.path()).arg("--out").arg(output.path()).args(args))
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Transport {
     Invoke,
     Upload,
@@ -81,6 +82,10 @@ impl Service {
                 post("/v1/extract").query_pairs(query).send(&document.bytes)
             }
             Transport::Mcp => {
+                // Its default size would end most results early.
+                if input.get("query").or(input.get("outline")).is_none() {
+                    input["max_chars"] = u32::MAX.into();
+                }
                 let params = json!({ "name": "pdf_parser", "arguments": input });
                 let call = json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params });
                 let request = post("/mcp").header("Accept", "application/json, text/event-stream");
@@ -103,6 +108,13 @@ impl Service {
             200 if has("next_page_range") => 206,
             status => status,
         }
+    }
+
+    /// A connection on which `bytes` have been sent, and nothing more unless its holder does.
+    pub fn begin(&self, bytes: &[u8]) -> TcpStream {
+        let mut stream = TcpStream::connect(self.url.trim_start_matches("http://")).expect("the service listens");
+        _ = stream.write_all(bytes);
+        stream
     }
 
     /// A size that the kernel reports, such as `VmRSS`.

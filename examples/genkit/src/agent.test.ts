@@ -17,16 +17,32 @@ interface GeminiRequest {
   tools: { functionDeclarations: { name: string; parameters: { properties: object } }[] }[];
 }
 
-// It calls the first tool with the prompt as its arguments, then answers with what it was offered and given.
+/** The characters of the latest request to the model: the tools, the question and every result so far. */
+let contextSize = 0;
+
+// The prompt is the arguments of its first call. If that was a search, it reads the best match's page, as the tools'
+// descriptions advise. Then it answers with what it was offered and what it was last given.
+function nextPart({ contents, tools }: GeminiRequest): object {
+  const tool = (name: string) => tools[0].functionDeclarations.find((tool) => tool.name.endsWith(name));
+  const reader = tool('pdf_parser') ?? assert.fail('no tool reads');
+  const args = JSON.parse(contents[0].parts[0].text ?? '');
+  const results = contents.flatMap(({ parts }) => parts.flatMap((part) => part.functionResponse?.response ?? []));
+  if (results.length === 0) return { functionCall: { name: ((args.query && tool('pdf_search')) || reader).name, args } };
+  if (results.length === 1 && args.query) {
+    const page = Number(/"matches\\*":\[\{\\*"page\\*":(\d+)/.exec(JSON.stringify(results[0]))?.[1]);
+    const read = { file_url: args.file_url, page_range: [page - 1, page], format: 'markdown', tables: false };
+    return { functionCall: { name: reader.name, args: read } };
+  }
+  const fields = Object.keys(reader.parameters.properties);
+  return { text: JSON.stringify({ fields, calls: results.length, result: results.at(-1) }) };
+}
+
 const gemini = createServer(async (request, response) => {
-  const { contents, tools } = (await json(request)) as GeminiRequest;
-  const { name, parameters } = tools[0].functionDeclarations[0];
-  const { text, functionResponse } = contents[contents.length - 1].parts[0];
-  const part = functionResponse
-    ? { text: JSON.stringify({ fields: Object.keys(parameters.properties), result: functionResponse.response }) }
-    : { functionCall: { name, args: JSON.parse(text ?? '') } };
+  const body = (await json(request)) as GeminiRequest;
+  contextSize = JSON.stringify(body).length;
   response.setHeader('Content-Type', 'application/json');
-  response.end(JSON.stringify({ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }] }));
+  const content = { role: 'model', parts: [nextPart(body)] };
+  response.end(JSON.stringify({ candidates: [{ content, finishReason: 'STOP' }] }));
 });
 await once(gemini.listen(0, '127.0.0.1'), 'listening');
 after(() => gemini.close());
@@ -41,10 +57,18 @@ async function checkToolLoop(tools: ToolAction[]): Promise<void> {
   const ask = async (input: object) => (await ai.generate({ prompt: JSON.stringify(input), tools })).text;
 
   const answer = await ask({ file_url: invoice, page_range: [0, 1], format: 'markdown' });
-  const fields = ['file_url', 'page_range', 'password', 'format', 'tables', 'detail', 'strict'];
-  assert.deepEqual(JSON.parse(answer).fields, fields);
+  const { fields } = JSON.parse(answer) as { fields: string[] };
+  for (const field of ['file_url', 'page_range', 'password', 'query', 'outline', 'max_chars', 'attachment']) {
+    assert.ok(fields.includes(field), field);
+  }
   assert.match(answer, /<!-- page 1 -->.*\$13,611\.46/);
   assert.match(await ask({ file_url: `${invoice}.absent` }), /NOT_FOUND/);
+
+  // One figure from ninety pages, in two calls. English in JSON takes about four characters a token.
+  const found = await ask({ file_url: 'annual-report.pdf', query: 'statement of cash flows operating activities' });
+  assert.match(found, /"calls":2.*<!-- page 69 -->.*operating activities \| 58,116/);
+  console.log(`the model's context has ${contextSize} characters`);
+  assert.ok(contextSize < 4 * 5000);
 }
 
 test('by defineTool', async () => checkToolLoop(await httpTools(ai, service)));

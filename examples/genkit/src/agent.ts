@@ -1,4 +1,5 @@
-// Two ways to give a Genkit agent the pdf_parser skill.
+// Two ways to give a Genkit agent the pdf_parser skill. Its descriptions teach the model to search first, and then
+// to read only the page that it needs.
 
 import { createMcpClient } from '@genkit-ai/mcp';
 import type { Genkit, JSONSchema7, ToolAction } from 'genkit';
@@ -38,7 +39,7 @@ export async function httpTools(ai: Genkit, service: Service): Promise<ToolActio
   return [tool];
 }
 
-/** The same skill through MCP. Call `disable()` on the client when the agent has finished. */
+/** The same skill through MCP, as three tools. Call `disable()` on the client when the agent has finished. */
 export function mcpClient(service: Service) {
   return createMcpClient({
     name: 'pdf-parser',

@@ -1,6 +1,6 @@
 // Asks Gemini a question about a PDF. It needs GEMINI_API_KEY and a running `pdf-parser serve`:
 //
-//   npm start -- 'What is the total in gs://bucket/invoice.pdf?'
+//   npm start -- 'What was the cash from operations in gs://bucket/annual-report.pdf?'
 
 import { googleAI } from '@genkit-ai/google-genai';
 import { genkit } from 'genkit';
