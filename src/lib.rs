@@ -62,6 +62,8 @@ pub use error::{Error, ErrorCode, Result};
 pub use extract::{Extractor, Resources, Selection};
 pub use lookup::Lookup;
 #[doc(inline)]
+pub use output::records::{Record, RecordCell, RecordKind, TablePart};
+#[doc(inline)]
 pub use output::{
     Attachment, Block, BlockKind, Cell, Extraction, Format, Match, MatchKind, Metadata, Options, OutlineEntry,
     OutlineKind, PageDetail, Summary, Table, Warning, WarningCode,

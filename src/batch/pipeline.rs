@@ -207,17 +207,18 @@ impl<'a> Pipeline<'a> {
         let Batch { options, selection, .. } = self.batch;
         let stat = document.stat.take().map_or_else(|| stat_file(document.source.as_ref()), Ok);
         let version = document.stat.insert(stat.map_err(Failure::of_document)?).version.clone();
-        let source = bytes.map_or_else(|| Source::parse(&document.source), |bytes| Ok(Source::Memory(bytes)));
-        let source = source.map_err(Failure::of_document)?;
+        let named = Source::parse(&document.source).map_err(Failure::of_document)?;
+        let downloaded = bytes.map(Source::Memory);
+        let source = downloaded.as_ref().unwrap_or(&named);
 
         let mut file = self.destination.begin(&document.result(options.format)).map_err(Failure::of_result)?;
-        let mut writer = Writer::new(&mut file, *options);
-        let opened = self.extractor.storage().open(&source, &self.sizing.sources, deadline);
+        let mut writer = Writer::of(&named, &mut file, *options);
+        let opened = self.extractor.storage().open(source, &self.sizing.sources, deadline);
         let outcome = opened.and_then(|opened| self.extractor.run_opened(opened, selection, deadline, &mut writer));
         let outcome = outcome.and_then(|()| writer.finish());
         let summary = outcome.map_err(|error| match file.failure.take() {
             Some(error) => Failure::of_result(error),
-            None => Failure::of_extraction(error, &source),
+            None => Failure::of_extraction(error, source),
         })?;
         let success = Success { done: Done::new(version, file.size, &summary, self.means), pages: summary.pages };
         Ok((success, file.publish_or_defer(&self.stop).map_err(Failure::of_result)?))

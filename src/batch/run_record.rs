@@ -10,7 +10,7 @@ use super::destination::Destination;
 use super::ledger::LedgerFiles;
 use super::named_source::STATE;
 use super::settings::Batch;
-use crate::output::Options;
+use crate::output::{Format, Options};
 use crate::source::io_error;
 use crate::{ErrorCode, Result};
 
@@ -34,7 +34,7 @@ fn name() -> String {
 
 /// Every setting that changes a result. The password is none: it only decides whether there is one.
 fn options_of(batch: &Batch) -> serde_json::Map<String, Value> {
-    let Options { format, markdown, tables, detail, strict, .. } = batch.options;
+    let Options { format, markdown, tables, detail, strict, chunk_size, .. } = batch.options;
     let run = |pages: &Range<usize>| match pages.end {
         usize::MAX => format!("{}-", pages.start + 1),
         end => format!("{}-{end}", pages.start + 1),
@@ -48,6 +48,7 @@ fn options_of(batch: &Batch) -> serde_json::Map<String, Value> {
         ("detail", json!(detail)),
         ("strict", json!(strict)),
         ("pages", json!(pages)),
+        ("chunk_size", json!((format == Format::Jsonl).then_some(chunk_size))),
     ];
     options.into_iter().map(|(key, value)| (key.into(), value)).collect()
 }

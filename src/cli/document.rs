@@ -2,14 +2,19 @@
 
 use std::ops::Range;
 
-use clap::builder::{BoolishValueParser, OsStringValueParser, TypedValueParser};
+use clap::builder::{BoolishValueParser, OsStringValueParser, RangedU64ValueParser, TypedValueParser};
 
 use crate::extract::Selection;
+use crate::output::records::{DEFAULT_CHUNK_SIZE, SMALLEST_CHUNK_SIZE};
 use crate::output::{Format, Options};
 use crate::source::Source;
 
 pub(super) fn source_parser() -> impl TypedValueParser<Value = Source> {
     OsStringValueParser::new().try_map(|text| Source::parse(text).map_err(|error| error.message().to_owned()))
+}
+
+fn chunk_size_parser() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(SMALLEST_CHUNK_SIZE as u64..)
 }
 
 #[derive(clap::Args)]
@@ -52,6 +57,10 @@ pub(super) struct OutputArgs {
     #[arg(long, env = "PDF_PARSER_FORMAT", default_value = "json", ignore_case = true)]
     format: Format,
 
+    /// In jsonl, the most characters in the text of a record
+    #[arg(long, env = "PDF_PARSER_CHUNK_SIZE", value_name = "N", default_value_t = DEFAULT_CHUNK_SIZE, value_parser = chunk_size_parser())]
+    chunk_size: usize,
+
     /// In JSON, make text_content Markdown
     #[arg(long, env = "PDF_PARSER_MARKDOWN", value_parser = BoolishValueParser::new())]
     markdown: bool,
@@ -71,7 +80,7 @@ pub(super) struct OutputArgs {
 
 impl From<OutputArgs> for Options {
     fn from(args: OutputArgs) -> Self {
-        let OutputArgs { format, markdown, detail, no_tables, strict } = args;
+        let OutputArgs { format, chunk_size, markdown, detail, no_tables, strict } = args;
         Self {
             format,
             markdown,
@@ -79,6 +88,7 @@ impl From<OutputArgs> for Options {
             detail,
             hidden_text: detail,
             strict,
+            chunk_size,
             size_limit: None,
             max_chars: None,
         }

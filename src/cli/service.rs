@@ -15,6 +15,7 @@ use clap::builder::BoolishValueParser;
 use super::resources::{ResourceArgs, parse_duration, parse_size};
 use super::stdout;
 use crate::limits::REQUEST_BYTES;
+use crate::output::records::bigquery_schema;
 use crate::server::{self, Log, Severity};
 use crate::skill::{self, Access, Delivery, Input, Skill, Trace, schema};
 use crate::source::io_error;
@@ -34,7 +35,7 @@ pub(super) enum Command {
     Mcp(ServiceArgs),
     /// Run the skill once: its input as JSON on stdin, its envelope on stdout
     Invoke(SkillArgs),
-    /// Print one of the skill's schemas
+    /// Print a schema of the skill, or that of records
     Schema { name: SchemaName },
 }
 
@@ -50,6 +51,8 @@ pub(super) enum SchemaName {
     Openapi,
     /// The descriptor, skill.json
     Skill,
+    /// The records of --format jsonl, for bq load
+    Bigquery,
 }
 
 #[derive(clap::Args)]
@@ -142,6 +145,7 @@ impl SchemaName {
             Self::Gemini => schema::gemini(),
             Self::Openapi => schema::openapi(),
             Self::Skill => schema::descriptor(),
+            Self::Bigquery => bigquery_schema(),
         }
     }
 }

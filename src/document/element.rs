@@ -123,7 +123,7 @@ impl Role {
         }
     }
 
-    pub(super) fn is_running_text(self) -> bool {
+    pub(crate) fn is_running_text(self) -> bool {
         matches!(self, Self::Paragraph | Self::ListItem { .. })
     }
 

@@ -73,7 +73,7 @@ impl Passage {
     }
 
     /// Joins `next` to this, as one line to another.
-    pub(super) fn append(&mut self, next: &Self) {
+    pub(crate) fn append(&mut self, next: &Self) {
         self.prepare_for(&next.text, hyphen::surroundings(&next.text, 0));
         self.push_part(next, 0..next.text.len());
     }

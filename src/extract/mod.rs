@@ -3,6 +3,7 @@
 mod admission;
 mod attachment;
 mod job;
+mod records;
 mod resources;
 mod run;
 mod selection;
@@ -78,7 +79,7 @@ impl Extractor {
     /// Any number of threads may extract at once: each waits for room in the budget, and no more than
     /// [`Resources::threads`] pages are worked on at a time.
     pub fn write(&self, source: &Source, selection: &Selection, options: Options, out: impl Write) -> Result<Summary> {
-        let mut writer = Writer::new(out, options);
+        let mut writer = Writer::of(source, out, options);
         self.run(source, selection, &self.deadline(), &mut writer)?;
         writer.finish()
     }

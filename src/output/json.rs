@@ -65,12 +65,12 @@ pub(super) struct Json(pub Vec<u8>);
 
 impl Json {
     #[inline]
-    fn raw(&mut self, json: &str) -> &mut Self {
+    pub fn raw(&mut self, json: &str) -> &mut Self {
         self.0.extend_from_slice(json.as_bytes());
         self
     }
 
-    fn string(&mut self, text: &str) -> &mut Self {
+    pub fn string(&mut self, text: &str) -> &mut Self {
         self.0.push(b'"');
         escape(text.as_bytes(), &mut self.0);
         self.raw("\"")
@@ -104,7 +104,7 @@ impl Json {
         if std::mem::replace(has_items, true) { self.raw(",") } else { self }
     }
 
-    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) -> &mut Self {
+    pub fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) -> &mut Self {
         let mut has_items = false;
         self.raw("[");
         items.into_iter().for_each(|item| write(self.separate(&mut has_items), item));

@@ -4,6 +4,7 @@ mod csv;
 mod inspect;
 pub(crate) mod json;
 pub mod markdown;
+pub mod records;
 mod report;
 mod spool;
 mod types;

@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::csv::Csv;
 use super::json::{self, Lists, Measure};
 use super::markdown::Markdown;
+use super::records::{Cutter, DEFAULT_CHUNK_SIZE, Record};
 use super::spool::Spool;
 use super::{DocumentInfo, ExtractedPage, Extraction, Notice, Report, Sink, Summary, Wants, too_long, write_failed};
-use crate::Result;
+use crate::source::Source;
+use crate::{ErrorCode, Result};
 
 /// Output leaves in pieces of about this size.
 const BUFFER: usize = 32 << 10;
@@ -28,6 +30,8 @@ pub enum Format {
     Markdown,
     /// The tables alone, with an empty line between them
     Csv,
+    /// Records for retrieval and for warehouses, one JSON object a line
+    Jsonl,
 }
 
 impl Format {
@@ -38,6 +42,7 @@ impl Format {
             Self::Text => "txt",
             Self::Markdown => "md",
             Self::Csv => "csv",
+            Self::Jsonl => "jsonl",
         }
     }
 }
@@ -56,6 +61,8 @@ pub struct Options {
     pub hidden_text: bool,
     /// Whether a degraded result is an error.
     pub strict: bool,
+    /// The most characters in the text of one record of [`Format::Jsonl`].
+    pub chunk_size: usize,
     /// Ends the result at the last page that keeps it within this many bytes, even when it is quoted as a JSON
     /// string. The first page is always written. Such a result uses no temporary file.
     pub size_limit: Option<usize>,
@@ -73,6 +80,7 @@ impl Default for Options {
             detail: false,
             hidden_text: false,
             strict: false,
+            chunk_size: DEFAULT_CHUNK_SIZE,
             size_limit: None,
             max_chars: None,
         }
@@ -86,6 +94,7 @@ enum Body {
     Verbatim,
     Markdown(Markdown, String),
     Csv(Csv),
+    Records(Box<Cutter>),
 }
 
 /// A [`Sink`] that writes the result to `out`, with a buffer of its own. It is complete only after [`Self::finish`].
@@ -104,11 +113,17 @@ pub struct Writer<W> {
 }
 
 impl<W: Write> Writer<W> {
+    /// A writer for a document that has no name.
     pub fn new(out: W, options: Options) -> Self {
+        Self::of(&Source::Stdin, out, options)
+    }
+
+    pub fn of(source: &Source, out: W, options: Options) -> Self {
         let body = match (options.format, options.markdown) {
             (Format::Markdown, _) | (Format::Json, true) => Body::Markdown(Markdown::default(), String::new()),
             (Format::Text | Format::Json, _) => Body::Text,
             (Format::Csv, _) => Body::Csv(Csv::default()),
+            (Format::Jsonl, _) => Body::Records(Box::new(Cutter::new(source, options.chunk_size))),
         };
         Self {
             out,
@@ -163,8 +178,27 @@ impl<W: Write> Writer<W> {
                 put(text);
             }
             Body::Csv(csv) if self.options.tables => csv.write(&page.page.tables, &mut self.buffer),
-            Body::Csv(_) => {}
+            Body::Csv(_) | Body::Records(_) => {}
         }
+    }
+
+    fn write_records(&mut self, records: Vec<Record>) -> Result<()> {
+        records.into_iter().try_for_each(|record| {
+            if self.options.tables { record } else { record.without_table() }.write_line(&mut self.buffer);
+            self.pass_on_if_full()
+        })
+    }
+
+    fn pass_on_if_full(&mut self) -> Result<()> {
+        if self.buffer.len() >= BUFFER {
+            match &mut self.withheld {
+                Some(withheld) => withheld.write_all(&self.buffer),
+                None => self.out.write_all(&self.buffer),
+            }
+            .map_err(write_failed)?;
+            self.buffer.clear();
+        }
+        Ok(())
     }
 
     /// Counts `page`, whose body begins at `start` in the buffer, and says whether the result has room for it.
@@ -187,12 +221,20 @@ impl<W: Write> Writer<W> {
 impl<W: Write> Sink for Writer<W> {
     fn wants(&self) -> Wants {
         let detail = self.lists.is_some() && self.options.detail;
-        let structure = detail || matches!(self.body, Body::Markdown(..));
+        let structure = detail || matches!(self.body, Body::Markdown(..) | Body::Records(_));
         Wants { structure, hidden_text: detail && self.options.hidden_text, marks: false }
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
         self.report.begin(info);
+        if let Body::Records(cutter) = &mut self.body {
+            if self.options.size_limit.or(self.options.max_chars).is_some() {
+                return Err(
+                    ErrorCode::ValidationError.because("records take no limit on their total size: choose pages")
+                );
+            }
+            cutter.begin(info)?;
+        }
         if info.is_text && matches!(self.body, Body::Text | Body::Markdown(..)) {
             self.body = Body::Verbatim;
         }
@@ -216,18 +258,17 @@ impl<W: Write> Sink for Writer<W> {
         if let (Some(lists), Some(draft)) = (&mut self.lists, draft) {
             lists.add(draft, page.number).map_err(write_failed)?;
         }
-        if self.buffer.len() >= BUFFER {
-            match &mut self.withheld {
-                Some(withheld) => withheld.write_all(&self.buffer),
-                None => self.out.write_all(&self.buffer),
-            }
-            .map_err(write_failed)?;
-            self.buffer.clear();
+        if let Body::Records(cutter) = &mut self.body {
+            let records = cutter.page(page);
+            self.write_records(records)?;
         }
-        Ok(ControlFlow::Continue(()))
+        self.pass_on_if_full().map(ControlFlow::Continue)
     }
 
     fn end(&mut self, notices: &[Notice]) -> Result<()> {
-        self.report.end(notices)
+        self.report.end(notices)?;
+        let Body::Records(cutter) = &mut self.body else { return Ok(()) };
+        let records = cutter.end(notices);
+        self.write_records(records)
     }
 }

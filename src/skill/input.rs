@@ -158,6 +158,7 @@ impl Arguments {
             strict: self.strict.unwrap_or(false),
             size_limit: Some(size_limit),
             max_chars: self.max_chars,
+            ..Options::default()
         }
     }
 }

@@ -59,6 +59,15 @@ impl Source {
             _ => Ok(Self::File(text.into())),
         }
     }
+
+    /// What names it from any folder, or `-` if nothing does.
+    pub(crate) fn full_name(&self) -> String {
+        match self {
+            Self::File(path) => absolute(path).as_ref().unwrap_or(path).to_string_lossy().into(),
+            Self::Object { .. } => self.to_string(),
+            Self::Memory(_) | Self::Stdin => "-".into(),
+        }
+    }
 }
 
 impl fmt::Display for Source {

@@ -94,7 +94,8 @@ pub fn table_rows(table: &Table) -> impl Iterator<Item = String> {
     })
 }
 
-fn table_row(table: &Table, cells: impl Iterator<Item = std::ops::Range<usize>>, out: &mut String) {
+/// Appends the line of one row of `table`.
+pub(super) fn table_row(table: &Table, cells: impl Iterator<Item = std::ops::Range<usize>>, out: &mut String) {
     for cell in cells {
         out.push_str("| ");
         match table.struck.is_empty() {

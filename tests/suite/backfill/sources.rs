@@ -24,6 +24,25 @@ fn results_are_what_extract_prints_on_every_route_and_in_every_format() {
 }
 
 #[test]
+fn records_name_their_source_and_are_all_that_a_wildcard_finds() {
+    for (source, out) in ROUTES {
+        let world = World::with_documents(source, 2);
+        let arguments = format!("{source} --out {out} --format jsonl");
+        world.batch(&arguments, 0);
+        world.put(&format!("{source}/001.pdf"), "no PDF");
+        world.batch(&arguments, 1);
+        assert!(world.names(out).iter().filter(|name| name.ends_with(".jsonl")).eq(["000.pdf.jsonl"]));
+
+        let line = world.get(&format!("{out}/000.pdf.jsonl")).unwrap();
+        let place = if source == "in" { world.path(source).display().to_string() } else { source.into() };
+        assert!(line.starts_with(&format!("{{\"source\":\"{place}/000.pdf\"")), "{line}");
+        assert_eq!(line, world.run(&format!("extract {source}/000.pdf --format jsonl")).exited(0).stdout);
+        let refused = world.run(&format!("batch {arguments} --chunk-size 500")).exited(2);
+        assert!(refused.stderr.contains("chunk_size was 2000 and is now 500"));
+    }
+}
+
+#[test]
 fn large_and_gzip_encoded_objects_and_large_results_go_through() {
     let world = World::new();
     let mut large = Pdf::new();

@@ -4,6 +4,7 @@ mod csv;
 mod inspect;
 mod json;
 mod markdown;
+mod records;
 
 use pdf_parser::Result;
 use pdf_parser::content::Marks;
