@@ -39,7 +39,8 @@ pub fn extract(file: Vec<u8>, options: Options) {
 }
 
 /// A sound file around the parts of `input`: a page's content, the entries of the font `/F1`, and the data of a
-/// ToUnicode map (object 6), a CMap (7), a font program (8) and the form `/X1` (9).
+/// ToUnicode map (object 6), a CMap (7), a font program (8) and the form `/X1` (9), and last the entries of the
+/// colour space, pattern, graphics state and annotation `/R`.
 pub fn page_file(input: &[u8]) -> Vec<u8> {
     let mut rest = input;
     let mut part = || {
@@ -55,5 +56,10 @@ pub fn page_file(input: &[u8]) -> Vec<u8> {
     }
     let form = pdf.stream("/Subtype /Form /BBox [0 0 612 792]", part());
     let font = pdf.object([b"<<", font, b">>"].concat());
-    pdf.resource("XObject", "X1", form).resource("Font", "F1", font).page(content).bytes()
+    let space = pdf.object([b"[", part(), b"]"].concat());
+    let pattern = pdf.stream(&String::from_utf8_lossy(part()), part());
+    let [state, annotation] = [part(), part()].map(|entries| pdf.object([b"<<", entries, b">>"].concat()));
+    pdf.resource("ColorSpace", "R", space).resource("Pattern", "R", pattern).resource("ExtGState", "R", state);
+    pdf.resource("XObject", "X1", form).resource("Font", "F1", font);
+    pdf.page_with(&format!("/Annots [{annotation}]"), content).bytes()
 }

@@ -5,6 +5,7 @@ import base64
 import json
 import re
 import subprocess
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,23 @@ REWRITES = {
     "plain": ["--stream-data=uncompress", "--object-streams=disable"],
     "packed": ["--stream-data=uncompress", "--object-streams=generate"],
 }
+# The last parts of an input to the `page` target, and what uses them. Object 8 serves as a function or a palette.
+WORD = b"BT /F1 9 Tf 9 9 Td (word) Tj ET "
+PAINTING = WORD + b"/R cs 0 scn /R gs 0 0 99 99 re f /Pattern cs /R scn 9 w 1 J 0 0 99 99 re B /X1 Do"
+SPACES = {
+    b"/Separation /A /DeviceCMYK 8 0 R": b"{ dup 0.5 mul exch 0 1 index 4 2 roll 2 copy pop sub neg pop }",
+    b"/DeviceN [/A] /DeviceGray << /FunctionType 3 /Encode [0 1] /Functions [<< /FunctionType 2 /C0 [1] >>] >>": b"",
+    b"/Indexed /DeviceRGB 1 8 0 R": b"abcdef",
+}
+PATTERN = b"/PatternType 1 /PaintType 2 /BBox [0 0 50 50] /XStep 50 /YStep 50 /Matrix [1 0 0 1 0 0]"
+STATE = b"/ca 0.5 /BM /Multiply /LC 1 /D [[1] 0] /SMask << /S /Luminosity /G 9 0 R >>"
+ANNOTATIONS = [
+    b"/Highlight /C [0] /QuadPoints [0 20 90 20 0 0 90 0]",
+    b"/Ink /C [0 0 0] /BS << /W 9 >> /InkList [[0 9 90 9]]",
+    b"/Square /IC [0] /RD [1 1 1 1]",
+    b"/FreeText /C [1] /DA (/F1 9 Tf 1 g) /Contents (typed)",
+    b"/Widget /FT /Tx /Ff 16777216 /V (word) /MK << /BG [0] >> /AP << /N 9 0 R >>",
+]
 
 
 def qpdf(*args: str | Path) -> bytes:
@@ -62,6 +80,11 @@ def page_seeds(pdf: Path) -> list[bytes]:
             seeds.append(SEPARATOR.join([content + b" /X1 Do", font, *(streams.get(n, b"") for n in range(6, 10))]))
     return seeds
 
+
+for number, ((space, data), entries) in enumerate(product(SPACES.items(), ANNOTATIONS)):
+    annotation = b"/Rect [0 0 90 20] /Subtype " + entries
+    parts = [PAINTING, b"/BaseFont /Helvetica", b"", b"", data, WORD, space, PATTERN, WORD, STATE, annotation]
+    save("page", f"painting-{number}", SEPARATOR.join(parts))
 
 for fixture in sorted((HERE.parent / "fixtures").rglob("*.pdf")):
     versions = {name: qpdf(*options, fixture, "-") for name, options in REWRITES.items()}

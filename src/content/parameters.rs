@@ -76,7 +76,8 @@ impl Resources<'_> {
                 b"Font" => {
                     if let Ok([font, size]) = document.resolve(value)?.as_array().map(Vec::as_slice) {
                         let size = document.resolve(size)?.as_float().unwrap_or(1.0);
-                        parameters.font = Some((self.load_font(&document.resolve(font)?)?, size.into()));
+                        parameters.font =
+                            Some((self.load_font(font)?.unwrap_or_else(|| self.missing_font()), size.into()));
                     }
                 }
                 _ => {}

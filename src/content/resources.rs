@@ -16,7 +16,7 @@ use super::xobject::XObject;
 use crate::budget::Allowance;
 use crate::font::{Font, Salvaged};
 use crate::pdf::lexer::unescape_name;
-use crate::pdf::{PageObject, Resolved};
+use crate::pdf::{PageObject, Resolved, lookup};
 use crate::{Error, ErrorCode, Result};
 
 /// What remembering one resource costs, roughly, besides its name.
@@ -111,7 +111,7 @@ impl<'p> Resources<'p> {
     }
 
     pub fn font_named(&mut self, name: &[u8]) -> Result<FontId> {
-        let font = self.look_up(b"Font", name, |scope| &mut scope.fonts, Self::load_font);
+        let font = self.look_up_entry(b"Font", name, |scope| &mut scope.fonts, Self::load_font);
         match font {
             Ok(Some(font)) => Ok(font),
             Ok(None) => Ok(self.missing_font()),
@@ -133,10 +133,10 @@ impl<'p> Resources<'p> {
         *self.missing_font.insert(id)
     }
 
-    pub fn load_font(&mut self, dict: &Resolved) -> Result<FontId> {
-        match self.reader.fonts.load(self.reader.document, dict, self.allowance) {
-            Ok(font) => Ok(self.add_font(font)),
-            Err(error) => self.stand_in(error),
+    pub fn load_font(&mut self, entry: &Object) -> Result<Option<FontId>> {
+        match self.reader.fonts.load(self.reader.document, entry, self.allowance) {
+            Ok(font) => Ok(font.map(|font| self.add_font(font))),
+            Err(error) => self.stand_in(error).map(Some),
         }
     }
 
@@ -196,26 +196,43 @@ impl<'p> Resources<'p> {
         cache: impl Fn(&mut Scope) -> &mut Named<T>,
         load: impl Fn(&mut Self, &Resolved) -> Result<T>,
     ) -> Result<Option<T>> {
+        self.look_up_entry(category, name, cache, |resources, entry| {
+            let object = resources.reader.document.resolve(entry)?;
+            (!object.is_null()).then(|| load(resources, &object)).transpose()
+        })
+    }
+
+    /// The same, for a `load` that follows references itself, and gives nothing for one that leads nowhere.
+    #[inline(always)]
+    fn look_up_entry<T: Clone>(
+        &mut self,
+        category: &[u8],
+        name: &[u8],
+        cache: impl Fn(&mut Scope) -> &mut Named<T>,
+        load: impl Fn(&mut Self, &Object) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
         let innermost = self.innermost();
         if let Some(known) = cache(&mut self.scopes[innermost]).get(name) {
             return Ok(Some(known.clone()));
         }
         let mut found = None;
-        self.find(category, name, &mut |resources, object| {
-            resources.allowance.take(ENTRY_BYTES + name.len())?;
-            let value = found.insert(load(resources, object)?);
-            cache(&mut resources.scopes[innermost]).insert(name.into(), value.clone());
-            Ok(())
+        self.find(category, name, &mut |resources, entry| {
+            found = load(resources, entry)?;
+            Ok(found.is_some())
         })?;
+        if let Some(value) = &found {
+            self.allowance.take(ENTRY_BYTES + name.len())?;
+            cache(&mut self.scopes[innermost]).insert(name.into(), value.clone());
+        }
         Ok(found)
     }
 
-    /// Calls `visit` with the resource, if there is one. A form may use the resources of its callers.
+    /// Calls `visit` with each entry of that name until it returns true. A form may use the resources of its callers.
     fn find(
         &mut self,
         category: &[u8],
         name: &[u8],
-        visit: &mut dyn FnMut(&mut Self, &Resolved) -> Result<()>,
+        visit: &mut dyn FnMut(&mut Self, &Object) -> Result<bool>,
     ) -> Result<()> {
         let document = self.reader.document;
         let name = unescape_name(name);
@@ -226,8 +243,10 @@ impl<'p> Resources<'p> {
                 direct_or_reference => Some(document.resolve(direct_or_reference)?),
             };
             let entries = get_in(document, resources.as_ref(), category)?;
-            if let Some(object) = get_in(document, entries.as_ref(), &name)? {
-                return visit(self, &object);
+            if let Some(entry) = entries.as_ref().and_then(Resolved::dict).and_then(|entries| lookup(entries, &name))
+                && visit(self, entry)?
+            {
+                break;
             }
         }
         Ok(())

@@ -1,8 +1,8 @@
 //! Works out the two ends of the function that turns the tints of spot colours into an ordinary colour.
 
-use lopdf::Dictionary;
+use lopdf::{Dictionary, Object};
 
-use super::lookup::numbers;
+use super::lookup::{items, numbers};
 use crate::Result;
 use crate::budget::Allowance;
 use crate::pdf::lexer::{Lexer, Token};
@@ -23,10 +23,10 @@ pub(super) fn ends(
     let Some(dict) = function.dict().filter(|_| inputs <= STACK) else { return Ok(None) };
     let kind = document.number(dict, b"FunctionType")?;
     if kind == Some(2.0) {
-        let end = |key, default| {
-            Ok(Some(numbers(document, dict, key)?).filter(|end| !end.is_empty()).unwrap_or(vec![default]))
-        };
-        return Ok(Some([end(b"C0", 0.0)?, end(b"C1", 1.0)?]));
+        return ends_of_exponential(document, dict).map(Some);
+    }
+    if kind == Some(3.0) {
+        return ends_of_stitched(document, dict);
     }
     if function.as_stream().is_err() {
         return Ok(None);
@@ -39,6 +39,25 @@ pub(super) fn ends(
         _ => [0.0, 1.0].map(|tint| calculate(&data, vec![tint; inputs])),
     };
     Ok(none.zip(full).map(Into::into))
+}
+
+fn ends_of_exponential(document: &Document, dict: &Dictionary) -> Result<[Vec<f64>; 2]> {
+    let end = |key, default| numbers(document, dict, key).map(|end| if end.is_empty() { vec![default] } else { end });
+    Ok([end(b"C0", 0.0)?, end(b"C1", 1.0)?])
+}
+
+/// The start of the first part and the end of the last, if they are exponential and run forwards.
+fn ends_of_stitched(document: &Document, dict: &Dictionary) -> Result<Option<[Vec<f64>; 2]>> {
+    let parts = document.get(dict, b"Functions")?;
+    let ends_of = |part: Option<&Object>| match document.resolve(part.unwrap_or(&Object::Null))?.dict() {
+        Some(part) if document.number(part, b"FunctionType")? == Some(2.0) => {
+            ends_of_exponential(document, part).map(Some)
+        }
+        _ => Ok(None),
+    };
+    let is_forwards = numbers(document, dict, b"Encode")?.chunks(2).all(|range| range == [0.0, 1.0]);
+    let outer = ends_of(items(&parts).first())?.zip(ends_of(items(&parts).last())?);
+    Ok(outer.filter(|_| is_forwards).map(|([start, _], [_, end])| [start, end]))
 }
 
 /// The first and the last sample of a table that runs in the usual direction.

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use lopdf::ObjectId;
+use lopdf::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
 use super::{Font, Salvaged};
 use crate::budget::{Allowance, lock};
-use crate::pdf::{Document, Resolved};
+use crate::pdf::Document;
 use crate::{ErrorCode, Result};
 
 /// A font is idle once this many requests for each font in the cache have passed it by.
@@ -30,20 +30,31 @@ struct Cached {
 }
 
 impl Fonts {
-    /// The font that `dict` describes.
-    pub fn load(&self, document: &Document, dict: &Resolved, allowance: &Allowance) -> Result<Salvaged<Arc<Font>>> {
-        if let Some(font) = dict.id().and_then(|id| lock(&self.0).get(id)) {
-            return Ok(font);
+    /// The font that `entry` describes or refers to, unless that is null.
+    pub fn load(
+        &self,
+        document: &Document,
+        entry: &Object,
+        allowance: &Allowance,
+    ) -> Result<Option<Salvaged<Arc<Font>>>> {
+        // The dictionary is not even looked at again: with its widths, it may be far larger than the font.
+        let id = entry.as_reference().ok();
+        if let Some(font) = id.and_then(|id| lock(&self.0).get(id)) {
+            return Ok(Some(font));
+        }
+        let dict = document.resolve(entry)?;
+        if dict.is_null() {
+            return Ok(None);
         }
         allowance.check_deadline()?;
         // No lock is held here: reading a font twice costs less than waiting for another page's storage.
         let entries = dict.dict().ok_or_else(|| ErrorCode::CorruptPdf.because("a font is not a dictionary"))?;
         let font = Salvaged::read(document, allowance, |reader| Font::read(entries, reader).map(Arc::new))?;
         allowance.take(font.parts().0.memo.size())?;
-        if let Some(id) = dict.id() {
+        if let Some(id) = id {
             lock(&self.0).offer(id, &font, document.cache_allowance());
         }
-        Ok(font)
+        Ok(Some(font))
     }
 }
 

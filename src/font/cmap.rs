@@ -45,7 +45,7 @@ impl CMap {
     /// The CMap under `key`, which is empty if there is none.
     pub fn read(font: &Dictionary, key: &[u8], reader: Reader) -> Result<Self> {
         let mut cmap = Self::default();
-        let Some(entry) = lookup(font, key) else { return Ok(cmap) };
+        let entry = lookup(font, key).unwrap_or(&Object::Null);
         let is_cmap = |value: &Object| matches!(value, Object::Name(_) | Object::Stream(_));
         match reader.essential(font, key, is_cmap)?.as_deref() {
             Some(Object::Name(name)) => cmap.base.clone_from(name),

@@ -7,7 +7,7 @@ use lopdf::{Dictionary, Object};
 use super::glyph_names::NAME_BYTES;
 use super::reader::{Reader, float, is_array, items};
 use crate::Result;
-use crate::pdf::lookup;
+use crate::pdf::{is_garbled, lookup};
 
 /// Twice what it takes to give every code a number and a name.
 const DIFFERENCES: usize = 1024;
@@ -22,14 +22,18 @@ pub(super) enum BaseEncoding {
 }
 
 impl BaseEncoding {
-    fn named(name: &[u8]) -> Option<Self> {
-        match name {
-            b"StandardEncoding" => Some(Self::Standard),
-            b"WinAnsiEncoding" => Some(Self::WinAnsi),
-            b"MacRomanEncoding" => Some(Self::MacRoman),
-            b"MacExpertEncoding" => Some(Self::MacExpert),
-            _ => None,
+    fn named(name: &[u8], reader: Reader) -> Option<Self> {
+        const ALL: [(&[u8], BaseEncoding); 4] = [
+            (b"WinAnsiEncoding", BaseEncoding::WinAnsi),
+            (b"MacRomanEncoding", BaseEncoding::MacRoman),
+            (b"StandardEncoding", BaseEncoding::Standard),
+            (b"MacExpertEncoding", BaseEncoding::MacExpert),
+        ];
+        let &(known, encoding) = ALL.iter().find(|(known, _)| *known == name || is_garbled(name, known))?;
+        if known != name {
+            reader.lose("the name of its encoding is garbled");
         }
+        Some(encoding)
     }
 
     pub fn character(self, code: u8) -> Option<char> {
@@ -63,9 +67,9 @@ impl Encoding {
         let mut encoding = Self::default();
         let is_encoding = |value: &Object| matches!(value, Object::Name(_) | Object::Dictionary(_));
         match reader.essential(font, b"Encoding", is_encoding)?.as_deref() {
-            Some(Object::Name(name)) => encoding.base = BaseEncoding::named(name),
+            Some(Object::Name(name)) => encoding.base = BaseEncoding::named(name, reader),
             Some(Object::Dictionary(dict)) => {
-                encoding.base = BaseEncoding::named(&reader.name(dict, b"BaseEncoding")?);
+                encoding.base = BaseEncoding::named(&reader.name(dict, b"BaseEncoding")?, reader);
                 let mut code = 0_i64;
                 let differences = reader.essential(dict, b"Differences", is_array)?;
                 for item in items(differences.as_deref()).iter().take(DIFFERENCES) {

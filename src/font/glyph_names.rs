@@ -78,6 +78,8 @@ fn tex(name: &str) -> Option<char> {
         "floorright" => '⌋',
         "check" => '✓',
         "circlecopyrt" => '○',
+        "uniondbl" => '⋓',
+        "intersectiondbl" => '⋒',
         "unionsq" => '⊔',
         "intersectionsq" => '⊓',
         "unionmulti" => '⊎',

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use lopdf::{Dictionary, Object};
 
 use crate::budget::Allowance;
-use crate::pdf::{Document, Resolved, as_number, lookup};
+use crate::pdf::{Document, Resolved, as_number, is_garbled, lookup};
 use crate::{Error, ErrorCode, Result};
 
 /// Reads the parts of a font. A part that cannot be read counts as absent, since the others may be enough.
@@ -86,7 +86,9 @@ impl<'a> Reader<'a> {
         fits: fn(&Object) -> bool,
     ) -> Result<Option<Resolved<'d>>> {
         let value = self.get(dict, key)?.filter(|value| fits(value));
-        if value.is_none() && matches!(lookup(dict, key), Some(Object::Reference(_))) {
+        // One byte turns a short key into another.
+        let has_garbled_key = || key.len() > 4 && dict.iter().any(|(name, _)| is_garbled(name, key));
+        if value.is_none() && (matches!(lookup(dict, key), Some(Object::Reference(_))) || has_garbled_key()) {
             self.lose(&format!("its {} is missing", key.escape_ascii()));
         }
         Ok(value)

@@ -26,8 +26,7 @@ pub(super) struct Simple {
     pub is_mirrored: bool,
     /// The encoding that such a font has if it names none.
     usual: BaseEncoding,
-    /// Whether its codes are known to follow no encoding.
-    is_renumbered: bool,
+    is_truetype: bool,
 }
 
 impl Simple {
@@ -49,7 +48,7 @@ impl Simple {
         let is_mirrored = scale < 0.0 && widths.iter().any(|&width| width > 0.0);
         let scale = if is_mirrored { -scale } else { scale };
         widths.iter_mut().for_each(|width| *width *= scale);
-        let mut font = Self {
+        Ok(Self {
             encoding: Encoding::read(dict, reader)?,
             first_code: reader.number(dict, b"FirstChar")?.unwrap_or(0.0) as usize,
             widths,
@@ -62,14 +61,17 @@ impl Simple {
             },
             type3,
             is_mirrored,
-            is_renumbered: false,
-        };
-        font.is_renumbered = match &font.type3 {
+            is_truetype,
+        })
+    }
+
+    /// Whether its codes are known to follow no encoding.
+    fn is_renumbered(&self, descriptor: &Descriptor, reader: Reader) -> Result<bool> {
+        Ok(match &self.type3 {
             // Those fonts also leave out widths.
-            Some(type3) => font.first_code <= 1 && font.widths.contains(&0.0) && type3.is_numbered_from_zero(reader)?,
-            None => is_truetype && font.encoding.base.is_none() && font.has_codes_in_order_of_use(descriptor),
-        };
-        Ok(font)
+            Some(type3) => self.first_code <= 1 && self.widths.contains(&0.0) && type3.is_numbered_from_zero(reader)?,
+            None => self.is_truetype && self.encoding.base.is_none() && self.has_codes_in_order_of_use(descriptor),
+        })
     }
 
     /// Whether a subset gives out its codes from the bottom, or from the first printable one, as its glyphs came up.
@@ -81,14 +83,16 @@ impl Simple {
             0 => is_dense && low.windows(2).skip(1).any(|pair| pair[0] != pair[1]),
             1 => is_dense,
             // No text has all of `!"#$%&'(`, and a font that lists every width begins with the space.
-            33 => is_dense && descriptor.is_embedded() && !Standard::any_resembles(&self.widths_of_ascii()),
+            33 => is_dense && descriptor.is_embedded() && !self.has_widths_of_ascii(),
             _ => false,
         }
     }
 
-    fn widths_of_ascii(&self) -> Vec<(char, f32)> {
-        let codes = (self.first_code as u8..=b'~').map(char::from);
-        codes.zip(self.widths.iter().copied()).filter(|&(_, width)| width > 0.0).collect()
+    /// Whether its widths, from that of `!` on, are those of a text font or of all of a monospaced one.
+    fn has_widths_of_ascii(&self) -> bool {
+        let listed: Vec<_> = ('!'..='~').zip(self.widths.iter().copied()).filter(|&(_, width)| width > 0.0).collect();
+        let is_monospaced = listed.len() == ('!'..='~').count() && listed.windows(2).all(|pair| pair[0].1 == pair[1].1);
+        is_monospaced || Standard::any_resembles(&listed)
     }
 
     pub fn lists_widths(&self) -> bool {
@@ -141,12 +145,13 @@ impl Simple {
         {
             return Ok(Some(text));
         }
-        if let Some(symbols) = descriptor.symbols.filter(|_| code >= b' ' && !self.is_renumbered) {
+        let is_renumbered = self.is_renumbered(descriptor, reader)?;
+        if let Some(symbols) = descriptor.symbols.filter(|_| code >= b' ' && !is_renumbered) {
             return Ok(Some(symbols.character(code).into()));
         }
         let has_own_glyphs = descriptor.is_embedded() || self.type3.is_some();
         let codes_tell =
-            !(self.is_renumbered || descriptor.has_only_icons || has_own_glyphs && self.is_at_odds_with(to_unicode));
+            !(is_renumbered || descriptor.has_only_icons || has_own_glyphs && self.is_at_odds_with(to_unicode));
         if let Some(name) = name {
             return Ok(self.by_made_up_name(name, code).filter(|_| codes_tell));
         }
@@ -178,7 +183,7 @@ impl Simple {
             let character = to_unicode.text(code.into())?.parse::<char>().ok().filter(|c| c.is_alphanumeric())?;
             Some(if character == char::from(code) { 1 } else { -1 })
         });
-        agreement.sum::<i32>() < -2
+        to_unicode.text_count() > 0 && agreement.sum::<i32>() < -2
     }
 
     fn by_made_up_name(&self, name: &[u8], place: u8) -> Option<String> {

@@ -61,11 +61,12 @@ impl Standard {
 
     /// Whether `widths` could be those of these characters in some text font.
     pub fn any_resembles(widths: &[(char, f32)]) -> bool {
-        [HELVETICA, TIMES].into_iter().any(|font| {
-            let pair = |&(character, width): &(char, f32)| Some((Self(font).width(character)?, width));
-            let pairs: Vec<_> = widths.iter().filter_map(pair).collect();
-            pairs.len() >= FEWEST_COMPARED && correlation(&pairs) >= LEAST_CORRELATION
-        })
+        widths.len() >= FEWEST_COMPARED
+            && [HELVETICA, TIMES].into_iter().any(|font| {
+                let pair = |&(character, width): &(char, f32)| Some((Self(font).width(character)?, width));
+                let pairs: Vec<_> = widths.iter().filter_map(pair).collect();
+                correlation(&pairs) >= LEAST_CORRELATION
+            })
     }
 
     /// How wide `text` is in this font, as a share of the font size.

@@ -29,7 +29,7 @@ pub use document::Document;
 pub use filter::Drain;
 pub(crate) use info::Info;
 pub use info::{is_invisible, text_string};
-pub use object::{Resolved, as_number, has_name, lookup, one_or_many};
+pub use object::{Resolved, as_number, has_name, is_garbled, lookup, one_or_many};
 
 pub use page::PageObject;
 pub use page_tree::Pages;

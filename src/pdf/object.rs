@@ -80,6 +80,12 @@ pub fn one_or_many(object: &Object) -> &[Object] {
     }
 }
 
+/// Whether `name` is `intended` but for one byte, as damage leaves a name. A slip in its case is the producer's.
+#[inline]
+pub fn is_garbled(name: &[u8], intended: &[u8]) -> bool {
+    name.len() == intended.len() && name.iter().zip(intended).filter(|(a, b)| !a.eq_ignore_ascii_case(b)).count() == 1
+}
+
 /// Whether `key` is written as the name `name`.
 pub fn has_name(dict: &Dictionary, key: &[u8], name: &[u8]) -> bool {
     matches!(lookup(dict, key), Some(Object::Name(found)) if found == name)

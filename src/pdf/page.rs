@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use lopdf::{Dictionary, Object};
 
-use super::{Document, corrupt, lookup, one_or_many, unless_damaged};
+use super::{Document, corrupt, is_garbled, lookup, one_or_many, unless_damaged};
 use crate::geometry::{Matrix, Rect};
 use crate::{Error, ErrorCode, Result};
 
@@ -22,7 +22,7 @@ pub struct PageObject {
     pub crop_box: Rect,
     /// Clockwise: 0, 90, 180 or 270.
     pub rotation: u16,
-    /// Why its box or its rotation is only a guess, if it is.
+    /// What is lost of its box, its rotation or the like, if anything.
     pub loss: Option<Error>,
 }
 
@@ -63,7 +63,10 @@ impl Inherited {
 
     /// These attributes, overridden by those of `node`, whose resources are moved out of it.
     pub fn with(&self, document: &Document, node: &mut Dictionary) -> Result<Self> {
-        let mut loss = self.loss.clone();
+        const KEYS: [&[u8]; 4] = [b"MediaBox", b"CropBox", b"Rotate", b"Annots"];
+        let has_garbled_key = node.iter().any(|(name, _)| KEYS.iter().any(|key| is_garbled(name, key)));
+        let mut loss =
+            has_garbled_key.then(|| corrupt("the page's dictionary is damaged")).or_else(|| self.loss.clone());
         let mut note = |error: Error| match error.code() {
             ErrorCode::CorruptPdf => Ok(_ = loss.insert(error)),
             _ => Err(error),

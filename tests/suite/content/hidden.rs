@@ -33,6 +33,7 @@ fn text_that_nobody_sees_is_hidden() {
         "0.03 0 0 0.03 0 0 cm WORD",
         "1 Tz WORD",
         "/Chalk cs WORD",
+        "/Ramp cs 1 sc WORD",
         "/Soot cs 0 sc WORD",
         "/Duo cs 0 0 scn WORD",
         "/NoInk cs WORD",

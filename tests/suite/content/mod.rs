@@ -94,6 +94,7 @@ fn stocked() -> Pdf {
     for (name, space) in [
         ("Icc", format!("[/ICCBased {profile}]")),
         ("Chalk", "[/Separation /Chalk /DeviceGray << /FunctionType 2 /N 1 >>]".into()),
+        ("Ramp", "[/Separation /R /DeviceGray << /FunctionType 3 /Functions [<< /FunctionType 2 >>] >>]".into()),
         ("Soot", format!("[/Separation /Soot /DeviceGray {sampled}]")),
         ("Duo", format!("[/DeviceN [/A /B] /DeviceCMYK {calculated}]")),
         ("NoInk", "[/Separation /None /DeviceGray null]".into()),

@@ -35,6 +35,15 @@ fn each_page_that_shows_a_damaged_font_is_reported() {
 }
 
 #[test]
+fn a_name_with_one_wrong_byte_is_damage() {
+    for entries in ["/Wid#e9hs [500]", "/ToUnicxde 1 0 R", "/Encoding /WinAnsiEncod#ebng"] {
+        assert_eq!(damaged_pages(&Sample::new(&format!("{SIMPLE} {entries}"), &[]).show("(48)")), [1], "{entries}");
+    }
+    let page = |key: &str| extract(Pdf::new().page_with(&format!("/{key} [0 0 595 842]"), text(72, 400, "48")).bytes());
+    assert_eq!((damaged_pages(&page("Media#cfox")), damaged_pages(&page("Mediabox"))), (vec![1], vec![]));
+}
+
+#[test]
 fn no_glyph_is_dropped_on_the_strength_of_guessed_widths() {
     // The real digits are half as wide as our guess.
     let clipped = "90 590 30 30 re W n BT /T 10 Tf 100 600 Td (48,844) Tj ET";
