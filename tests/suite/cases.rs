@@ -18,6 +18,7 @@ struct Answer {
     in_order: Vec<String>,
     /// Codes that must be present. An empty list allows none at all.
     warnings: Option<Vec<String>>,
+    degraded: Option<bool>,
     tables: Option<Vec<Table>>,
 }
 
@@ -27,6 +28,12 @@ struct Extraction {
     tables: Vec<Table>,
     #[serde(default)]
     warnings: Vec<Warning>,
+    metadata: Metadata,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    degraded: bool,
 }
 
 #[derive(Deserialize)]
@@ -97,6 +104,9 @@ fn faults(pdf: &Path, answer: &Answer) -> Vec<String> {
         && (wanted.is_empty() != codes.is_empty() || wanted.iter().any(|code| !codes.contains(code)))
     {
         faults.push(format!("warnings are {codes:?}, not {wanted:?}"));
+    }
+    if answer.degraded.is_some_and(|wanted| wanted != extraction.metadata.degraded) {
+        faults.push(format!("degraded is {}", extraction.metadata.degraded));
     }
     if let Some(wanted) = answer.tables.as_ref().filter(|&wanted| *wanted != extraction.tables) {
         faults.push(format!("tables are {:?}\n    and not    {wanted:?}", extraction.tables));
