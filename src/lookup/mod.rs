@@ -4,6 +4,7 @@
 
 mod outline;
 mod search;
+mod tables;
 
 use std::ops::ControlFlow;
 

@@ -1,8 +1,9 @@
 //! A document's headings and table captions, within a size.
 
 use super::chars_of;
+use super::tables::{inner_titles, main_table};
 use crate::Result;
-use crate::document::{Element, Role};
+use crate::document::Role;
 use crate::output::{ExtractedPage, OutlineEntry, OutlineKind, Report, shortened};
 use crate::text::says_continued;
 
@@ -10,9 +11,6 @@ use crate::text::says_continued;
 const LONGEST_TITLE: usize = 120;
 /// Room for the warning that the outline was cut, and for `next_page_range`.
 const NOTICE_CHARS: usize = 400;
-/// A table of so many rows, with no more than so many lines above it, is what its page is about.
-const MAIN_TABLE_ROWS: usize = 10;
-const MAIN_TABLE_LINES_ABOVE: usize = 5;
 
 pub(super) struct Outline {
     entries: Vec<Listed>,
@@ -28,8 +26,8 @@ pub(super) struct Outline {
 
 struct Listed {
     entry: OutlineEntry,
-    /// The level with which it is dropped. The title of a page's main table has 1 wherever it stands, since that is
-    /// how a financial statement is printed, and what an outline is most often asked for.
+    /// The level with which it is dropped. The title of a [main table](main_table) has 1 wherever it stands, since
+    /// that is what an outline is most often asked for.
     rank: u8,
     chars: usize,
 }
@@ -44,8 +42,7 @@ impl Outline {
             return;
         }
         let elements: Vec<_> = page.structure.elements.iter().filter(|element| element.role.is_content()).collect();
-        let is_main_table = |element: &&Element| matches!(element.role, Role::Table(index) if !element.continues && page.page.tables[index].row_count >= MAIN_TABLE_ROWS);
-        let main_table = elements.iter().take(MAIN_TABLE_LINES_ABOVE + 1).position(is_main_table);
+        let main_table = main_table(page).and_then(|main| elements.iter().position(|it| it.role == Role::Table(main)));
         let mut has_heading = false;
         for (index, element) in elements.iter().enumerate() {
             let is_main = main_table.is_some_and(|table| index <= table);
@@ -56,13 +53,12 @@ impl Outline {
                     (OutlineKind::Heading, element.text.as_str().into(), is_main)
                 }
                 // Whatever stands above a main table is its title, though nothing in its type may say so.
-                (Role::Table(_), _) if is_main && index > 0 && !has_heading => {
-                    let lines: Vec<_> = elements[..index].iter().map(|above| above.text.as_str()).collect();
-                    (OutlineKind::Table, lines.join(" "), true)
+                (Role::Table(table), _) if is_main && !has_heading => {
+                    let above = elements[..index].iter().map(|above| above.text.as_str());
+                    let inner = inner_titles(&page.page.tables[table]).take(usize::from(index == 0));
+                    (OutlineKind::Table, above.chain(inner).collect::<Vec<_>>().join(" "), true)
                 }
-                (_, Some(caption)) if !element.continues => {
-                    (OutlineKind::Table, caption.into(), is_main && !has_heading)
-                }
+                (_, Some(caption)) if !element.continues => (OutlineKind::Table, caption.into(), false),
                 _ => continue,
             };
             let level = self.level + u8::from(kind == OutlineKind::Table);

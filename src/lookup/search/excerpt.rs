@@ -42,7 +42,8 @@ pub(super) fn of(stretch: &Stretch, titled: Terms, query: &mut Query, rarity: &R
         rows.sort_by(|a, b| b.1.total_cmp(&a.1));
         let (least, mut bytes) = (rows.first().map_or(0.0, |best| LEAST_ROW_SHARE * best.1), 0);
         let lines = rows.into_iter().take_while(|&(_, worth)| worth >= least).map_while(|(index, _)| {
-            let line = (bytes < ROW_BYTES).then(|| markdown::table_rows(table).nth(index))??;
+            let mut line = String::new();
+            markdown::table_row(table, table.body().nth(index).filter(|_| bytes < ROW_BYTES)?, &mut line);
             bytes += line.len();
             Some((index, line))
         });

@@ -10,7 +10,7 @@ mod stretch;
 mod words;
 
 use self::query::Query;
-use self::score::{Evidence, Rarity};
+use self::score::{Evidence, Rarity, Standing};
 use self::stretch::Stretch;
 use super::chars_of;
 use crate::Result;
@@ -97,7 +97,8 @@ impl Search {
         self.candidates.iter_mut().for_each(|candidate| candidate.score = candidate.evidence.score(&self.rarity));
         self.candidates.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.found.page.cmp(&b.found.page)));
         // A running header is the same on every page.
-        self.candidates.dedup_by(|next, kept| next.evidence.is_aside && next.found.text == kept.found.text);
+        self.candidates
+            .dedup_by(|next, kept| next.evidence.standing == Standing::Aside && next.found.text == kept.found.text);
         self.candidates.truncate(CANDIDATES);
         self.threshold = self.candidates.get(CANDIDATES - 1).map_or(0.0, |last| last.score);
     }

@@ -44,21 +44,33 @@ pub(super) struct Query {
     follows: Vec<Terms>,
     /// The terms that a word could be, by its first byte, or a character by its last. Most words end here.
     candidates: [Terms; 256],
+    /// The stems by their second byte, in the same way.
+    by_second: [Terms; 256],
     numbers: Terms,
     folded: String,
 }
 
 impl Query {
     pub fn new(text: &str) -> Result<Self> {
-        let mut query =
-            Self { terms: Vec::new(), follows: Vec::new(), candidates: [0; 256], numbers: 0, folded: String::new() };
+        let mut query = Self {
+            terms: Vec::new(),
+            follows: Vec::new(),
+            candidates: [0; 256],
+            by_second: [0; 256],
+            numbers: 0,
+            folded: String::new(),
+        };
         let mut previous = 0;
         for term in terms_of(text) {
             let index = query.terms.iter().position(|known| *known == term).unwrap_or(query.terms.len());
             if index == query.terms.len() {
                 limits::QUERY_TERMS.check(index + 1)?;
                 match &term {
-                    Term::Stem(stem) => query.candidates[usize::from(stem.as_bytes()[0])] |= 1 << index,
+                    Term::Stem(stem) => {
+                        let [first, second] = first_two(stem);
+                        query.candidates[first] |= 1 << index;
+                        query.by_second[second] |= 1 << index;
+                    }
                     Term::Characters(_, last) => query.candidates[usize::from(*last as u8)] |= 1 << index,
                     Term::Number(_) => query.numbers |= 1 << index,
                 }
@@ -89,11 +101,14 @@ impl Query {
             };
             match word {
                 Word::Letters => {
-                    let first = text.as_bytes()[position];
-                    if !first.is_ascii() || self.candidates[usize::from(first.to_ascii_lowercase())] != 0 {
-                        stem(&text[range], &mut self.folded);
-                        let candidates = self.folded.bytes().next().map_or(0, |first| self.candidates[usize::from(first)]);
-                        for term in members(candidates) {
+                    let candidates = |word: &str| {
+                        let [first, second] = first_two(word);
+                        self.candidates[first] & self.by_second[second]
+                    };
+                    let word = &text[range];
+                    if candidates(word) != 0 || !word.bytes().take(2).all(|byte| byte.is_ascii()) {
+                        stem(word, &mut self.folded);
+                        for term in members(candidates(&self.folded)) {
                             match &self.terms[term] {
                                 Term::Stem(stem) if *stem == self.folded => hit(term, true),
                                 Term::Stem(stem) if are_related(stem, &self.folded) => hit(term, false),
@@ -155,6 +170,11 @@ fn terms_of(text: &str) -> Vec<Term> {
         }
     }
     terms
+}
+
+/// In lower case, with 0 for one that is missing.
+fn first_two(word: &str) -> [usize; 2] {
+    [0, 1].map(|index| word.as_bytes().get(index).map_or(0, |byte| byte.to_ascii_lowercase().into()))
 }
 
 fn are_related(one: &str, other: &str) -> bool {

@@ -28,6 +28,17 @@ pub(super) enum Field {
     Section,
 }
 
+/// How likely a passage is to be wanted, whatever its words.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// A contents entry or a running header.
+    Aside,
+    #[default]
+    Ordinary,
+    /// Its title names a whole page, and earns its bonus twice.
+    MainTable,
+}
+
 /// What a title or a row has of the query. These name what a passage is about.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Name {
@@ -39,8 +50,7 @@ pub(super) struct Name {
 /// What a passage has of a query.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Evidence {
-    /// Whether it is a contents entry or a running header.
-    pub is_aside: bool,
+    pub standing: Standing,
     /// For each term, its occurrences in the passage itself, and in the headings above it. Empty while there are none.
     counts: Vec<[f32; 2]>,
     exact: Terms,
@@ -117,6 +127,13 @@ impl Evidence {
         if name.terms == 0 { name } else { Name { words, ..name } }
     }
 
+    /// Adds `text` and [offers](Self::offer) it, and says whether it has any of the query.
+    pub fn read_name(&mut self, text: &str, field: Field, query: &mut Query, rarity: &Rarity) -> bool {
+        let name = self.read(text, field, query);
+        self.offer(name, field, rarity);
+        name.terms != 0
+    }
+
     /// Keeps `name` if it is the best title, or the best label. Titles come first: a label adds only what they lack.
     pub fn offer(&mut self, name: Name, field: Field, rarity: &Rarity) {
         let (best, said) =
@@ -146,6 +163,10 @@ impl Evidence {
             + PHRASE_BONUS * rarity.of(self.in_phrase)
             + TITLE_BONUS * rarity.of_name(self.title)
             + LABEL_BONUS * rarity.of_name(self.label);
-        if self.is_aside { ASIDE * score } else { score }
+        match self.standing {
+            Standing::Aside => ASIDE * score,
+            Standing::Ordinary => score,
+            Standing::MainTable => score + TITLE_BONUS * rarity.of_name(self.title),
+        }
     }
 }

@@ -3,14 +3,17 @@
 use std::ops::Range;
 
 use super::query::Query;
-use super::score::{Evidence, Field, Name, Rarity};
+use super::score::{Evidence, Field, Name, Rarity, Standing};
 use crate::document::{Element, Role};
+use crate::lookup::tables::{inner_titles, main_table};
 use crate::output::{ExtractedPage, MatchKind};
 use crate::page::{Page, Table};
 use crate::text::ends_sentence;
 
-/// A paragraph of fewer bytes that is no sentence may be a title, though its type does not show it.
-const SHORT_LINE: usize = 100;
+/// A paragraph may be a title, though its type does not show it, if it has fewer bytes than these: the first if it
+/// ends as a sentence does, as "Acme Inc." does too.
+const SHORT_SENTENCE: usize = 50;
+const SHORT_PARAGRAPH: usize = 250;
 /// How many titles and short lines belong to what follows them.
 const MOST_TITLES: usize = 5;
 /// Paragraphs are taken together until they have this many bytes.
@@ -28,10 +31,13 @@ pub(super) struct Stretch<'a> {
     pub titles: &'a [Element],
     pub body: &'a [Element],
     pub page: &'a Page,
+    /// Whether the body is its page's [main table](main_table).
+    is_main: bool,
 }
 
 impl<'a> Stretch<'a> {
     pub fn all_on(page: &'a ExtractedPage) -> impl Iterator<Item = Self> {
+        let main = main_table(page).map(Role::Table);
         let mut rest = &page.structure.elements[..];
         std::iter::from_fn(move || {
             rest.first()?;
@@ -41,7 +47,8 @@ impl<'a> Stretch<'a> {
                 _ => (count - MOST_TITLES, 0),
             };
             let (titles, body) = (rest.split_off(..titles)?, rest.split_off(..body)?);
-            Some(Self { titles, body, page: &page.page })
+            let is_main = body.first().is_some_and(|first| Some(first.role) == main);
+            Some(Self { titles, body, page: &page.page, is_main })
         })
     }
 
@@ -68,23 +75,29 @@ impl<'a> Stretch<'a> {
 
     pub fn evidence(&self, query: &mut Query, rarity: &Rarity) -> Evidence {
         let mut evidence = Evidence::default();
-        evidence.is_aside = self.body.first().is_some_and(|element| is_aside(element.role));
+        evidence.standing = match self.body.first() {
+            Some(element) if is_aside(element.role) => Standing::Aside,
+            _ if self.is_main => Standing::MainTable,
+            _ => Standing::Ordinary,
+        };
         let (table, is_continued) = (self.table(), self.body.first().is_some_and(|element| element.continues));
         for title in self.titles {
             let is_title = title.role != Role::Paragraph || table.is_some();
             let field = if is_title { Field::Title } else { Field::Label };
-            let name = evidence.read(title.text.as_str(), field, query);
-            evidence.offer(name, field, rarity);
+            if evidence.read_name(title.text.as_str(), field, query, rarity) {
+                // A company's name, a title and a date are often set as one paragraph, each on a line.
+                let lines = title.printed.iter().flat_map(|printed| self.page.text[printed.text.clone()].lines());
+                for line in lines.filter(|&line| table.is_some() && line != title.text.as_str()) {
+                    evidence.offer(Evidence::default().read(line, field, query), field, rarity);
+                }
+            }
         }
-        if let Some(caption) = self.distant_caption().filter(|_| !is_continued) {
-            let name = evidence.read(caption, Field::Title, query);
-            evidence.offer(name, Field::Title, rarity);
+        let inner = table.into_iter().filter(|_| self.titles.is_empty()).flat_map(|(table, _)| inner_titles(table));
+        for title in self.distant_caption().filter(|_| !is_continued).into_iter().chain(inner) {
+            evidence.read_name(title, Field::Title, query, rarity);
         }
         if let Some((table, headers)) = table {
-            for header in headers {
-                let name = evidence.read(header, Field::Label, query);
-                evidence.offer(name, Field::Label, rarity);
-            }
+            headers.iter().for_each(|header| _ = evidence.read_name(header, Field::Label, query, rarity));
             for row in table.body() {
                 let name = read_row(table, row, &mut evidence, query);
                 evidence.offer(name, Field::Label, rarity);
@@ -116,7 +129,7 @@ fn may_be_title(element: &Element) -> bool {
     let text = element.text.as_str();
     match element.role {
         Role::Heading { .. } | Role::Caption => true,
-        Role::Paragraph => text.len() < SHORT_LINE && !ends_sentence(text),
+        Role::Paragraph => text.len() < SHORT_SENTENCE || text.len() < SHORT_PARAGRAPH && !ends_sentence(text),
         _ => false,
     }
 }

@@ -85,17 +85,8 @@ pub fn table_head(headers: &[String], out: &mut String) {
     out.extend(std::iter::repeat_n("|---", headers.len()).chain(["|\n"]));
 }
 
-/// The line of each row below the header, with its line feed.
-pub fn table_rows(table: &Table) -> impl Iterator<Item = String> {
-    table.body().map(|row| {
-        let mut line = String::new();
-        table_row(table, row, &mut line);
-        line
-    })
-}
-
 /// Appends the line of one row of `table`.
-pub(super) fn table_row(table: &Table, cells: impl Iterator<Item = std::ops::Range<usize>>, out: &mut String) {
+pub fn table_row(table: &Table, cells: impl Iterator<Item = std::ops::Range<usize>>, out: &mut String) {
     for cell in cells {
         out.push_str("| ");
         match table.struck.is_empty() {

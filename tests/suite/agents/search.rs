@@ -58,6 +58,21 @@ fn a_heading_counts_for_more_than_a_mention() {
 }
 
 #[test]
+fn a_statements_title_counts_however_it_is_set() {
+    let note = text_in("F2", 14, 72, 630, "Off Balance Sheet Arrangements") + &paragraph(600, "The balance sheet");
+    let lines = ["Acme Corporation and its subsidiary companies", "Balance Sheets", "at 31 December 2025 and 2024"];
+    let in_a_paragraph = lines.iter().zip([740, 728, 716]).map(|(line, y)| text(72, y, line)).collect::<String>();
+    let in_the_table =
+        [vec![["Balance Sheets", "Acme", "Group"].map(String::from)], ledger(0..20).split_off(1)].concat();
+    for statement in [in_a_paragraph + &table(680, &ledger(0..20)), table(740, &in_the_table)] {
+        let file = pdf::pages([&note, &statement]);
+        assert_eq!(pages_found(&file, "balance sheet"), [2, 1]);
+        let outline = look_up(&memory(&file), &Lookup::outline()).unwrap().outline.unwrap();
+        assert!(outline.iter().any(|entry| entry.page == 2 && entry.title.contains("Balance Sheets")), "{outline:?}");
+    }
+}
+
+#[test]
 fn a_row_deep_in_a_long_table_comes_with_the_header() {
     let page = |index: usize| match index {
         0 => table(740, &ledger(0..48)),
