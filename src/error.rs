@@ -1,6 +1,7 @@
 //! The one error type, and the codes that callers branch on.
 
 use std::fmt;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -40,7 +41,7 @@ impl ErrorCode {
     /// An error with this code. The message names the cause, and never holds a password or document text.
     #[cold]
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into().into() }
+        Error { code: self, details: Arc::new(Details { message: message.into(), source: None }) }
     }
 }
 
@@ -51,12 +52,55 @@ impl fmt::Display for ErrorCode {
 }
 
 /// A failure: a code for programs and a message for people.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{code}: {message}")]
+///
+/// The message is complete by itself. Where the file system or storage failed, [`source`](std::error::Error::source)
+/// has that error too. It has no part in comparisons.
+///
+/// ```
+/// use std::error::Error;
+///
+/// use pdf_parser::{ErrorCode, Extractor, Options, Resources, Selection, Source};
+///
+/// let extractor = Extractor::new(Resources::default())?;
+/// let error = extractor.extract(&Source::parse("absent.pdf")?, &Selection::default(), Options::default()).unwrap_err();
+/// assert_eq!(error.code(), ErrorCode::NotFound);
+/// assert!(error.source().is_some_and(|source| source.is::<std::io::Error>()));
+/// # Ok::<(), pdf_parser::Error>(())
+/// ```
+#[derive(Debug, Clone)]
 pub struct Error {
     code: ErrorCode,
-    message: Box<str>,
+    /// Behind a pointer, to keep every [`Result`] small.
+    details: Arc<Details>,
 }
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(Debug)]
+struct Details {
+    message: String,
+    source: Option<Cause>,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.code, self.message())
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.details.source.as_deref().map(|source| source as _)
+    }
+}
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        (self.code, self.message()) == (other.code, other.message())
+    }
+}
+
+impl Eq for Error {}
 
 impl Error {
     /// The code that callers branch on.
@@ -66,7 +110,13 @@ impl Error {
 
     /// What went wrong, in words.
     pub fn message(&self) -> &str {
-        &self.message
+        &self.details.message
+    }
+
+    /// This error, with the failure of the system or of a library that led to it.
+    #[cold]
+    pub(crate) fn with_source(self, source: impl Into<Cause>) -> Self {
+        Self { details: Arc::new(Details { message: self.message().into(), source: Some(source.into()) }), ..self }
     }
 
     /// Whether the fault lies in the file's own bytes, so that a page which meets it can be reported and the

@@ -89,5 +89,7 @@ pub trait Sink {
 
 /// A failure to write, which is our own [`Error`] when the destination refused with one.
 fn write_failed(error: io::Error) -> Error {
-    error.downcast().unwrap_or_else(|error| ErrorCode::Internal.because(format!("cannot write the result: {error}")))
+    error.downcast().unwrap_or_else(|error| {
+        ErrorCode::Internal.because(format!("cannot write the result: {error}")).with_source(error)
+    })
 }

@@ -32,12 +32,17 @@ pub(crate) fn io_error(place: impl Display, error: &io::Error) -> Error {
         }
         _ => ErrorCode::StorageUnavailable,
     };
-    code.because(format!("{place}: {error}"))
+    let copy = error
+        .raw_os_error()
+        .map_or_else(|| io::Error::new(error.kind(), error.to_string()), io::Error::from_raw_os_error);
+    code.because(format!("{place}: {error}")).with_source(copy)
 }
 
 pub(crate) fn temporary_file_error(error: io::Error) -> Error {
     let folder = std::env::temp_dir();
-    ErrorCode::StorageUnavailable.because(format!("a temporary file in {} (set TMPDIR): {error}", folder.display()))
+    ErrorCode::StorageUnavailable
+        .because(format!("a temporary file in {} (set TMPDIR): {error}", folder.display()))
+        .with_source(error)
 }
 
 /// One spelling for a path, from whichever folder it was typed. Links are resolved only as far as `..` needs.

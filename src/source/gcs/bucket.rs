@@ -46,7 +46,7 @@ impl Bucket {
         deadline: &Deadline,
         request: impl Future<Output = object_store::Result<T>>,
     ) -> Result<T> {
-        self.wait(deadline, async { request.await.map_err(|error| self.error(name, &error)) })
+        self.wait(deadline, async { request.await.map_err(|error| self.error(name, error)) })
     }
 
     /// The client's form of `name`. It would quietly drop a slash at either end, and so name another object.
@@ -60,8 +60,8 @@ impl Bucket {
         Err(ErrorCode::ValidationError.because(format!("{} {problem}", self.url(name))))
     }
 
-    pub(super) fn error(&self, name: &str, error: &object_store::Error) -> Error {
-        errors::from_request(&self.url(name), error)
+    pub(super) fn error(&self, name: &str, error: object_store::Error) -> Error {
+        errors::from_request(&self.url(name), &error).with_source(error)
     }
 
     /// Asks for the last `length` bytes. `None` is an object that has no ranges: it is empty or gzip-encoded.
@@ -70,12 +70,12 @@ impl Bucket {
         match self.store.get_opts(&self.path(name)?, options).await {
             Ok(response) => Ok(Some(response).filter(|response| !is_gzip(response))),
             Err(error) if errors::causes(&error).any(|cause| cause.is::<NoRanges>()) => Ok(None),
-            Err(error) => Err(self.error(name, &error)),
+            Err(error) => Err(self.error(name, error)),
         }
     }
 
     pub(super) async fn next_chunk(&self, name: &str, body: &mut Body) -> Result<Option<Bytes>> {
-        let chunk = body.next().await.transpose().map_err(|error| self.error(name, &error))?;
+        let chunk = body.next().await.transpose().map_err(|error| self.error(name, error))?;
         self.fetched.fetch_add(chunk.as_ref().map_or(0, |chunk| chunk.len() as u64), Ordering::Relaxed);
         Ok(chunk)
     }

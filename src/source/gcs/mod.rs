@@ -107,7 +107,7 @@ impl Gcs {
             Some(network) => network.clone(),
             None => clients.runtime.insert(Arc::new(Network::start()?)).clone(),
         };
-        let store = self.connect(name).map_err(|error| errors::from_setup(&error))?;
+        let store = self.connect(name).map_err(|error| errors::from_setup(&error).with_source(error))?;
         let bucket = Arc::new(Bucket { name: name.into(), store, network, fetched: self.fetched.clone() });
         clients.buckets.insert(name.into(), bucket.clone());
         Ok(bucket)

@@ -71,7 +71,7 @@ impl Object {
                 self.bucket.collect(name, response).await
             }
             Ok(_) => Err(errors::changed(&self.bucket.url(name))),
-            Err(error) => Err(self.bucket.error(name, &error)),
+            Err(error) => Err(self.bucket.error(name, error)),
         };
         outcome.map_err(|error| match error.code() {
             ErrorCode::NotFound => errors::changed(&self.bucket.url(name)),

@@ -24,7 +24,7 @@ impl Bucket {
     }
 
     pub async fn stat(&self, name: &str) -> Result<Stat> {
-        let meta = self.store.head(&self.path(name)?).await.map_err(|error| self.error(name, &error))?;
+        let meta = self.store.head(&self.path(name)?).await.map_err(|error| self.error(name, error))?;
         Ok(Stat::from(&meta))
     }
 
@@ -39,7 +39,7 @@ impl Bucket {
 
     pub async fn put(&self, name: &str, bytes: Bytes) -> Result<()> {
         let outcome = self.store.put_opts(&self.path(name)?, bytes.into(), content_type(name).into()).await;
-        outcome.map(drop).map_err(|error| self.error(name, &error))
+        outcome.map(drop).map_err(|error| self.error(name, error))
     }
 
     /// Sees to it that `name` holds `bytes`, which other processes may be storing too. A name takes one write a
@@ -93,7 +93,7 @@ impl Bucket {
     pub fn delete(&self, names: &[String], deadline: &Deadline) -> Result<()> {
         let deletes = stream::iter(names).map(async |name| match self.store.delete(&self.path(name)?).await {
             Ok(()) | Err(object_store::Error::NotFound { .. }) => Ok(()),
-            Err(error) => Err(self.error(name, &error)),
+            Err(error) => Err(self.error(name, error)),
         });
         self.wait(deadline, deletes.buffer_unordered(PARALLEL_DELETES).try_collect())
     }
