@@ -9,7 +9,7 @@ use super::headings::{self, Setting};
 use super::levels::Levels;
 use super::lists::Nesting;
 use super::running::{NEIGHBOURS, Recurrence};
-use super::{Element, Passage, Role, Structure, TableHead, flow, notes};
+use super::{Element, Passage, Role, Structure, TableHead, clauses, flow, notes};
 use crate::page::{BlockKind, Page};
 
 /// How many pages are counted before the first is judged: a cover and a table of contents have no body text.
@@ -110,20 +110,15 @@ impl<'a> Analysis<'a> {
         let (number, declared) = (page.number, &mut self.declared);
         self.recurrence.mark(page, body);
         flow::rejoin_margins(&mut page.elements);
+        clauses::reconsider(&mut page.elements, body);
         let is_declared = &mut |element: &Element| declared.depth(number, element).is_some();
-        headings::mark(page, Setting { census: &self.census, is_declared });
+        headings::mark(page, Setting { census: &self.census, levels: &self.levels, is_declared });
         notes::mark(page, body);
         flow::join_within_page(&mut page.elements);
         if let Some(previous) = earlier.last_mut().filter(|previous| previous.number + 1 == number) {
             flow::join_across_pages(&mut previous.elements, &mut page.elements);
         }
-        for element in &mut page.elements {
-            if element.role.is_heading() {
-                element.traits.style = self.levels.add(element, body, || declared.depth(number, element));
-            } else if element.traits.is_prose() && element.traits.ends_sentence {
-                self.levels.add_text();
-            }
-        }
+        self.levels.add(&mut page.elements, body, |heading| declared.depth(number, heading));
         self.judged += 1;
     }
 }

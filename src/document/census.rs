@@ -5,6 +5,8 @@ use crate::page::Look;
 
 /// Looks past this number are too rare to be the body's.
 const MOST_LOOKS: usize = 64;
+/// Tables are often set smaller than the text, so none counts for more than a paragraph does.
+const LARGEST_TABLE: usize = 600;
 
 /// The bytes of text in each look.
 #[derive(Debug, Default)]
@@ -12,16 +14,19 @@ pub struct Census(Vec<(Look, usize)>);
 
 impl Census {
     pub fn add(&mut self, elements: &[Element]) {
-        for element in
-            elements.iter().filter(|element| element.role.is_running_text() || element.role == Role::ContentsEntry)
-        {
-            // A form or a slide may have no paragraph, so short lines count too, though for less.
-            let (traits, length) = (&element.traits, element.text.as_str().len());
-            let (look, weight) = (traits.last_look, if traits.is_prose() { 4 * length } else { length });
+        for element in elements {
+            // A form or a slide may have no paragraph, so short lines and tables count too, though for less.
+            let (traits, length) = (&element.traits, element.printed.first().map_or(0, |printed| printed.text.len()));
+            let weight = match element.role {
+                Role::Paragraph | Role::ListItem { .. } if traits.is_prose() => 8 * length,
+                Role::Paragraph | Role::ListItem { .. } | Role::ContentsEntry => 2 * length,
+                Role::Table(_) => length.min(LARGEST_TABLE),
+                _ => continue,
+            };
             let is_full = self.0.len() == MOST_LOOKS;
-            match self.0.iter_mut().find(|(known, _)| is_same(*known, look)) {
+            match self.0.iter_mut().find(|(known, _)| is_same(*known, traits.last_look)) {
                 Some((_, total)) => *total += weight,
-                None if traits.lines > 0 && !is_full => self.0.push((look, weight)),
+                None if traits.last_look.size > 0.0 && !is_full => self.0.push((traits.last_look, weight)),
                 None => {}
             }
         }

@@ -40,7 +40,10 @@ fn add_block(page: &Page, marks: &Marks, block: &Block, lines: &[PrintedLine], e
     };
     let joined = || Passage::joined(page, block.text.clone());
     match block.kind {
-        BlockKind::Table(index) => elements.push(as_is(Role::Table(index), Passage::default())),
+        BlockKind::Table(index) => {
+            let traits = Traits { last_look: page.usual_look, ..Traits::default() };
+            elements.push(Element { traits, ..as_is(Role::Table(index), Passage::default()) });
+        }
         BlockKind::Code => elements.push(as_is(Role::Code, page.text_of(block).into())),
         BlockKind::LineNumbers => elements.push(as_is(Role::LineNumbers, joined())),
         BlockKind::Watermark => elements.push(as_is(Role::Watermark, joined())),

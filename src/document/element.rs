@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Passage;
 use super::traits::Traits;
+use super::wording::Wording;
 use crate::geometry::Rect;
 use crate::page::Table;
 
@@ -141,6 +142,14 @@ impl Element {
     /// The box in which it begins.
     pub(super) fn bbox(&self) -> Rect {
         self.printed.first().map_or(Rect::NOTHING, |printed| printed.bbox)
+    }
+
+    /// Makes one element of this and the lines that stand directly after it.
+    pub(super) fn rejoin(&mut self, mut next: Self) {
+        next.traits.runs_on = true;
+        self.absorb(next);
+        let title = &self.text.as_str()[self.traits.numbering.map_or(0, |numbering| numbering.length)..];
+        (self.traits.wording, self.traits.in_margin) = (Wording::of(title), false);
     }
 
     /// Makes `next` the end of this element.

@@ -15,10 +15,7 @@ pub fn rejoin_margins(elements: &mut Vec<Element>) {
         let joins =
             next.traits.runs_on && next.role.is_running_text() && element.role.is_content() && element.traits.lines > 0;
         if joins {
-            element.absorb(std::mem::take(next));
-            let title = &element.text.as_str()[element.traits.numbering.map_or(0, |numbering| numbering.length)..];
-            element.traits.wording = super::wording::Wording::of(title);
-            element.traits.in_margin = false;
+            element.rejoin(std::mem::take(next));
         }
         joins
     });
@@ -57,7 +54,8 @@ pub fn join_across_pages(page: &mut Vec<Element>, next: &mut [Element]) {
     let last = page.iter().rposition(|element| element.role.is_content()).unwrap_or(open);
     if last > open {
         // Notes stay after as much of their paragraph as is finished on their page.
-        match split_last_sentence(&mut page[open]) {
+        let stays = page[open].continues || page[open..].iter().any(|aside| aside.role == Role::Footnote);
+        match stays.then(|| split_last_sentence(&mut page[open])).flatten() {
             Some(sentence) => page.insert(last + 1, sentence),
             None => page[open..=last].rotate_left(1),
         }

@@ -1,22 +1,29 @@
 //! Decides which elements are headings.
 
 use super::census::Census;
+use super::levels::Levels;
 use super::traits::Traits;
 use super::wording::Wording;
 use super::{Element, Role, Structure};
 use crate::evidence::weigh;
 use crate::page::Look;
-use crate::text::{Division, Numerals, Punctuation, Series};
+use crate::text::{Numerals, Punctuation, Series};
 
 /// The score at which a text is a heading.
 const ENOUGH: i32 = 10;
+/// Smaller type, in points, is for the labels of charts and for small print.
+const SMALLEST_POINTS: f32 = 7.0;
+const SMALLEST_BODY_POINTS: f32 = 7.5;
+/// Below this share of a page's height there is no room for a heading and its text.
+const FOOT: f32 = 0.92;
 const MOST_LINES: usize = 4;
 /// A page with this much text in one look, as [`Census`] counts it, has a body text of its own.
-const OWN_BODY: usize = 1200;
+const OWN_BODY: usize = 2400;
 
 /// What a text is compared with.
 pub struct Setting<'a> {
     pub census: &'a Census,
+    pub levels: &'a Levels,
     /// Whether the file's bookmarks or tags call an element a heading.
     pub is_declared: &'a mut dyn FnMut(&Element) -> bool,
 }
@@ -28,7 +35,12 @@ struct Candidate<'a> {
     before: Option<&'a Element>,
     after: Option<&'a Element>,
     body: Look,
-    page_width: f32,
+    page: &'a Structure,
+    /// Whether one of the next few elements is more than a short line.
+    has_text_soon: bool,
+    is_link: bool,
+    /// Whether several headings of earlier pages are set and numbered as it is.
+    has_known_style: bool,
 }
 
 /// Gives the headings of `page` their role. Their levels come later.
@@ -51,7 +63,10 @@ pub fn mark(page: &mut Structure, setting: Setting) {
             before: neighbour(position.wrapping_sub(1)),
             after: neighbour(position + 1),
             body,
-            page_width: page.width,
+            page,
+            has_text_soon: (position + 1..=position + 3).filter_map(neighbour).any(is_substance),
+            is_link: element.text.links().first().is_some_and(|(part, _)| 2 * part.len() > element.text.as_str().len()),
+            has_known_style: setting.levels.knows(element, body),
         };
         let score = candidate.score(setting.census);
         if score >= ENOUGH || score + DECLARED >= ENOUGH && (setting.is_declared)(element) {
@@ -59,10 +74,9 @@ pub fn mark(page: &mut Structure, setting: Setting) {
         }
     }
     page.elements.dedup_by(|next, heading| {
-        let is_rest =
-            heading.role.is_heading() && next.role.is_heading() && is_rest_of_title(&heading.traits, &next.traits);
+        let is_rest = heading.role.is_heading() && is_rest_of_title(&heading.traits, next);
         if is_rest {
-            heading.absorb(std::mem::take(next));
+            heading.rejoin(std::mem::take(next));
         }
         is_rest
     });
@@ -70,6 +84,11 @@ pub fn mark(page: &mut Structure, setting: Setting) {
 
 /// What the word of a bookmark or a tag adds to a score. It does not outweigh the looks of a sentence.
 const DECLARED: i32 = 8;
+
+/// Whether `element` is what a heading stands over, as a label or a line of an address is not.
+fn is_substance(element: &Element) -> bool {
+    element.traits.is_prose() || element.traits.ends_sentence || element.role != Role::Paragraph
+}
 
 fn is_in_flow(element: &Element) -> bool {
     element.role.is_content() && element.role != Role::Watermark
@@ -82,7 +101,9 @@ impl Candidate<'_> {
         let series = traits.numbering.map(|numbering| numbering.series);
         let is_named = matches!(series, Some(Series::Named(..)));
         let is_outline_number = series.is_some_and(numbers_headings);
-        let is_large = scale >= 1.08;
+        // Where most text is small print, ordinary type is not large.
+        let growth = look.size / body.size.max(SMALLEST_BODY_POINTS);
+        let is_large = growth >= 1.08;
         let is_bold = look.bold && !body.bold;
         let has_own_typeface = look.typeface != body.typeface && census.share_of_typeface(look) < 0.15;
         let (above, below) = (self.gap_above(), self.gap_below());
@@ -93,27 +114,30 @@ impl Candidate<'_> {
             is_like(&other.traits) && other.traits.numbering.map(|numbering| numbering.series) == series
         };
         let siblings = [self.before, self.after].into_iter().flatten().filter(is_sibling).count();
-        let opens_text = self.after.is_some_and(|after| {
-            after.traits.is_prose() || after.traits.ends_sentence || after.role != Role::Paragraph
-        });
+        let opens_text = self.after.is_some_and(is_substance);
         weigh([
             // How it is set.
             (is_large, 4),
-            (scale >= 1.18, 2),
-            (scale >= 1.4, 2),
+            (growth >= 1.18, 2),
+            (growth >= 1.4, 2),
             (scale < 0.93 && !wording.is_capitals, -3),
             (scale < 0.78, -3),
-            (is_bold, 5),
+            (is_bold, 6),
             (look.underlined && !body.underlined, 4),
-            (look.italic && !body.italic && !is_bold, 3),
+            (look.italic && !body.italic && !is_bold, 4),
             (look.color != body.color, 2),
             (has_own_typeface, 2),
             (wording.is_capitals, 3),
             (self.is_centered(), 2),
             (!look.has_emphasis_of(traits.last_look), -4),
+            (look.size < SMALLEST_POINTS, -4),
+            (self.is_link && !is_large, -4),
+            (self.has_known_style, 2),
             // How it is numbered.
             (is_named, 5),
             (is_outline_number, 3),
+            (matches!(series, Some(Series::Decimal(_))), 1),
+            (matches!(series, Some(Series::Counter(Numerals::Chinese, _))), 2),
             (matches!(series, Some(Series::Bullet(_) | Series::Counter(_, Punctuation::Square))), -6),
             // How it is worded.
             (wording.words <= 8, 1),
@@ -122,27 +146,31 @@ impl Candidate<'_> {
             (wording.words == 0 && !is_named, -20),
             (traits.lines > 2, -2),
             (wording.is_title_case, 1),
-            (wording.starts_small, -5),
+            (wording.starts_small, -8),
+            (wording.starts_small && wording.ends_with_stop, -4),
             (wording.ends_with_stop && !(series.is_some() && wording.is_title_case), -3),
             (wording.ends_with_stop && wording.words > 8 && !wording.is_title_case, -3),
-            (wording.ends_with_colon, -1),
+            (wording.ends_with_colon && !opens_text, -2),
             (wording.breaks_off, -6),
             (wording.has_inner_stop, -2),
             (wording.has_inner_colon && !is_large && !is_bold, -3),
             (wording.is_symbolic, -7),
             (wording.is_bracketed, -6),
-            (traits.is_tabbed, -6),
+            (traits.is_tabbed, -8),
             // Where it stands.
             (above > 0.6, 1),
             (above > 0.6 && above > 1.15 * below, 1),
             (above < 0.35 && !is_large, -1),
             (opens_text, 2),
+            (!self.has_text_soon && !is_large, -3),
             (next.is_none(), -4),
-            (next.is_some_and(|next| next.lines > 0 && next.look.size > 1.1 * look.size) && !is_named, -3),
+            (next.is_some_and(|next| next.lines > 0 && next.look.size > 1.1 * look.size) && !is_named, -4),
             (siblings == 1 && !is_large, -2), // Lines of an address, items of a list, labels of a chart.
             (siblings == 2, -5),
-            (self.is_among_contents(), -8),
-            (traits.in_margin, -3),
+            (self.is_among_contents(), -12),
+            (traits.in_margin, -2),
+            (traits.in_margin && !is_bold, -3),
+            (traits.first_line.y0 > FOOT * self.page.height, -4),
             (traits.in_figure, -4),
             (traits.is_turned, -12),
         ])
@@ -165,7 +193,7 @@ impl Candidate<'_> {
         let is_over = |x0: f32, x1: f32| (line.center().x - (x0 + x1) / 2.0).abs() < em && line.x0 - x0 > 2.0 * em;
         let column = self.after.filter(|after| after.traits.is_prose()).map(Element::bbox);
         column.is_some_and(|column| is_over(column.x0, column.x1))
-            || is_over(0.0, self.page_width) && line.width() < 0.6 * self.page_width
+            || is_over(0.0, self.page.width) && line.width() < 0.6 * self.page.width
     }
 
     /// Whether it stands between the entries of a table of contents, as the name of a part does.
@@ -186,17 +214,19 @@ fn numbers_headings(series: Series) -> bool {
 }
 
 /// Whether `next` is the second line of the heading `first`, or the title under a line such as "Article 5".
-fn is_rest_of_title(first: &Traits, next: &Traits) -> bool {
-    let drop = (next.first_line.y0 - first.last_line.y1) / first.look.size.max(next.look.size);
-    let is_label = first.lines == 1
-        && first.wording.is_some_and(|wording| wording.words == 0)
-        && first.numbering.is_some_and(|numbering| !matches!(numbering.series, Series::Named(Division::Note, _)));
+fn is_rest_of_title(first: &Traits, element: &Element) -> bool {
+    let next = &element.traits;
+    let Some(wording) = next.wording.filter(|_| first.lines + next.lines <= MOST_LINES) else { return false };
+    let (above, below, em) = (first.last_line, next.first_line, first.look.size.max(next.look.size));
+    let drop = (below.y0 - above.y1) / em;
+    let is_label = first.lines == 1 && first.wording.is_some_and(|wording| wording.words == 0);
+    let is_aligned = (above.x0 - below.x0).abs() < em || (above.center().x - below.center().x).abs() < em;
+    let is_title = element.role.is_heading()
+        || element.role == Role::Paragraph
+            && !(next.ends_sentence || wording.starts_small || wording.breaks_off)
+            && next.look.stands_out_from(Look::default());
     let is_alike = first.last_look.has_size_of(next.look) && first.last_look.has_emphasis_of(next.look);
-    let is_numbered = next
-        .numbering
-        .is_some_and(|numbering| numbering.series != Series::Counter(Numerals::Arabic, Punctuation::None));
-    !is_numbered
-        && first.lines + next.lines <= MOST_LINES
-        && (is_label && (-0.5..3.0).contains(&drop)
-            || is_alike && (-0.5..0.55).contains(&drop) && next.numbering.is_none())
+    next.numbering.is_none()
+        && (is_label && is_title && is_aligned && (-0.5..3.0).contains(&drop)
+            || element.role.is_heading() && is_alike && (-0.5..0.55).contains(&drop))
 }

@@ -5,14 +5,16 @@
 
 use std::cmp::Ordering;
 
-use super::{Element, Section};
+use super::{Element, Role, Section};
 use crate::evidence::weigh;
 use crate::page::Look;
 use crate::text::{Division, Numbering, Series};
 
 const DEEPEST: u8 = 6;
 /// Headings of further styles take the last one's level.
-const MOST_STYLES: usize = 96;
+const MOST_STYLES: usize = u128::BITS as usize;
+/// A style whose first headings have no bookmark or tag is taken to have none.
+const HEADINGS_TO_LOOK_UP: usize = 3;
 
 /// The styles of a document's headings.
 #[derive(Debug, Default)]
@@ -37,51 +39,63 @@ struct HeadingStyle {
     /// The depth at which the file's bookmarks or tags have it.
     declared: Option<u8>,
     count: usize,
-    /// Whether some text stands directly under it. On a cover there is none.
-    has_text: bool,
+    /// Whether all its headings are on a cover, or right under another title. These take no level from the rest.
+    is_front_matter: bool,
+    /// One bit for each style that it has stood under, directly or not.
+    ancestors: u128,
     /// The styles that it has stood directly under, and how often.
     parents: Vec<(usize, usize)>,
     level: Option<u8>,
 }
 
 impl Levels {
-    /// Notes the next heading, and returns its style. `declared` gives its depth in the file's bookmarks or tags.
-    pub fn add(&mut self, heading: &Element, body: Look, declared: impl FnOnce() -> Option<u8>) -> usize {
-        let traits = &heading.traits;
-        let earlier = self.open.iter().filter_map(|&open| self.styles[open].numbering);
-        let numbering = traits.numbering.map(|numbering| earlier.fold(numbering, Numbering::after));
-        // One word in capitals may be an acronym.
-        let is_capitals = traits.wording.is_some_and(|wording| wording.is_capitals) && heading.text.as_str().len() > 7;
-        let new = HeadingStyle {
-            look: traits.look,
-            is_capitals,
-            numbering: numbering.filter(|numbering| !matches!(numbering.series, Series::Bullet(_))),
-            is_prominent: is_capitals || traits.look.size > 1.08 * body.size,
-            declared: None,
-            count: 0,
-            has_text: false,
-            parents: Vec::new(),
-            level: None,
-        };
-        let index = match self.styles.iter().position(|style| style.includes(&new)) {
-            Some(index) => index,
-            None if self.styles.len() == MOST_STYLES => MOST_STYLES - 1,
-            None => {
-                self.styles.push(new);
-                self.styles.len() - 1
-            }
-        };
-        let style = &mut self.styles[index];
-        (style.count, style.numbering) = (style.count + 1, style.numbering.and(numbering));
-        style.declared = style.declared.or_else(declared);
-        self.nest(index);
-        index
+    /// Whether several headings so far have the style that `element` would have.
+    pub fn knows(&self, element: &Element, body: Look) -> bool {
+        let style = HeadingStyle::of(element, element.traits.numbering, body);
+        let is_marked = style.numbering.is_some() || style.is_prominent || style.look.stands_out_from(body);
+        is_marked
+            && self
+                .styles
+                .iter()
+                .any(|known| known.count >= 2 && known.includes(&style) && known.look.has_emphasis_of(style.look))
     }
 
-    /// Notes that running text follows the latest heading.
-    pub fn add_text(&mut self) {
-        if let Some(&latest) = self.open.last() {
-            self.styles[latest].has_text = true;
+    /// Notes the headings of the next page, and gives each its style. `declared` gives a heading's depth in the
+    /// file's bookmarks or tags.
+    pub fn add(&mut self, elements: &mut [Element], body: Look, mut declared: impl FnMut(&Element) -> Option<u8>) {
+        let is_cover =
+            !elements.iter().any(|element| element.traits.ends_sentence || matches!(element.role, Role::Table(_)));
+        let mut follows_title = false;
+        for element in elements {
+            if element.role.is_heading() {
+                let index = self.style_of(element, body);
+                let style = &mut self.styles[index];
+                style.is_front_matter &= is_cover || follows_title;
+                style.count += 1;
+                if style.count <= HEADINGS_TO_LOOK_UP {
+                    style.declared = style.declared.or_else(|| declared(element));
+                }
+                element.traits.style = index;
+                self.nest(index);
+            }
+            follows_title = element.role.is_heading() && element.traits.numbering.is_none()
+                || follows_title && !element.traits.ends_sentence;
+        }
+    }
+
+    fn style_of(&mut self, heading: &Element, body: Look) -> usize {
+        let earlier = self.open.iter().filter_map(|&open| self.styles[open].numbering);
+        let numbering = heading.traits.numbering.map(|numbering| earlier.fold(numbering, Numbering::after));
+        let new = HeadingStyle::of(heading, numbering, body);
+        match self.styles.iter().position(|style| style.includes(&new)) {
+            Some(index) => {
+                self.styles[index].numbering = new.numbering;
+                index
+            }
+            None => {
+                self.styles.extend((self.styles.len() < MOST_STYLES).then_some(new));
+                self.styles.len() - 1
+            }
         }
     }
 
@@ -89,15 +103,24 @@ impl Levels {
         if let Some(position) = self.open.iter().position(|&open| open == index) {
             self.open.truncate(position);
         }
-        let styles = &self.styles;
-        let has_stood_under = |open: usize| styles[open].parents.iter().any(|&(parent, _)| parent == index);
-        while self.open.pop_if(|open| has_stood_under(*open) || !styles[*open].encloses(&styles[index])).is_some() {}
+        let (styles, bit) = (&self.styles, 1 << index);
+        while self
+            .open
+            .pop_if(|open| styles[*open].ancestors & bit != 0 || !styles[*open].encloses(&styles[index]))
+            .is_some()
+        {}
         if let Some(&parent) = self.open.last() {
             let parents = &mut self.styles[index].parents;
             match parents.iter_mut().find(|(known, _)| *known == parent) {
                 Some((_, count)) => *count += 1,
                 None => parents.push((parent, 1)),
             }
+            let ancestors = self.styles[parent].ancestors | 1 << parent;
+            self.styles[index].ancestors |= ancestors;
+            self.styles
+                .iter_mut()
+                .filter(|style| style.ancestors & bit != 0)
+                .for_each(|style| style.ancestors |= ancestors);
         }
         self.open.push(index);
     }
@@ -121,14 +144,12 @@ impl Levels {
         if let Some(level) = self.styles[index].level {
             return level;
         }
-        // Should styles stand under each other in a circle, this ends it.
-        self.styles[index].level = Some(1);
         let style = &self.styles[index];
         let usual = style.parents.iter().filter(|(_, count)| 6 * count >= style.count).map(|(parent, _)| *parent);
         let mut level = 1;
         for parent in usual.collect::<Vec<_>>() {
             let (above, parent) = (self.level_of(parent), &self.styles[parent]);
-            let takes_a_level = above == 1 || parent.has_text || parent.count > 2 || parent.numbering.is_some();
+            let takes_a_level = above == 1 || !parent.is_front_matter || parent.count > 2 || parent.numbering.is_some();
             level = level.max(above + u8::from(takes_a_level)).min(DEEPEST);
         }
         self.styles[index].level = Some(level);
@@ -137,6 +158,24 @@ impl Levels {
 }
 
 impl HeadingStyle {
+    fn of(heading: &Element, numbering: Option<Numbering>, body: Look) -> Self {
+        let traits = &heading.traits;
+        // One word in capitals may be an acronym.
+        let is_capitals = traits.wording.is_some_and(|wording| wording.is_capitals) && heading.text.as_str().len() > 7;
+        Self {
+            look: traits.look,
+            is_capitals,
+            numbering: numbering.filter(|numbering| !matches!(numbering.series, Series::Bullet(_))),
+            is_prominent: is_capitals || traits.look.size > 1.08 * body.size,
+            declared: None,
+            count: 0,
+            is_front_matter: true,
+            ancestors: 0,
+            parents: Vec::new(),
+            level: None,
+        }
+    }
+
     fn series(&self) -> Option<Series> {
         self.numbering.map(|numbering| numbering.series)
     }
@@ -157,7 +196,7 @@ impl HeadingStyle {
     fn encloses(&self, inner: &Self) -> bool {
         let (own, other) = (self.series(), inner.series());
         let lead = |ordering: Ordering, weight: i8| (true, ordering as i8 * weight);
-        let both = |rank: fn(Series) -> Option<u8>| own.and_then(rank).zip(other.and_then(rank));
+        let both = |rank: fn(Series) -> u8| own.map(rank).zip(other.map(rank));
         let shallower = |depths: Option<(u8, u8)>| depths.map_or(Ordering::Equal, |(own, other)| other.cmp(&own));
         let size = match self.look.has_size_of(inner.look) {
             true => Ordering::Equal,
@@ -167,10 +206,15 @@ impl HeadingStyle {
         // "References" is set like "7 Conclusion", and is its equal.
         let is_top = |style: &Self| style.is_prominent && style.series().is_some_and(is_outermost);
         weigh([
-            lead(shallower(self.declared.zip(inner.declared)), 60),
-            lead(shallower(both(rank_of_name)), 30),
+            lead(shallower(self.declared.zip(inner.declared)), 100),
+            lead(shallower(both(rank_of_name)), 50),
             lead(size, 16),
-            lead(shallower(both(|series| Some(series.parts()))), 12),
+            lead(
+                size,
+                if self.look.size.max(inner.look.size) > 1.3 * self.look.size.min(inner.look.size) { 12 } else { 0 },
+            ),
+            lead(is_of_filing(own).cmp(&is_of_filing(other)), 22), // Whatever is set larger than these is within them.
+            lead(shallower(both(Series::parts)), 12),
             (are_numbered && own != other, 5), // A new series begins inside the one that is open.
             lead(self.look.bold.cmp(&inner.look.bold), 4),
             lead(self.is_capitals.cmp(&inner.is_capitals), 3),
@@ -184,14 +228,17 @@ impl HeadingStyle {
 }
 
 /// Sections and articles have no order of their own: either may hold the other.
-fn rank_of_name(series: Series) -> Option<u8> {
+fn rank_of_name(series: Series) -> u8 {
     match series {
-        Series::Named(Division::Part | Division::Annex, _) => Some(0),
-        Series::Named(Division::Chapter, _) => Some(1),
-        Series::Named(Division::Item, _) => Some(2),
-        Series::Named(..) => Some(3),
-        _ => None,
+        Series::Named(Division::Part | Division::Annex, _) => 0,
+        Series::Named(Division::Chapter, _) => 1,
+        Series::Named(Division::Item, _) => 2,
+        _ => 3,
     }
+}
+
+fn is_of_filing(series: Option<Series>) -> bool {
+    matches!(series, Some(Series::Named(Division::Part | Division::Item, _)))
 }
 
 fn is_outermost(series: Series) -> bool {

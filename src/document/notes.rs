@@ -1,5 +1,6 @@
 //! Finds footnotes: small text with a mark, at the foot of a column.
 
+use super::wording::is_note_mark;
 use super::{Element, Role, Structure};
 use crate::page::Look;
 use crate::text::{Numerals, Punctuation, Series};
@@ -43,6 +44,6 @@ fn has_mark(element: &Element) -> bool {
     text.len() > 8
         && !element.traits.in_figure
         && (has_number
-            || text.starts_with(['*', '∗', '†', '‡', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹', '⁽'])
+            || text.strip_prefix('(').unwrap_or(text).starts_with(is_note_mark)
             || matches!(series, Some(Series::Counter(Numerals::Arabic | Numerals::Circled, punctuation)) if punctuation != Punctuation::Square))
 }

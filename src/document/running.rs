@@ -17,6 +17,10 @@ const MOST_ELEMENTS: usize = 8;
 const MOST_LINES: usize = 5;
 /// The share of the page's height, at its top and at its foot, in which they stand. Books have wide margins.
 const EDGE: f32 = 0.16;
+/// The share in which most do.
+const MARGIN: f32 = 0.1;
+/// The clearance of a line that has its page to itself, and so is the page's text.
+const ALONE: f32 = f32::MIN;
 /// Lines whose heights on their pages differ by less than this, in points, are in the same place.
 const SAME_PLACE_POINTS: f32 = 4.0;
 const ENOUGH: i32 = 5;
@@ -64,14 +68,13 @@ pub fn edge_lines(elements: &[Element], page: &Page) -> Vec<EdgeLine> {
         order.sort_unstable_by(|a, b| a.1.0.total_cmp(&b.1.0).then(a.0.cmp(&b.0)));
         for (rank, &(index, depth)) in order.iter().enumerate().take(MOST_ELEMENTS) {
             let element = &elements[index];
-            // A page number may follow the text of a short page directly.
-            let is_last_word = !is_top && rank == 0 && element.text.as_str().len() < 20;
+            // A footer may follow the text of a short page directly, as it does in a printed web page.
+            let is_last_word = !is_top && rank <= 1 && element.traits.lines == 1;
             if !(1..=MOST_LINES).contains(&element.traits.lines) || depth.1 > EDGE * page.height && !is_last_word {
                 break;
             }
             let inner = order[rank + 1..].iter().take(MOST_ELEMENTS).find(|(_, other)| other.0 >= depth.1 - 1.0);
-            // What is alone on its page is the page's text.
-            let clearance = inner.map_or(f32::MIN, |(_, inner)| (inner.0 - depth.1) / element.traits.look.size);
+            let clearance = inner.map_or(ALONE, |(_, inner)| (inner.0 - depth.1) / element.traits.look.size);
             lines.push(EdgeLine::new(element, index, is_top, depth, clearance, page));
         }
     }
@@ -154,9 +157,9 @@ impl Recurrence {
             // Nothing is a running line if text of the page's own stands further out.
             let mut own_text = f32::MAX;
             for line in edge {
-                let element = &mut page.elements[line.element];
                 let echoes = self.echoes(line, page.number);
-                let score = self.score(line, element, &echoes, body, page.number);
+                let score = self.score(line, page, &echoes, body);
+                let element = &mut page.elements[line.element];
                 if score < ENOUGH || line.depth.0 > own_text {
                     own_text = own_text.min(if element.traits.in_margin { f32::MAX } else { line.depth.1 });
                     continue;
@@ -197,35 +200,45 @@ impl Recurrence {
         echoes
     }
 
-    fn score(&self, line: &EdgeLine, element: &Element, echoes: &Echoes, body: Look, number: usize) -> i32 {
-        let traits = &element.traits;
-        let text = element.text.as_str();
+    fn score(&self, line: &EdgeLine, page: &Structure, echoes: &Echoes, body: Look) -> i32 {
+        let element = &page.elements[line.element];
+        let (traits, text) = (&element.traits, element.text.as_str());
         let recurrences = echoes.repeats + echoes.counts;
-        let is_alone = self.pages.len() == 1;
-        let could_be_this_page = is_alone || line.numbers.first() == Some(&(number as u32)) || text.len() > 4;
-        let is_known = recurrences > 0 || echoes.ends_count > 1 || line.is_number;
-        let is_body_size = traits.look.size > 0.95 * body.size;
+        let is_clear = line.clearance > 0.8;
+        let in_margin = traits.in_margin || is_clear && line.depth.1 < MARGIN * page.height;
+        if line.is_number {
+            let is_position = line.numbers.first() == Some(&(page.number as u32));
+            return weigh([
+                (echoes.counts + echoes.ends_count > 0, 4),
+                (is_position || self.pages.len() == 1 || text.len() > 4, 3), // It is this page's, or it says "Page".
+                (in_margin, 2),
+                (is_clear, 1),
+                (line.clearance > 1.5 && line.depth.1 < 2.0 * MARGIN * page.height, 1),
+                (line.clearance == ALONE && !in_margin, -10),
+            ]);
+        }
+        let scale = traits.look.size / body.size;
+        let (is_body_size, is_large) = (scale > 0.95, scale > 1.15);
+        let is_emphasised = is_body_size && traits.look.stands_out_from(body);
+        let is_sentence = traits.ends_sentence && !traits.wording.is_some_and(|wording| wording.is_title_case);
+        let sets_count_apart = echoes.counts > 0 && (traits.is_tabbed || line.outer_numbers[0].is_some());
+        let is_numbered = traits.numbering.is_some() && line.outer_numbers[0].is_none();
         weigh([
-            (!is_known, -20),
+            (recurrences == 0 && echoes.ends_count < 2, -20),
             (recurrences >= 1 || echoes.ends_count >= 2, 3),
             (recurrences >= 2, 1),
-            (echoes.counts + echoes.ends_count >= 1 && line.is_number, 2),
-            (line.is_number && could_be_this_page, 3),
-            (traits.in_margin, 2),
-            (line.clearance > 0.8, 1),
-            (line.clearance == f32::MIN && !traits.in_margin, -10),
+            (sets_count_apart, 1),
+            (in_margin, 2),
+            (is_clear, 1),
             (!is_body_size, 1),
-            (traits.look.size > 1.15 * body.size && !line.is_number, -2), // Slides repeat their titles.
-            (traits.look.stands_out_from(body) && is_body_size && !traits.in_margin, -1),
-            (traits.ends_sentence && (is_body_size || echoes.repeats == 0) && !line.is_number, -2),
-            (traits.runs_on && is_body_size && !line.is_number, -1),
-            (
-                traits.numbering.is_some_and(|numbering| numbering.series.parts() == 1)
-                    && echoes.repeats == 0
-                    && !line.is_number
-                    && !traits.is_tabbed,
-                -2,
-            ), // One clause, note or exhibit to a page.
+            (line.clearance == ALONE && !in_margin, -10),
+            (is_large, -2),
+            (is_large && !sets_count_apart, -2), // Slides repeat their titles.
+            (is_emphasised, -1),
+            (is_emphasised && recurrences == 0, -1),
+            (is_sentence && (is_body_size || echoes.repeats == 0), -2),
+            (traits.runs_on && is_body_size, -1),
+            (is_numbered && echoes.repeats == 0 && !traits.is_tabbed, -3), // One clause or exhibit to a page.
             (line.is_table_caption && !traits.in_margin, -3),
         ])
     }

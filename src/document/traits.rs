@@ -8,7 +8,7 @@ use crate::text::Numbering;
 /// A line of a paragraph, other than its last, is at least this wide in ems.
 const LONG_LINE: f32 = 12.0;
 
-/// How an element is set. A table or a figure has no lines, and nothing else of this.
+/// How an element is set. A table or a figure has no lines.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Traits {
     pub lines: usize,

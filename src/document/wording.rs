@@ -1,6 +1,6 @@
 //! What the words of a short text say about its being a title.
 
-use crate::text::{ends_sentence, is_cjk};
+use crate::text::{ends_sentence, is_cjk, is_unfinished};
 
 /// No title is longer, in bytes.
 const LONGEST_TITLE: usize = 240;
@@ -30,6 +30,10 @@ pub struct Wording {
 impl Wording {
     /// `None` if `text` is too long for a title.
     pub fn of(text: &str) -> Option<Self> {
+        let text = text.trim_end_matches(|c| is_note_mark(c) || c == ' ');
+        let text = text
+            .strip_suffix(')')
+            .map_or(text, |open| open.trim_end_matches(is_note_mark).strip_suffix('(').unwrap_or(text));
         let text = Some(text.trim()).filter(|text| text.len() <= LONGEST_TITLE)?;
         let (mut capitals, mut small, mut others, mut cjk, mut symbols) = (0, 0, 0, 0, 0);
         for c in text.chars() {
@@ -44,29 +48,27 @@ impl Wording {
         }
         let (mut words, mut long_small_words, mut has_inner_stop) = (0, 0, text.contains(['，', '；']));
         let mut after_stop = false;
+        let is_small = |word: &str| word.starts_with(char::is_lowercase) && !word.contains(char::is_uppercase);
         for word in text.split(' ') {
-            words += usize::from(word.contains(|c: char| c.is_alphanumeric() && !is_cjk(c)));
-            long_small_words += usize::from(word.len() > 4 && word.starts_with(char::is_lowercase));
+            words += usize::from(word.contains(|c: char| c.is_alphabetic() && !is_cjk(c)));
+            long_small_words += usize::from(word.len() > 3 && is_small(word) && !is_unfinished(word));
             has_inner_stop |= after_stop;
             after_stop =
                 word.len() > 5 && word.strip_suffix('.').is_some_and(|word| word.ends_with(char::is_lowercase));
         }
-        let starts_small = text
-            .split(' ')
-            .next()
-            .is_some_and(|word| word.starts_with(char::is_lowercase) && word.chars().all(|c| !c.is_uppercase()));
+        let starts_small = text.split(' ').next().is_some_and(is_small);
         let inside = text.trim_end_matches([':', '：', '。']);
         Some(Self {
             words: words + usize::div_ceil(cjk, 2),
             is_capitals: capitals >= 4 && small * 8 <= capitals && cjk == 0,
-            is_title_case: capitals > 0 && cjk == 0 && !starts_small && long_small_words * 6 <= words,
+            is_title_case: capitals > 0 && cjk == 0 && !starts_small && long_small_words * 7 <= words,
             starts_small,
             ends_with_stop: text.ends_with(['.', '。', '!']),
             ends_with_colon: text.ends_with([':', '：']),
             breaks_off: text.ends_with([',', ';', '，', '；', '、']),
             has_inner_stop: has_inner_stop || inside.contains('。'),
             has_inner_colon: inside.contains([':', '：']),
-            is_symbolic: 2 * symbols + 2 > capitals + small + others + 3 * cjk && !text.is_empty()
+            is_symbolic: (3 * symbols).max(3) > 2 * (capitals + small + others + 3 * cjk) && !text.is_empty()
                 || text.contains("://")
                 || text.contains("www."),
             is_bracketed: text.starts_with(['(', '（', '[']) && text.ends_with([')', '）', ']']),
@@ -74,9 +76,12 @@ impl Wording {
     }
 }
 
+pub fn is_note_mark(c: char) -> bool {
+    matches!(c, '⁰'..='⁹' | '¹' | '²' | '³' | '⁽' | '⁾' | '*' | '∗' | '†' | '‡')
+}
+
 /// Whether `text` ends as a sentence does, perhaps inside quotes or brackets, or before the mark of a note.
 pub fn is_finished(text: &str) -> bool {
-    let is_note_mark = |c: char| matches!(c, '⁰'..='⁹' | '¹' | '²' | '³');
     let text = text.trim_end_matches(|c| is_note_mark(c) || matches!(c, '"' | '\'' | '”' | '’' | ')' | '）' | '」'));
     ends_sentence(text)
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Phrase, Place, Sheet, Zone};
-use crate::text::{is_list_marker, is_number};
+use crate::text::{is_clause_number, is_list_marker, is_number, roman};
 
 /// Phrases this close are one line, unless each was painted as part of a block of its own.
 const NEAR: f32 = 1.2;
@@ -38,7 +38,8 @@ pub fn lines(sheet: &Sheet) -> Vec<Line> {
             match lines.last_mut().filter(|_| previous.is_some_and(joins)) {
                 Some(Line { place, words, painted, is_tabbed, .. }) => {
                     // The number of a clause may hang far to its left.
-                    *is_tabbed |= words.len() > 1 && phrase.place.x0 - place.x1 > TAB * place.size;
+                    let is_number = || words.len() <= 2 && numbers_clause(sheet.text_of(&sheet.words[words.end - 1]));
+                    *is_tabbed |= phrase.place.x0 - place.x1 > TAB * place.size && !is_number();
                     *is_tabbed |= sheet.words[phrase.words.start].leader;
                     *place = place.joined(phrase.place);
                     words.end = phrase.words.end;
@@ -56,6 +57,11 @@ pub fn lines(sheet: &Sheet) -> Vec<Line> {
         }
     }
     lines
+}
+
+/// Whether `word` could be a clause's number, or the end of one such as "Item 7A.".
+fn numbers_clause(word: &str) -> bool {
+    is_list_marker(word) || is_clause_number(word.trim_end_matches(['.', ':', 'A', 'B', 'C'])) || roman(word).is_some()
 }
 
 /// For each phrase, whether it was painted next to one just above or below it, as the lines of a block are.

@@ -27,8 +27,9 @@ struct Chain {
 pub fn reading_order(items: &[Item], right_to_left: bool) -> Vec<usize> {
     let painted = painting_order(items, right_to_left);
     let chains = chains(items, &painted);
+    let early = early_columns(items, &painted, &chains, right_to_left);
     // Most pages are painted from top to bottom.
-    if chains.is_sorted_by(|upper, lower| upper.bbox.y0 <= lower.bbox.y0) {
+    if early.is_empty() && chains.is_sorted_by(|upper, lower| upper.bbox.y0 <= lower.bbox.y0) {
         return painted;
     }
     let edges = above_and_below(&chains);
@@ -44,6 +45,9 @@ pub fn reading_order(items: &[Item], right_to_left: bool) -> Vec<usize> {
         if chains[upper].bbox.area() < chains[lower].bbox.area() {
             turns[upper] = turns[upper].min(turns[lower]);
         }
+    }
+    for (chain, turn) in early {
+        turns[chain] = turn;
     }
     let mut ready: BinaryHeap<_> =
         (0..chains.len()).filter(|&chain| waits_for[chain] == 0).map(|chain| Reverse((turns[chain], chain))).collect();
@@ -80,6 +84,34 @@ fn painting_order(items: &[Item], right_to_left: bool) -> Vec<usize> {
         columns.iter_mut().zip(zones.into_iter().flat_map(|zone| zone.1)).for_each(|(slot, index)| *slot = index);
     }
     painted
+}
+
+/// The columns of text that were painted before one that is read first, each with the turn that it has to wait for.
+fn early_columns(items: &[Item], painted: &[usize], chains: &[Chain], right_to_left: bool) -> Vec<(usize, usize)> {
+    /// Only so many are compared, which bounds the work.
+    const MOST_COLUMNS: usize = 48;
+    const FEWEST_LINES: usize = 4;
+    let columns =
+        || chains.iter().enumerate().filter(|(_, chain)| chain.items.len() >= FEWEST_LINES).take(MOST_COLUMNS);
+    // Text that flows around a figure is wider below it, so the second line tells where a column stands.
+    let line = |chain: &Chain| items[painted[chain.items.start + usize::from(chain.items.len() > 1)]].bbox;
+    let is_before =
+        |first: Rect, second: Rect| if right_to_left { second.x1 <= first.x0 } else { first.x1 <= second.x0 };
+    let mut early = Vec::new();
+    for (index, chain) in columns() {
+        let is_read_first = |other: &Chain| {
+            is_before(line(other), line(chain))
+                && other.bbox.intersection(chain.bbox).height() > 0.5 * other.bbox.height().min(chain.bbox.height())
+                && other.bbox.width() > 0.7 * chain.bbox.width()
+        };
+        if let Some((first, _)) =
+            columns().filter(|&(other, _)| other > index).filter(|(_, other)| is_read_first(other)).last()
+        {
+            let rest = chains[first + 1..].iter().take_while(|next| is_before(next.bbox, line(chain)));
+            early.push((index, first + 1 + rest.count()));
+        }
+    }
+    early
 }
 
 fn chains(items: &[Item], painted: &[usize]) -> Vec<Chain> {

@@ -1,7 +1,7 @@
 //! Takes a page's marks through layout and tables, and writes its text.
 
 use super::blocks::{BlockWriter, Piece, Verbatim};
-use super::{BlockKind, Page, captions, listings, margin_numbers, margins};
+use super::{BlockKind, Look, Page, captions, listings, margin_numbers, margins};
 use crate::content::{Link, Marks, Run};
 use crate::layout::{self, Item, Sheet};
 use crate::table::{self, Found};
@@ -50,6 +50,9 @@ impl Composer {
             pieces.splice(..0, headers.into_iter().map(|piece| piece.apart(BlockKind::Header)));
             pieces.extend(footers.into_iter().map(|piece| piece.apart(BlockKind::Footer)));
             pieces.extend(numbers.of_lines.into_iter().map(|numbers| Piece::Verbatim(Box::new(numbers))));
+            if in_detail && index == 0 {
+                page.usual_look = Look::usual(sheet, body_size);
+            }
             let (detail, is_turned) = (in_detail.then_some(marks), index > 0);
             BlockWriter { page: &mut page, sheet, body_size, detail, is_turned, numbers: numbers.of_paragraphs }
                 .write(pieces);

@@ -145,7 +145,7 @@ fn write(sheet: &Sheet, lines: &[Range<usize>]) -> Verbatim {
         let mut x = bbox.x0;
         for (position, word) in words_of(sheet, line).iter().enumerate() {
             let spaces = ((word.place.x0 - x) / pitch).round() as usize;
-            text.extend(std::iter::repeat_n(' ', spaces.clamp(usize::from(position > 0), WIDEST_GAP)));
+            text.extend(std::iter::repeat_n(' ', spaces.clamp(usize::from(position > 0 && word.spaced), WIDEST_GAP)));
             text.push_str(sheet.text_of(word));
             x = word.place.x1;
         }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::geometry::Rect;
-use crate::layout::Word;
+use crate::layout::{Sheet, Word};
 
 /// A property that this share of a line's width has is the line's: a symbol or a number may differ from the rest.
 const MOST: f32 = 0.7;
@@ -50,6 +50,14 @@ pub struct Lead {
 }
 
 impl Look {
+    /// Plain type of `size`, in the typeface and colour of a word from the middle of `sheet`.
+    pub(super) fn usual(sheet: &Sheet, size: f32) -> Self {
+        let plain = Self { size, ..Self::default() };
+        let mut words = sheet.words[sheet.words.len() / 2..].iter();
+        let word = words.find(|word| plain.has_size_of(Self { size: word.place.size, ..plain }));
+        word.map_or(plain, |word| Self { typeface: word.style.typeface, color: word.style.color, ..plain })
+    }
+
     /// The look that most of `words` share. There is at least one.
     pub(super) fn of(words: &[Word], size: f32) -> Self {
         let of_word = |word: &Word| Self {

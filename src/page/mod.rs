@@ -36,7 +36,9 @@ pub struct Page {
     pub tables: Vec<Table>,
     /// The parts of `text` that are struck out, in order. None crosses the end of a line.
     pub struck: Vec<Range<usize>>,
-    /// The lines outside tables and listings, in order. These three lists are empty unless it was composed in detail.
+    /// The plain type in the size of most text. This and the next three are set only if it was composed in detail.
+    pub usual_look: Look,
+    /// The lines outside tables and listings, in order.
     pub lines: Vec<PrintedLine>,
     pub links: Vec<Link>,
     /// The parts of `text` that `links` cover, in order.

@@ -181,7 +181,9 @@ impl Numbering {
                 true => strip_division(&BEFORE_CHINESE_NUMBER, text)?,
                 false => strip_latin_division(text)?,
             };
-            let (_, parts, ordinal, rest) = number(rest.trim_start())?;
+            let is_caption = matches!(division, Division::Figure | Division::Table) && rest.starts_with([':', '：']);
+            let (_, parts, ordinal, rest) =
+                number(rest.trim_start()).or(is_caption.then_some((Numerals::Arabic, 1, 0, rest)))?;
             // As in "Item 7A", "Figure 3-2" and "Table S1".
             let suffix = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'-').count();
             let is_word = rest[..suffix].bytes().filter(u8::is_ascii_alphabetic).count() > 1;
@@ -226,7 +228,7 @@ fn strip_division<'a>(table: &[(Division, &[&str])], text: &'a str) -> Option<(D
 
 fn strip_latin_division(text: &str) -> Option<(Division, &str)> {
     const LONGEST_WORD: usize = 11;
-    let end = text.bytes().take(LONGEST_WORD + 1).position(|byte| byte == b' ' || byte.is_ascii_digit())?;
+    let end = text.bytes().take(LONGEST_WORD + 1).position(|byte| matches!(byte, b' ' | b':' | b'0'..=b'9'))?;
     let (word, rest) = text.split_at(end);
     if word.starts_with(char::is_lowercase) || !rest.trim_start().starts_with(|c: char| !c.is_lowercase()) {
         return None;
