@@ -10,6 +10,7 @@ use super::levels::Levels;
 use super::lists::Nesting;
 use super::running::{NEIGHBOURS, Recurrence};
 use super::{Element, Passage, Role, Structure, TableHead, clauses, flow, notes};
+use crate::content::Link;
 use crate::page::{BlockKind, Page};
 
 /// How many pages are counted before the first is judged: a cover and a table of contents have no body text.
@@ -101,6 +102,14 @@ impl<'a> Analysis<'a> {
             self.latest_table.take().filter(|head| table.continues && head.headers.len() == table.column_count);
         (element.role, element.continues) = (Role::Table(index), table.continues);
         element.table_head = continued.or_else(|| Some(Arc::new(TableHead::of(table))));
+        let links = page.links.iter().filter(|link| link.rect.meets(table.bbox));
+        let linked_cell = |link: &Link| {
+            let cell =
+                table.cells.iter().find(|cell| cell.bbox.contains(link.rect.center()) && !cell.text.is_empty())?;
+            Some((cell.text.start, Arc::clone(&link.target)))
+        };
+        element.cell_links = links.filter_map(linked_cell).collect();
+        element.cell_links.sort_by_key(|&(start, _)| start);
         self.latest_table.clone_from(&element.table_head);
     }
 

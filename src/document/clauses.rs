@@ -35,11 +35,12 @@ pub fn run_in_title(page: &Page, element: &Element, lines: &[PrintedLine]) -> Op
         };
     let (title, rest) = (text[..length].trim(), text[length..].trim_start());
     let wording = Wording::of(title).filter(|wording| wording.words > 0 && !wording.is_symbolic && !rest.is_empty())?;
-    let is_closed = wording.ends_with_stop || wording.ends_with_colon || rest.starts_with(['-', '–', '—']);
+    let is_closed = title.ends_with(['.', ':', '?']) || rest.starts_with(['-', '–', '—']);
     let score = weigh([
         (lead.is_some(), 3),
         (lead.is_none() && wording.is_title_case, 3),
         (is_closed, 1),
+        (numbering.series.parts() > 1 && lead.is_some(), 2),
         (wording.is_capitals, 1),
         (wording.words > 8, -1),
         (wording.words > 14, -3),

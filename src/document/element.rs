@@ -37,6 +37,8 @@ pub struct Element {
     pub continues: bool,
     /// Present for a table.
     pub table_head: Option<Arc<TableHead>>,
+    /// For a table, the cells that lead to an address, each by where its text begins in that of the table.
+    pub cell_links: Vec<(usize, Arc<str>)>,
     /// Where it is printed: in one place, or in several if it runs on in another column.
     pub printed: Vec<Printed>,
     pub(super) traits: Traits,

@@ -123,7 +123,7 @@ fn split_last_sentence(paragraph: &mut Element) -> Option<Element> {
     let text = paragraph.text.as_str();
     let is_start = |&(offset, stop): &(usize, &str)| {
         let (before, after) = (&text[..offset], &text[offset + stop.len()..]);
-        let ends_word = before.bytes().rev().take(4).filter(u8::is_ascii_lowercase).count() == 4;
+        let ends_word = before.bytes().rev().take(3).filter(u8::is_ascii_lowercase).count() == 3;
         stop == "。" || ends_word && after.strip_prefix(' ').is_some_and(|after| after.starts_with(char::is_uppercase))
     };
     let (offset, stop) = text.rmatch_indices(['.', '。']).find(is_start)?;

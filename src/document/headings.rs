@@ -16,6 +16,8 @@ const SMALLEST_POINTS: f32 = 7.0;
 const SMALLEST_BODY_POINTS: f32 = 7.5;
 /// Below this share of a page's height there is no room for a heading and its text.
 const FOOT: f32 = 0.92;
+/// A line that is this wide was broken for want of room.
+const FULL_LINE: f32 = 28.0;
 const MOST_LINES: usize = 4;
 /// A page with this much text in one look, as [`Census`] counts it, has a body text of its own.
 const OWN_BODY: usize = 2400;
@@ -111,7 +113,9 @@ impl Candidate<'_> {
         let is_like =
             |other: &Traits| other.lines > 0 && other.look.has_size_of(look) && other.look.has_emphasis_of(look);
         let is_sibling = |other: &&Element| {
-            is_like(&other.traits) && other.traits.numbering.map(|numbering| numbering.series) == series
+            is_like(&other.traits)
+                && (series.is_some() || !other.traits.is_prose())
+                && other.traits.numbering.map(|numbering| numbering.series) == series
         };
         let siblings = [self.before, self.after].into_iter().flatten().filter(is_sibling).count();
         let opens_text = self.after.is_some_and(is_substance);
@@ -162,9 +166,13 @@ impl Candidate<'_> {
             (above > 0.6 && above > 1.15 * below, 1),
             (above < 0.35 && !is_large, -1),
             (opens_text, 2),
-            (!self.has_text_soon && !is_large, -3),
-            (next.is_none(), -4),
-            (next.is_some_and(|next| next.lines > 0 && next.look.size > 1.1 * look.size) && !is_named, -4),
+            (!self.has_text_soon && !is_large && !is_outline_number, -3),
+            (next.is_none(), -2),
+            (next.is_none() && !is_outline_number, -2),
+            (
+                next.is_some_and(|next| next.lines > 0 && next.look.size > 1.1 * look.size.max(body.size)) && !is_named,
+                -4,
+            ),
             (siblings == 1 && !is_large, -2), // Lines of an address, items of a list, labels of a chart.
             (siblings == 2, -5),
             (self.is_among_contents(), -12),
@@ -225,8 +233,9 @@ fn is_rest_of_title(first: &Traits, element: &Element) -> bool {
         || element.role == Role::Paragraph
             && !(next.ends_sentence || wording.starts_small || wording.breaks_off)
             && next.look.stands_out_from(Look::default());
+    let widest_drop = if above.width() > FULL_LINE * em { 1.2 } else { 0.55 };
     let is_alike = first.last_look.has_size_of(next.look) && first.last_look.has_emphasis_of(next.look);
     next.numbering.is_none()
         && (is_label && is_title && is_aligned && (-0.5..3.0).contains(&drop)
-            || element.role.is_heading() && is_alike && (-0.5..0.55).contains(&drop))
+            || element.role.is_heading() && is_alike && (-0.5..widest_drop).contains(&drop))
 }

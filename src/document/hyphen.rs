@@ -6,8 +6,8 @@ use crate::evidence::weigh;
 
 /// How far to look, each way, for the same words written on one line.
 const NEARBY: usize = 4096;
-/// How much text shows which language it is in.
-const LANGUAGE_SAMPLE: usize = 400;
+/// How much is read on each side of the hyphen, which is enough to tell the language.
+const SAMPLE: usize = 400;
 
 /// English words that begin compounds far more often than they begin longer words.
 const FIRST_WORDS: &str = "above all anti arm attorney below best broker built case cash company cost cross day \
@@ -63,6 +63,8 @@ pub fn surroundings(text: &str, offset: usize) -> &str {
 
 /// Judges the hyphen between `line` and `next`.
 pub fn judge(line: &str, next: &str, surroundings: &str) -> Hyphen {
+    let line = &line[line.floor_char_boundary(line.len().saturating_sub(SAMPLE))..];
+    let next = &next[..next.floor_char_boundary(SAMPLE)];
     let before = line.rsplit(' ').next().unwrap_or_default();
     let after = next.split(' ').next().unwrap_or_default();
     let left = &before[before.trim_end_matches(char::is_alphabetic).len()..];
@@ -122,8 +124,7 @@ impl Sightings {
 
 /// Whether the text around the hyphen is in another language than the lists.
 fn is_foreign(line: &str, next: &str) -> bool {
-    let before = &line[line.floor_char_boundary(line.len().saturating_sub(LANGUAGE_SAMPLE))..];
-    let words = before.split(' ').chain(next[..next.floor_char_boundary(LANGUAGE_SAMPLE)].split(' '));
+    let words = line.split(' ').chain(next.split(' '));
     words.map(|word| i32::from(NOT_ENGLISH.contains(&word)) - i32::from(ENGLISH.contains(&word))).sum::<i32>() > 0
 }
 

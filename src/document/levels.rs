@@ -163,7 +163,8 @@ impl HeadingStyle {
         // One word in capitals may be an acronym.
         let is_capitals = traits.wording.is_some_and(|wording| wording.is_capitals) && heading.text.as_str().len() > 7;
         Self {
-            look: traits.look,
+            // Small capitals are the capitals of a smaller size.
+            look: Look { size: traits.look.size.max(if is_capitals { body.size } else { 0.0 }), ..traits.look },
             is_capitals,
             numbering: numbering.filter(|numbering| !matches!(numbering.series, Series::Bullet(_))),
             is_prominent: is_capitals || traits.look.size > 1.08 * body.size,
@@ -183,11 +184,12 @@ impl HeadingStyle {
     /// Whether a heading like `other` is of this style. A number tells more than a look does.
     fn includes(&self, other: &Self) -> bool {
         let has_size = self.look.has_size_of(other.look);
+        let is_next = self.numbering.zip(other.numbering).is_some_and(|(last, next)| next.ordinal == last.ordinal + 1);
         self.series() == other.series()
             && match self.series() {
                 Some(Series::Named(..)) => true,
                 Some(Series::Decimal(_)) => has_size,
-                Some(_) => has_size && self.look.bold == other.look.bold,
+                Some(_) => has_size && (self.look.bold == other.look.bold || is_next),
                 None => has_size && self.look.has_emphasis_of(other.look) && self.is_capitals == other.is_capitals,
             }
     }

@@ -23,6 +23,9 @@ const MARGIN: f32 = 0.1;
 const ALONE: f32 = f32::MIN;
 /// Lines whose heights on their pages differ by less than this, in points, are in the same place.
 const SAME_PLACE_POINTS: f32 = 4.0;
+/// The shares of the body's size above which a line is as large as that, and larger.
+const BODY_SIZE: f32 = 0.95;
+const LARGE: f32 = 1.15;
 const ENOUGH: i32 = 5;
 /// A number of so many digits names an account or a case, and may stand nowhere but in the header.
 const IDENTIFIER_DIGITS: usize = 6;
@@ -153,23 +156,31 @@ impl Recurrence {
     pub fn mark(&mut self, page: &mut Structure, body: Look) {
         while self.pages.pop_front_if(|(number, _)| *number + NEIGHBOURS < page.number).is_some() {}
         let Some((_, lines)) = self.pages.iter().find(|(number, _)| *number == page.number) else { return };
+        let mut page_number = None;
         for edge in lines.chunk_by(|a, b| a.is_top == b.is_top) {
             // Nothing is a running line if text of the page's own stands further out.
             let mut own_text = f32::MAX;
             for line in edge {
-                let echoes = self.echoes(line, page.number);
-                let score = self.score(line, page, &echoes, body);
+                let mut echoes = self.echoes(line, page.number);
+                // What counts along with the page's number counts notes or clauses.
+                if page_number.is_some() && echoes.page_number != page_number {
+                    echoes.ends_count = 0;
+                }
+                let is_running = line.depth.0 <= own_text && self.score(line, page, &echoes, body) >= ENOUGH;
                 let element = &mut page.elements[line.element];
-                if score < ENOUGH || line.depth.0 > own_text {
-                    own_text = own_text.min(if element.traits.in_margin { f32::MAX } else { line.depth.1 });
+                let (traits, text) = (&element.traits, element.text.as_str());
+                if !is_running {
+                    let is_own =
+                        traits.look.size > BODY_SIZE * body.size && (!traits.in_margin || traits.ends_sentence);
+                    own_text = own_text.min(if is_own { line.depth.1 } else { f32::MAX });
                     continue;
                 }
-                let text = element.text.as_str();
                 let counted = echoes.page_number.or(line.numbers.first().copied().filter(|_| line.is_number));
+                page_number = page_number.or(counted);
                 page.label = page.label.take().or_else(|| label(text, counted?));
-                let digits = |word: &str| word.bytes().filter(u8::is_ascii_digit).count();
-                let has_identifier = text.split(['.', '/', ':', ',']).any(|part| digits(part) >= IDENTIFIER_DIGITS);
-                if echoes.was_seen || !has_identifier || line.is_number {
+                // The first of a run stays if it is a title, or has a number that may stand nowhere else.
+                let is_telling = traits.look.size > LARGE * body.size || has_identifier(text);
+                if echoes.was_seen || !is_telling || line.is_number {
                     element.role = if line.is_top { Role::Header } else { Role::Footer };
                 } else {
                     element.traits.in_margin = true;
@@ -209,7 +220,7 @@ impl Recurrence {
         if line.is_number {
             let is_position = line.numbers.first() == Some(&(page.number as u32));
             return weigh([
-                (echoes.counts + echoes.ends_count > 0, 4),
+                (echoes.counts + echoes.ends_count > 0, 5),
                 (is_position || self.pages.len() == 1 || text.len() > 4, 3), // It is this page's, or it says "Page".
                 (in_margin, 2),
                 (is_clear, 1),
@@ -218,7 +229,7 @@ impl Recurrence {
             ]);
         }
         let scale = traits.look.size / body.size;
-        let (is_body_size, is_large) = (scale > 0.95, scale > 1.15);
+        let (is_body_size, is_large) = (scale > BODY_SIZE, scale > LARGE);
         let is_emphasised = is_body_size && traits.look.stands_out_from(body);
         let is_sentence = traits.ends_sentence && !traits.wording.is_some_and(|wording| wording.is_title_case);
         let sets_count_apart = echoes.counts > 0 && (traits.is_tabbed || line.outer_numbers[0].is_some());
@@ -227,16 +238,18 @@ impl Recurrence {
             (recurrences == 0 && echoes.ends_count < 2, -20),
             (recurrences >= 1 || echoes.ends_count >= 2, 3),
             (recurrences >= 2, 1),
+            (recurrences >= NEIGHBOURS, 1),
             (sets_count_apart, 1),
             (in_margin, 2),
             (is_clear, 1),
             (!is_body_size, 1),
             (line.clearance == ALONE && !in_margin, -10),
             (is_large, -2),
-            (is_large && !sets_count_apart, -2), // Slides repeat their titles.
+            (is_large && !sets_count_apart && echoes.repeats < NEIGHBOURS, -2), // Slides repeat their titles.
             (is_emphasised, -1),
             (is_emphasised && recurrences == 0, -1),
             (is_sentence && (is_body_size || echoes.repeats == 0), -2),
+            (traits.wording.is_some_and(|wording| wording.breaks_off), -3),
             (traits.runs_on && is_body_size, -1),
             (is_numbered && echoes.repeats == 0 && !traits.is_tabbed, -3), // One clause or exhibit to a page.
             (line.is_table_caption && !traits.in_margin, -3),
@@ -257,4 +270,9 @@ fn label(text: &str, value: u32) -> Option<String> {
 /// "3" for "F-3", as the financial statements of a filing count their pages.
 fn without_series(text: &str) -> &str {
     text.split_once('-').filter(|(series, _)| series.len() == 1).map_or(text, |(_, number)| number)
+}
+
+fn has_identifier(text: &str) -> bool {
+    let digits = |part: &str| part.bytes().filter(u8::is_ascii_digit).count();
+    text.split(|c: char| c.is_alphabetic() || "./:,".contains(c)).any(|part| digits(part) >= IDENTIFIER_DIGITS)
 }

@@ -18,7 +18,7 @@ const FORCE_BOLD_FLAG: u32 = 1 << 18;
 /// Parts of names, with the abbreviations of URW, Linotype and TeX.
 const BOLD_NAMES: [&str; 11] =
     ["bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "cmb10", "cmssbx", "sfbx", "sfsx"];
-const ITALIC_NAMES: [&str; 6] = ["ital", "obli", "-it", "cmti", "cmsl", "sfti"];
+const ITALIC_NAMES: [&str; 7] = ["ital", "obli", "-obl", "-it", "cmti", "cmsl", "sfti"];
 const MONOSPACE_NAMES: [&str; 9] =
     ["courier", "mono", "consol", "typewriter", "menlo", "monaco", "nimbusmon", "cmtt", "sftt"];
 

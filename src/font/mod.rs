@@ -211,7 +211,7 @@ impl Font {
         Self {
             bold: descriptor.bold,
             italic: descriptor.italic,
-            monospace: descriptor.monospace,
+            monospace: descriptor.monospace || simple.is_some_and(Simple::has_one_width),
             typeface: descriptor.typeface,
             vertical,
             mirrored: simple.is_some_and(|font| font.is_mirrored),

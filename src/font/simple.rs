@@ -95,6 +95,12 @@ impl Simple {
         is_monospaced || Standard::any_resembles(&listed)
     }
 
+    /// Whether all its glyphs are as wide, and there are more than the digits, which are so in any font.
+    pub fn has_one_width(&self) -> bool {
+        let widths = || self.widths.iter().filter(|&&width| width > 0.0);
+        widths().zip(widths().skip(1)).all(|(one, next)| one == next) && widths().count() > 12
+    }
+
     pub fn lists_widths(&self) -> bool {
         !self.widths.is_empty()
     }

@@ -12,6 +12,8 @@ use crate::text::is_figure;
 /// A listing may have two empty lines in a row.
 const WIDEST_DROP: f32 = 4.0;
 const ENOUGH: i32 = 4;
+/// Only so many rules are compared with a line, which bounds the work.
+const MOST_WALLS: usize = 64;
 /// No gap is written as more spaces than this.
 const WIDEST_GAP: usize = 80;
 
@@ -63,7 +65,10 @@ fn stacks(sheet: &Sheet) -> Vec<Vec<Range<usize>>> {
                     || place_of(sheet, &stack[0]).overlap(place) > 0.0
             });
             // The lines of a listing may be numbered in another font.
-            let code = if phrases.len() > 1 && phrases[0].words.len() == 1 && is_figure(&sheet.spell(&phrases[0])) {
+            let code = if phrases.len() > 1
+                && phrases[0].words.len() == 1
+                && is_figure(sheet.text_of(&sheet.words_of(&phrases[0])[0]))
+            {
                 &phrases[1..]
             } else {
                 phrases
@@ -98,7 +103,10 @@ fn score(sheet: &Sheet, lines: &[Range<usize>], is_set_apart: bool) -> i32 {
         share(&|line| any_word(line, |word| is_figure(word) && word.trim_end_matches([',', '.']).contains([',', '.'])));
     let with_walls = share(&|line| {
         let place = place_of(sheet, line);
-        across(&sheet.rulings.vertical, place.x0..place.x1).iter().any(|wall| wall.covers(place.middle()))
+        across(&sheet.rulings.vertical, place.x0..place.x1)
+            .iter()
+            .take(MOST_WALLS)
+            .any(|wall| wall.covers(place.middle()))
             && line.len() > 1
     });
     let first = place_of(sheet, &lines[0]);
@@ -112,7 +120,12 @@ fn score(sheet: &Sheet, lines: &[Range<usize>], is_set_apart: bool) -> i32 {
         (with_amounts >= 0.4, -3), // A report from a line printer.
         (with_walls >= 0.5, -5),
         (lines.len() == 1, -1),
-        (is_one_word || lines.len() <= 2 && any_word(&lines[0], |word| word.contains("://") || word.contains('@')), -3), // The end of a sentence.
+        (
+            is_one_word
+                || lines.iter().all(|line| words_of(sheet, line).len() <= 2)
+                    && any_word(&lines[0], |word| word.contains("//") || word.contains('@')),
+            -3,
+        ), // The end of a sentence.
     ])
 }
 

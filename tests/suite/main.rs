@@ -13,4 +13,5 @@ mod hostile;
 mod reader;
 mod service;
 mod storage;
+mod structure;
 mod tables;

@@ -43,7 +43,7 @@ pub(super) fn of(stretch: &Stretch, titled: Terms, query: &mut Query, rarity: &R
         let (least, mut bytes) = (rows.first().map_or(0.0, |best| LEAST_ROW_SHARE * best.1), 0);
         let lines = rows.into_iter().take_while(|&(_, worth)| worth >= least).map_while(|(index, _)| {
             let mut line = String::new();
-            markdown::table_row(table, table.body().nth(index).filter(|_| bytes < ROW_BYTES)?, &mut line);
+            markdown::table_row(table, table.body().nth(index).filter(|_| bytes < ROW_BYTES)?, &[], &mut line);
             bytes += line.len();
             Some((index, line))
         });

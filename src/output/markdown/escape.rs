@@ -16,7 +16,7 @@ pub(super) enum Place {
 
 /// The bytes that can be markup inside a line.
 const SPECIAL: [bool; 256] = {
-    let (mut special, mut bytes) = ([false; 256], b"\\`*_~<[]&|#\x01".as_slice());
+    let (mut special, mut bytes) = ([false; 256], b"\\`*_~<[]&|#\x01\x02\x03".as_slice());
     while let [byte, rest @ ..] = bytes {
         (special[*byte as usize], bytes) = (true, rest);
     }
@@ -33,12 +33,18 @@ pub(super) fn write(text: &str, place: Place, out: &mut String) {
         text = &text[offset + 1..];
     }
     let bytes = text.as_bytes();
-    let mut done = 0;
+    let (mut done, mut in_link) = (0, false);
     while let Some(offset) = bytes[done..].iter().position(|&byte| SPECIAL[usize::from(byte)]) {
         let start = done + offset;
         let end = start + bytes[start..].iter().take_while(|&&byte| byte == bytes[start]).count();
         out.push_str(&text[done..start]);
-        write_run(&text[..start], &text[start..end], &text[end..], place, out);
+        let run = &text[start..end];
+        in_link = run.starts_with(LINK_START) || in_link && !run.starts_with(LINK_END);
+        if in_link && run.starts_with(['[', ']']) {
+            out.extend(run.chars().flat_map(|c| ['\\', c]));
+        } else {
+            write_run(&text[..start], run, &text[end..], place, out);
+        }
         done = end;
     }
     out.push_str(&text[done..]);
@@ -61,7 +67,6 @@ fn write_run(before: &str, run: &str, after: &str, place: Place, out: &mut Strin
             !(is_spaced || special == '_' && is_in_word) && has_partner()
         }
         '\\' => run.len() > 1 || !after.starts_with(|c: char| c.is_alphanumeric() || c == ' '),
-        '[' | ']' if before.rfind(LINK_START) > before.rfind(LINK_END) => true,
         ']' => after.starts_with(['(', ':']),
         '&' => after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
         '|' => place == Place::Cell,

@@ -4,7 +4,10 @@ mod escape;
 mod inline;
 mod list;
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
+use std::ops::Range;
+use std::sync::Arc;
 
 use self::escape::Place;
 use self::list::OpenLists;
@@ -25,7 +28,7 @@ impl Markdown {
         self.begin_block(out);
         _ = writeln!(out, "<!-- page {} -->", page.number);
         let codes = page.notices.iter().map(|notice| notice.code).filter(|code| code.leaves_unread());
-        for code in codes.collect::<std::collections::BTreeSet<_>>() {
+        for code in codes.collect::<BTreeSet<_>>() {
             _ = writeln!(out, "<!-- page {}: {code} -->", page.number);
         }
         page.structure.elements.iter().for_each(|element| self.push(element, &page.page, out));
@@ -52,7 +55,7 @@ impl Markdown {
             Role::Table(index) => {
                 let table = &page.tables[index];
                 table_head(element.table_head.as_ref().map_or(&[], |head| &head.headers), out);
-                table.body().for_each(|row| table_row(table, row, out));
+                table.body().for_each(|row| table_row(table, row, &element.cell_links, out));
             }
             Role::Code => code(text.as_str(), out),
             Role::Figure => out.push_str("<!-- figure -->\n"),
@@ -85,13 +88,21 @@ pub fn table_head(headers: &[String], out: &mut String) {
     out.extend(std::iter::repeat_n("|---", headers.len()).chain(["|\n"]));
 }
 
-/// Appends the line of one row of `table`.
-pub fn table_row(table: &Table, cells: impl Iterator<Item = std::ops::Range<usize>>, out: &mut String) {
+/// Appends the line of one row of `table`, whose `links` are those of its element.
+pub fn table_row(
+    table: &Table,
+    cells: impl Iterator<Item = Range<usize>>,
+    links: &[(usize, Arc<str>)],
+    out: &mut String,
+) {
     for cell in cells {
         out.push_str("| ");
-        match table.struck.is_empty() {
-            true => escape::write(&table.text[cell], Place::Cell, out),
-            false => inline::write(&Passage::verbatim(&table.text, cell, &table.struck), Place::Cell, out),
+        let link = links.binary_search_by_key(&cell.start, |&(start, _)| start).ok().filter(|_| !cell.is_empty());
+        let text = || Passage::verbatim(&table.text, cell.clone(), &table.struck);
+        match link {
+            Some(link) => inline::write(&text().linked_to(Arc::clone(&links[link].1)), Place::Cell, out),
+            None if table.struck.is_empty() => escape::write(&table.text[cell], Place::Cell, out),
+            None => inline::write(&text(), Place::Cell, out),
         }
         out.push(' ');
     }

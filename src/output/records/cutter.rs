@@ -72,8 +72,8 @@ impl Cutter {
             self.end_paragraph();
             match element.role {
                 Role::Table(index) => {
-                    let part = TablePart::new(table_indices[index], element.table_head.unwrap_or_default());
-                    self.packer.push_table(&page.tables[index], part, &element.section, &origin);
+                    let part = TablePart::new(table_indices[index], element.table_head.clone().unwrap_or_default());
+                    self.packer.push_table(&page.tables[index], part, &element, &origin);
                 }
                 role if role.is_running_text() && elements.peek().is_none() => {
                     self.unfinished = Some((element, vec![origin.clone()]));

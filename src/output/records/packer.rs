@@ -58,18 +58,18 @@ impl Packer {
     }
 
     /// Adds the part of a table that is on one page. Each of its records begins with the header.
-    pub fn push_table(&mut self, table: &Table, part: TablePart, section: &Section, origin: &Origin) {
+    pub fn push_table(&mut self, table: &Table, part: TablePart, element: &Element, origin: &Origin) {
         let mut head = String::new();
         markdown::table_head(part.column_titles(), &mut head);
         let head_length = head.chars().count();
-        self.begin(RecordKind::Table, section.clone(), Some(part));
+        self.begin(RecordKind::Table, element.section.clone(), Some(part));
         let mut values =
             table.cells.iter().zip(table.values()).filter_map(|(cell, value)| Some((cell, value?))).peekable();
         let (mut line, mut has_head) = (String::new(), false);
         for (row, cells) in (table.header_rows..).zip(table.body()) {
             let cells: Vec<_> = cells.collect();
             line.clear();
-            markdown::table_row(table, cells.iter().cloned(), &mut line);
+            markdown::table_row(table, cells.iter().cloned(), &element.cell_links, &mut line);
             let length = line.chars().count();
             if !(has_head && self.has_room_for(length)) {
                 self.go_on();
