@@ -17,7 +17,7 @@ use pdf_parser::{ErrorCode, Result};
 const SEPARATOR: &[u8] = b"\n%%PART\n";
 
 static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| {
-    Extractor::new(Resources { threads: 1, memory: 256 << 20, timeout: Duration::from_secs(3600) }).unwrap()
+    Extractor::new(Resources { threads: 1, memory: 256 << 20, timeout: Duration::from_secs(3600), models: None, ..Resources::default() }).unwrap()
 });
 
 /// Opens `file` with the reader alone.

@@ -1,33 +1,55 @@
 //! Stops work that has run out of time or is no longer wanted.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::{ErrorCode, Result};
 
-/// When the work on one document must end. Clones share their cancellation.
+/// When the work on one document must end. Clones share their cancellation and extension.
 #[derive(Debug, Clone)]
 pub struct Deadline {
     started: Instant,
     timeout: Duration,
-    cancelled: Arc<AtomicBool>,
+    changes: Arc<Changes>,
+    /// The deadline of which this is a part, and how long before it this one falls.
+    whole: Option<(Arc<Self>, Duration)>,
+}
+
+#[derive(Debug, Default)]
+struct Changes {
+    cancelled: AtomicBool,
+    added_microseconds: AtomicU64,
 }
 
 impl Deadline {
     /// A deadline that falls `timeout` from now.
     pub fn after(timeout: Duration) -> Self {
-        Self { started: Instant::now(), timeout, cancelled: Arc::default() }
+        Self { started: Instant::now(), timeout, changes: Arc::default(), whole: None }
+    }
+
+    /// A deadline that falls `margin` before this one, and can be cancelled by itself.
+    pub(crate) fn part(&self, margin: Duration) -> Self {
+        Self { whole: Some((Arc::new(self.clone()), margin)), ..Self::after(self.timeout) }
+    }
+
+    /// Makes up for `time` that does not count.
+    pub(crate) fn extend(&self, time: Duration) {
+        self.changes.added_microseconds.fetch_add(time.as_micros() as u64, Ordering::Relaxed);
     }
 
     /// Makes the work stop at its next check.
     pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
+        self.changes.cancelled.store(true, Ordering::Relaxed);
     }
 
     /// The time that is left.
     pub fn remaining(&self) -> Duration {
-        self.timeout.saturating_sub(self.started.elapsed())
+        let added = Duration::from_micros(self.changes.added_microseconds.load(Ordering::Relaxed));
+        match &self.whole {
+            Some((whole, margin)) => whole.remaining().saturating_sub(*margin),
+            None => self.timeout.saturating_add(added).saturating_sub(self.started.elapsed()),
+        }
     }
 
     /// How long a thread may sleep before it must look for a cancellation again.
@@ -37,7 +59,8 @@ impl Deadline {
 
     /// Fails with `TIMEOUT` once the time is up or the work is cancelled.
     pub fn check(&self) -> Result<()> {
-        if self.cancelled.load(Ordering::Relaxed) {
+        self.whole.iter().try_for_each(|(whole, _)| whole.check())?;
+        if self.changes.cancelled.load(Ordering::Relaxed) {
             Err(ErrorCode::Timeout.because("the work was cancelled"))
         } else if self.remaining().is_zero() {
             let timeout = humantime::format_duration(self.timeout);

@@ -23,6 +23,7 @@ mod error;
 mod evidence;
 mod layout;
 mod lookup;
+mod ocr;
 mod server;
 mod table;
 mod text;
@@ -61,6 +62,7 @@ pub use error::{Error, ErrorCode, Result};
 #[doc(inline)]
 pub use extract::{Extractor, Resources, Selection};
 pub use lookup::Lookup;
+pub use ocr::Ocr;
 #[doc(inline)]
 pub use output::records::{Record, RecordCell, RecordKind, TablePart};
 #[doc(inline)]

@@ -58,6 +58,10 @@ pub const COLUMNS: Limit = Limit { name: "columns in a table", max: 500 };
 pub const RULE_PAIRS: Limit = Limit { name: "pairs of rules compared on a page", max: 20_000_000 };
 pub const TABLE_REGIONS: Limit = Limit { name: "regions examined for tables on a page", max: 2_000 };
 
+// OCR
+
+pub const IMAGE_PIXELS: Limit = Limit { name: "pixels in an image", max: 150_000_000 };
+
 // Service
 
 pub const REQUEST_BYTES: Limit = Limit { name: "bytes in a request", max: 64 << 10 };

@@ -8,6 +8,8 @@
 //! 3. The *lane*, for one outsized page at a time.
 //! 4. The *slots*, one for each page that is being worked on.
 //!
+//! *Scans* have a part of their own, which is taken in place of the last two.
+//!
 //! Each is a [`Budget`], the only thing that anyone waits for. Nobody waits for more while holding what others need:
 //! work that outgrows its room or its [`Allowance`] is dropped, and begun again with a larger one.
 

@@ -64,9 +64,9 @@ impl BatchArgs {
                 shard,
                 overwrite: self.overwrite,
                 upgrade: self.upgrade,
+                resources: self.resources.resources_for(self.selection.ocr),
                 selection: self.selection.into(),
                 options: self.output.into(),
-                resources: self.resources.resources(),
             };
             if self.dry_run { dry_run(&batch) } else { run(&batch) }
         });

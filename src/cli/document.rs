@@ -5,6 +5,7 @@ use std::ops::Range;
 use clap::builder::{BoolishValueParser, OsStringValueParser, RangedU64ValueParser, TypedValueParser};
 
 use crate::extract::Selection;
+use crate::ocr::Ocr;
 use crate::output::records::{DEFAULT_CHUNK_SIZE, SMALLEST_CHUNK_SIZE};
 use crate::output::{Format, Options};
 use crate::source::Source;
@@ -26,11 +27,15 @@ pub(super) struct SelectionArgs {
     /// User or owner password. The variable keeps it out of the process list
     #[arg(long, env = "PDF_PARSER_PASSWORD", hide_env_values = true, allow_hyphen_values = true)]
     password: Option<String>,
+
+    /// Which pages to read by OCR
+    #[arg(long, env = "PDF_PARSER_OCR", value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    pub ocr: Ocr,
 }
 
 impl From<SelectionArgs> for Selection {
     fn from(args: SelectionArgs) -> Self {
-        Self { password: args.password, ..args.pages.unwrap_or_default() }
+        Self { password: args.password, ocr: args.ocr, ..args.pages.unwrap_or_default() }
     }
 }
 
@@ -38,7 +43,7 @@ impl From<SelectionArgs> for Selection {
 #[derive(clap::Args)]
 pub(super) struct PartArgs {
     #[command(flatten)]
-    selection: SelectionArgs,
+    pub selection: SelectionArgs,
 
     /// Read this embedded file in place of the document: a PDF, or XML or other text
     #[arg(long, env = "PDF_PARSER_ATTACHMENT", value_name = "NAME")]

@@ -29,7 +29,7 @@ pub(super) struct ExtractArgs {
 
 impl ExtractArgs {
     pub fn run(self) -> Result<ExitCode> {
-        let extractor = self.resources.extractor()?;
+        let extractor = self.resources.extractor(self.part.selection.ocr)?;
         let options = Options { max_chars: self.max_chars.map(NonZeroUsize::get), ..self.output.into() };
         let warnings_in_result = options.format == Format::Json;
         to_stdout(|out| {

@@ -28,7 +28,7 @@ pub(super) struct InspectArgs {
 
 impl InspectArgs {
     pub fn run(self) -> Result<ExitCode> {
-        let extractor = self.resources.extractor()?;
+        let extractor = self.resources.extractor(self.part.selection.ocr)?;
         let draw = |out: &mut dyn Write| {
             extractor.run(&self.source, &self.part.into(), &extractor.deadline(), &mut Inspector::new(out))
         };

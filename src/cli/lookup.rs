@@ -50,7 +50,8 @@ enum LookupFormat {
 impl LookupArgs {
     pub fn run(self, mut lookup: Lookup) -> Result<ExitCode> {
         (lookup.max_chars, lookup.strict) = (self.max_chars.map(NonZeroUsize::get), self.strict);
-        let found = self.resources.extractor()?.look_up(&self.source, &self.part.into(), &lookup)?;
+        let found =
+            self.resources.extractor(self.part.selection.ocr)?.look_up(&self.source, &self.part.into(), &lookup)?;
         to_stdout(|out| {
             let written = match self.format {
                 LookupFormat::Json => out.write_all(&found.to_json_line()),

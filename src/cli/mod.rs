@@ -5,6 +5,8 @@ mod document;
 mod extract;
 mod inspect;
 mod lookup;
+#[cfg(feature = "ocr")]
+mod models;
 mod progress;
 mod resources;
 mod service;
@@ -46,6 +48,10 @@ enum Command {
     Inspect(inspect::InspectArgs),
     #[command(flatten)]
     Service(service::Command),
+    /// Install the models that read scans
+    #[cfg(feature = "ocr")]
+    #[command(subcommand)]
+    Models(models::Command),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -59,6 +65,8 @@ pub fn run() -> ExitCode {
         Command::Batch(args) => Ok(args.run()),
         Command::Inspect(args) => args.run(),
         Command::Service(command) => command.run(),
+        #[cfg(feature = "ocr")]
+        Command::Models(command) => command.run(),
         Command::Completions { shell } => print_completions(shell),
     };
     outcome.unwrap_or_else(|error| {

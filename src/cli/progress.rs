@@ -1,8 +1,8 @@
-//! Shows how a backfill is going, and turns signals into a clean stop.
+//! Shows how a backfill or a long scan is going, and turns signals into a clean stop.
 
 use std::io::{self, IsTerminal};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -11,6 +11,7 @@ use signal_hook::flag;
 
 use super::tell;
 use crate::batch::{Ending, Observer, Stock, Totals};
+use crate::extract::Extractor;
 use crate::{Error, ErrorCode, Result};
 
 /// `EX_TEMPFAIL`: running the same command again could help.
@@ -20,6 +21,7 @@ const BETWEEN_FRAMES: Duration = Duration::from_millis(100);
 const BETWEEN_LOG_LINES: Duration = Duration::from_secs(10);
 const WHILE_COUNTING: &str = "{spinner} {human_pos} documents, {msg}";
 const ONCE_COUNTED: &str = "{wide_bar} {human_pos}/{human_len} documents, {msg}, {eta} left";
+const READING_SCANS: &str = "{wide_bar} page {pos}/{len}, reading scans, {eta} left";
 
 pub(super) struct Progress {
     /// Present on a terminal.
@@ -103,7 +105,19 @@ fn describe_stock(&Stock { results, degraded, older, with_other_options, .. }: &
     text
 }
 
-fn style(template: &str) -> ProgressStyle {
+/// Has `extractor` draw a bar once it meets a scan. The bar goes when the extractor does.
+pub(super) fn show_scans(extractor: Extractor) -> Extractor {
+    let bar = OnceLock::new();
+    extractor.with_scan_observer(move |done, pages| {
+        let new =
+            || ProgressBar::new(pages as u64).with_style(style(READING_SCANS)).with_finish(ProgressFinish::AndClear);
+        let bar = bar.get_or_init(new);
+        // The last page takes the bar away before the rest of the result is printed.
+        if done < pages { bar.set_position(done as u64) } else { bar.finish_and_clear() }
+    })
+}
+
+pub(super) fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("the template is valid")
 }
 

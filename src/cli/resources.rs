@@ -1,14 +1,17 @@
 //! The settings of every command that extracts.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::progress;
 use crate::Result;
 use crate::extract::{Extractor, Resources};
+use crate::ocr::Ocr;
 
-/// `--threads`, `--memory` and `--timeout`.
+/// `--threads`, `--memory`, `--timeout` and `--models`.
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct ResourceArgs {
@@ -20,9 +23,25 @@ pub struct ResourceArgs {
     #[arg(long, env = "PDF_PARSER_MEMORY", value_name = "SIZE", value_parser = parse_size)]
     memory: Option<usize>,
 
-    /// Time allowed for each document, such as 90s or 5m [default: 120s]
+    /// Time allowed for each document, such as 90s or 5m [default: 120s, and outside the service as long as OCR takes]
     #[arg(long, env = "PDF_PARSER_TIMEOUT", value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<Duration>,
+
+    #[command(flatten)]
+    models: ModelArgs,
+}
+
+#[derive(Debug, Clone, clap::Args)]
+pub(super) struct ModelArgs {
+    /// The folder of the OCR models [default: $XDG_CACHE_HOME/pdf-parser/models]
+    #[arg(long, env = "PDF_PARSER_MODELS", value_name = "DIR")]
+    models: Option<PathBuf>,
+}
+
+impl ModelArgs {
+    pub fn folder(&self) -> Option<PathBuf> {
+        self.models.clone().or_else(crate::ocr::default_folder)
+    }
 }
 
 impl ResourceArgs {
@@ -33,12 +52,20 @@ impl ResourceArgs {
             threads: self.threads.map_or(allowed.threads, NonZeroUsize::get),
             memory: self.memory.unwrap_or(allowed.memory),
             timeout: self.timeout.unwrap_or(allowed.timeout),
+            timeout_includes_ocr: self.timeout.is_some(),
+            models: self.models.folder(),
         }
     }
 
-    /// An extractor that keeps within the settings.
-    pub fn extractor(&self) -> Result<Extractor> {
-        Extractor::new(self.resources())
+    /// [`ResourceArgs::resources`] for a process that has one OCR setting. With it off, OCR gets no memory.
+    pub fn resources_for(&self, ocr: Ocr) -> Resources {
+        let resources = self.resources();
+        Resources { models: resources.models.filter(|_| ocr != Ocr::Off), ..resources }
+    }
+
+    /// An extractor that keeps within the settings, and shows its progress through scans on a terminal.
+    pub fn extractor(&self, ocr: Ocr) -> Result<Extractor> {
+        Extractor::new(self.resources_for(ocr)).map(progress::show_scans)
     }
 }
 

@@ -15,6 +15,7 @@ use clap::builder::BoolishValueParser;
 use super::resources::{ResourceArgs, parse_duration, parse_size};
 use super::stdout;
 use crate::limits::REQUEST_BYTES;
+use crate::ocr::Ocr;
 use crate::output::records::bigquery_schema;
 use crate::server::{self, Log, Severity};
 use crate::skill::{self, Access, Delivery, Input, Skill, Trace, schema};
@@ -117,6 +118,10 @@ pub(super) struct SkillArgs {
     #[arg(long, env = "PDF_PARSER_DEFAULT_PAGE_RANGE", value_name = "START,END", value_parser = skill::parse_page_range)]
     default_page_range: Option<Range<usize>>,
 
+    /// Which pages to read by OCR, for a request that does not say
+    #[arg(long, env = "PDF_PARSER_OCR", value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    ocr: Ocr,
+
     /// Size at which a response ends, at a page boundary and with next_page_range
     #[arg(long, env = "PDF_PARSER_MAX_RESPONSE", value_name = "SIZE", default_value = "30MiB", value_parser = parse_size)]
     max_response: usize,
@@ -188,6 +193,7 @@ impl SkillArgs {
             resources: self.resources.resources(),
             access: Access::new(buckets, self.root.as_deref())?,
             default_page_range: self.default_page_range,
+            default_ocr: self.ocr,
             max_response: self.max_response,
             concurrency: Some(1),
             queue_size: 0,

@@ -2,10 +2,12 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::scanner::Lack;
 use crate::budget::Allowance;
 use crate::content::{Findings, Marks, PageReader, Scratch};
 use crate::deadline::Deadline;
 use crate::document::Structure;
+use crate::ocr::{Ocr, Reader, Recognition, Subject, Task};
 use crate::output::{ExtractedPage, Notice, Wants, WarningCode};
 use crate::page::Composer;
 use crate::pdf::{Document, Pages};
@@ -30,6 +32,8 @@ pub(super) struct Job<'a> {
     pub reader: PageReader<'a>,
     pub wants: Wants,
     pub deadline: &'a Deadline,
+    pub ocr: Ocr,
+    pub ocr_lacks: Option<Lack>,
 }
 
 impl Slot {
@@ -41,30 +45,70 @@ impl Slot {
 
 impl Job<'_> {
     /// Whatever is wrong with the page itself is among its notices. An error ends the document.
-    pub fn extract(&self, index: usize, slot: &mut Slot, allowance: &Allowance) -> Result<ExtractedPage> {
+    /// `None` is a page for OCR, which takes too long to be done in a slot.
+    pub fn extract(&self, index: usize, slot: &mut Slot, allowance: &Allowance) -> Result<Option<ExtractedPage>> {
+        self.extract_with(None, index, slot, allowance)
+    }
+
+    /// [`Job::extract`], which gives every page if it has `ocr`.
+    pub fn extract_with(
+        &self,
+        ocr: Option<&Reader>,
+        index: usize,
+        slot: &mut Slot,
+        allowance: &Allowance,
+    ) -> Result<Option<ExtractedPage>> {
         self.deadline.check()?;
         let mut workspace = slot.0.take().unwrap_or_default();
         let mut page = ExtractedPage { number: index + 1, ..ExtractedPage::default() };
-        let work = || allowance.cover(|| self.fill(&mut page, &mut workspace, allowance));
+        let work = || allowance.cover(|| self.fill(ocr, &mut page, &mut workspace, allowance));
         match catch_unwind(AssertUnwindSafe(work)) {
-            Ok(Ok(())) if workspace.read_bytes <= allowance.limit() => slot.0 = Some(workspace),
-            Ok(Ok(())) => {}
+            Ok(Ok(is_filled)) => {
+                slot.0 = (workspace.read_bytes <= allowance.limit()).then_some(workspace);
+                return Ok(is_filled.then_some(page));
+            }
             Ok(Err(error)) if error.is_local_to_page() => page.notices.push(notice_of(&error)),
             Ok(Err(error)) => return Err(error),
             Err(_panic) => page.notices.push(notice_of(&ErrorCode::Internal.because("a fault in this program"))),
         }
-        Ok(page)
+        Ok(Some(page))
     }
 
-    fn fill(&self, out: &mut ExtractedPage, workspace: &mut Workspace, allowance: &Allowance) -> Result<()> {
+    /// Says whether it could be done.
+    fn fill(
+        &self,
+        ocr: Option<&Reader>,
+        out: &mut ExtractedPage,
+        workspace: &mut Workspace,
+        allowance: &Allowance,
+    ) -> Result<bool> {
         let Workspace { scratch, composer, read_bytes } = workspace;
         let object = self.pages.get(self.document, out.number - 1)?;
         let findings = self.reader.read(&object, scratch, allowance)?;
         *read_bytes += allowance.used();
         out.notices = notices_of(&findings);
+        match (self.ocr.subject(&scratch.marks, &findings), self.ocr_lacks, ocr) {
+            (None, ..) | (Some(Subject::Pictures), Some(_), _) => {}
+            (Some(subject), Some(lack), _) => note_unread(subject, lack.remedy(), &mut out.notices),
+            (Some(_), None, None) => return Ok(false),
+            (Some(subject), None, Some(ocr)) => {
+                let task = Task {
+                    document: self.document,
+                    page: &object,
+                    subject,
+                    wants_picture: self.wants.marks,
+                    allowance,
+                };
+                note_ocr(subject, ocr.read(task, &mut scratch.marks), out)?;
+            }
+        }
         allowance.take(layout_bytes(&scratch.marks))?;
         if self.wants.structure {
-            out.page = composer.compose_in_detail(&scratch.marks, self.reader.links(&object, allowance)?);
+            let mut links = self.reader.links(&object, allowance)?;
+            if let Some(recognition) = &out.recognition {
+                links.iter_mut().for_each(|link| link.rect = recognition.to_upright().bounds(link.rect));
+            }
+            out.page = composer.compose_in_detail(&scratch.marks, links);
             out.structure = Structure::draft(&out.page, &scratch.marks);
         } else {
             out.page = composer.compose(&scratch.marks);
@@ -72,7 +116,7 @@ impl Job<'_> {
         out.notices.extend(out.page.cut_by.as_ref().map(notice_of));
         out.hidden_text = self.wants.hidden_text.then(|| composer.hidden_text(&scratch.marks));
         out.marks = self.wants.marks.then(|| Box::new(scratch.marks.clone()));
-        Ok(())
+        Ok(true)
     }
 }
 
@@ -93,6 +137,44 @@ fn notices_of(findings: &Findings) -> Vec<Notice> {
     let unmapped =
         findings.unmapped_extent().map(|extent| Notice { code: WarningCode::UnmappedText, cause: Some(extent.into()) });
     raised.chain(unmapped).chain(findings.faults.iter().map(notice_of)).collect()
+}
+
+/// Replaces the notices of what OCR has now read with its own.
+fn note_ocr(subject: Subject, outcome: Result<Option<Recognition>>, out: &mut ExtractedPage) -> Result<()> {
+    match outcome {
+        Ok(None) => {}
+        Ok(Some(recognition)) => {
+            out.notices.retain(|notice| match notice.code {
+                WarningCode::NeedsOcr => false,
+                WarningCode::UnmappedText | WarningCode::OcrLayer => subject != Subject::Everything,
+                _ => true,
+            });
+            out.notices.push(Notice { code: WarningCode::Ocr, cause: None });
+            let uncertain = |doubt: &str| Notice { code: WarningCode::OcrUncertain, cause: Some(doubt.into()) };
+            out.notices.extend(recognition.doubt.map(uncertain));
+            out.recognition = Some(Box::new(recognition));
+        }
+        Err(error) if !error.is_local_to_page() => return Err(error),
+        Err(error) if subject == Subject::Pictures => {
+            out.notices
+                .push(notice_of(&error.code().because(format!("its pictures were not read: {}", error.message()))));
+        }
+        Err(error) => note_unread(subject, error.message(), &mut out.notices),
+    }
+    Ok(())
+}
+
+/// Says why OCR has not read a page, in the notice that asks for it.
+fn note_unread(subject: Subject, why: &str, notices: &mut Vec<Notice>) {
+    let asks = |notice: &&mut Notice| {
+        notice.code == WarningCode::NeedsOcr
+            || notice.code == WarningCode::UnmappedText && subject == Subject::Everything
+    };
+    match notices.iter_mut().find(asks) {
+        Some(Notice { cause: Some(cause), .. }) => *cause = format!("{cause}; {why}"),
+        Some(notice) => notice.cause = Some(why.into()),
+        None => notices.push(Notice { code: WarningCode::NeedsOcr, cause: Some(why.into()) }),
+    }
 }
 
 fn notice_of(fault: &Error) -> Notice {

@@ -6,6 +6,7 @@ mod job;
 mod records;
 mod resources;
 mod run;
+mod scanner;
 mod selection;
 mod structure;
 mod window;
@@ -22,19 +23,22 @@ pub use selection::Selection;
 use self::admission::{Admitted, Opened};
 use self::job::{Job, Slot};
 use self::run::Run;
+use self::scanner::{Lack, Scanner};
 use self::structure::with_structure;
-use crate::Result;
 use crate::budget::{Budget, Shares, Turns, allocator};
 use crate::content::PageReader;
 use crate::deadline::Deadline;
 use crate::lookup::{Finder, Lookup};
+use crate::ocr::{Models, Ocr, Reader};
 use crate::output::{Extraction, Notice, Options, Sink, Summary, WarningCode, Writer};
 use crate::source::{ByteSource, Source, Storage};
+use crate::{ErrorCode, Result};
 
 /// The threads, the memory budget and the storage clients of a process. Make one and share it.
 pub struct Extractor {
     shares: Shares,
     timeout: Duration,
+    timeout_includes_ocr: bool,
     storage: Storage,
     buffers: Budget,
     documents: Budget,
@@ -44,16 +48,23 @@ pub struct Extractor {
     helpers: Turns<()>,
     /// Started when a document first has pages to share out. `None` if the system refuses more threads.
     pool: OnceLock<Option<ThreadPool>>,
+    scanner: Result<Scanner, Lack>,
+    on_scan: Option<ScanObserver>,
 }
+
+/// Is told how many of a document's wanted pages come up to a scan that has been read, and how many there are.
+type ScanObserver = Box<dyn Fn(usize, usize) + Send + Sync>;
 
 impl Extractor {
     /// Fails if the resources are too small to work with. It starts no thread yet.
     pub fn new(resources: Resources) -> Result<Self> {
-        let shares = Shares::of(resources.memory, resources.threads)?;
+        let reader = resources.models.as_deref().and_then(Models::in_folder).and_then(Reader::new);
+        let shares = Shares::of(resources.memory, resources.threads, reader.is_some())?;
         allocator::fit_to(resources.memory);
         Ok(Self {
             shares,
             timeout: resources.timeout,
+            timeout_includes_ocr: resources.timeout_includes_ocr,
             storage: Storage::default(),
             buffers: Budget::new(shares.buffers),
             documents: Budget::new(shares.documents),
@@ -61,6 +72,8 @@ impl Extractor {
             slots: Turns::new(shares.slots),
             helpers: Turns::new(shares.slots - 1),
             pool: OnceLock::new(),
+            scanner: Scanner::new(reader, &shares),
+            on_scan: None,
         })
     }
 
@@ -120,6 +133,26 @@ impl Extractor {
         self.documents.largest() / self.shares.first_offer(size)
     }
 
+    /// Whether scans are read with this setting: the models are there, and so is the memory.
+    pub fn reads_scans(&self, ocr: Ocr) -> bool {
+        ocr != Ocr::Off && self.scanner.is_ok()
+    }
+
+    /// Fails if the setting needs what is not there.
+    pub fn check_ocr(&self, ocr: Ocr) -> Result<()> {
+        match &self.scanner {
+            Err(Lack::Models) if ocr == Ocr::Force => {
+                Err(ErrorCode::ValidationError.because(format!("OCR cannot be forced: {}", Lack::Models.remedy())))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// This extractor, which calls `observer` as it delivers each page that was read by OCR.
+    pub fn with_scan_observer(self, observer: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+        Self { on_scan: Some(Box::new(observer)), ..self }
+    }
+
     pub fn storage(&self) -> &Storage {
         &self.storage
     }
@@ -143,6 +176,7 @@ impl Extractor {
         deadline: &Deadline,
         sink: &mut dyn Sink,
     ) -> Result<()> {
+        self.check_ocr(selection.ocr)?;
         let Admitted { opened, info, runs, window_bytes, .. } = &self.admit(&source.into(), selection, deadline)?;
         sink.begin(info)?;
         let (document, pages) = match opened {
@@ -152,7 +186,15 @@ impl Extractor {
                 return sink.end(&[]);
             }
         };
-        let job = Job { document, pages, reader: PageReader::new(document), wants: sink.wants(), deadline };
+        let job = Job {
+            document,
+            pages,
+            reader: PageReader::new(document),
+            wants: sink.wants(),
+            deadline,
+            ocr: selection.ocr,
+            ocr_lacks: self.scanner.as_ref().err().copied(),
+        };
         let was_repaired = document.is_repaired();
         let flow = with_structure(&job, info, sink, |sink| {
             until_break(runs.iter(), |run| Run::new(self, &job, run.clone(), *window_bytes).deliver(sink))

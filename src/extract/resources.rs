@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::num::NonZero;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Where nothing says how much memory there is.
@@ -17,6 +17,10 @@ pub struct Resources {
     pub memory: usize,
     /// For each document.
     pub timeout: Duration,
+    /// Whether the time that a document waits for OCR counts towards its timeout. If not, a scan of any length finishes.
+    pub timeout_includes_ocr: bool,
+    /// The folder that `pdf-parser models pull` has filled. If it has no models, no page is read by OCR.
+    pub models: Option<PathBuf>,
 }
 
 impl Default for Resources {
@@ -26,6 +30,8 @@ impl Default for Resources {
             threads: std::thread::available_parallelism().map_or(1, NonZero::get),
             memory: allowed_memory(Path::new("/")).unwrap_or(ASSUMED_MEMORY),
             timeout: Duration::from_secs(120),
+            timeout_includes_ocr: false,
+            models: crate::ocr::default_folder(),
         }
     }
 }

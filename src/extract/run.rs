@@ -2,9 +2,13 @@
 //!
 //! The calling thread does all the waiting: for the network, for a slot and for the sink. It also works on pages.
 //! Helpers join in only when a slot is spare, and leave when they would have to wait.
+//!
+//! A page that needs OCR takes thousands of times as long as another. It gives up its slot at once, and is read on a
+//! thread that is started for the purpose, so that it keeps no ordinary page waiting.
 
 use std::ops::{ControlFlow, Range};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use rayon::Scope;
@@ -12,15 +16,18 @@ use rayon::Scope;
 use super::Extractor;
 use super::job::{Job, Slot};
 use super::window::{Outcome, Window};
-use crate::Result;
 use crate::budget::{Allowance, Turn, allocator, lock};
-use crate::output::Sink;
+use crate::deadline::Deadline;
+use crate::output::{ExtractedPage, Sink};
 use crate::page::TableJoiner;
+use crate::{ErrorCode, Result};
 
 /// How many pages the calling thread works on before it gives up its slot and turns to the sink.
 const PAGES_A_TURN: usize = 4;
 /// A turn ends sooner once it has taken this long, so that slow pages do not keep other documents waiting.
 const LONGEST_TURN: Duration = Duration::from_millis(2);
+/// The time that does not count is made up for this often.
+const LONGEST_SLEEP: Duration = Duration::from_millis(20);
 /// How far each thread may get ahead of the sink.
 const PAGES_AHEAD: usize = 16;
 /// Fewer pages than this are done before a helper is awake.
@@ -28,6 +35,15 @@ const WORTH_A_HELPER: usize = 3;
 /// The bounds on how many pages of a distant file are fetched together.
 const FIRST_FETCH: usize = 32;
 const LARGEST_FETCH: usize = 1024;
+/// A result that may end early keeps this share of its time for being finished and sent.
+const CLOSING_SHARE: u32 = 10;
+
+/// Where threads can be started for one run.
+#[derive(Clone, Copy)]
+struct Threads<'r, 's, 't, 'e> {
+    helpers: Option<&'r Scope<'s>>,
+    scans: &'t thread::Scope<'t, 'e>,
+}
 
 pub(super) struct Run<'a> {
     extractor: &'a Extractor,
@@ -36,53 +52,94 @@ pub(super) struct Run<'a> {
     indices: Range<usize>,
     window: Mutex<Window>,
     finished: Condvar,
+    /// For the pages that are read by OCR.
+    scans_deadline: Deadline,
 }
 
 impl<'a> Run<'a> {
     pub fn new(extractor: &'a Extractor, job: &'a Job<'a>, indices: Range<usize>, window_bytes: usize) -> Self {
         let window = Window::new(indices.start, PAGES_AHEAD * extractor.shares.slots, window_bytes);
-        Self { extractor, job, indices, window: Mutex::new(window), finished: Condvar::new() }
+        let margin = if job.wants.may_end_early { job.deadline.remaining() / CLOSING_SHARE } else { Duration::ZERO };
+        Self {
+            extractor,
+            job,
+            indices,
+            window: Mutex::new(window),
+            finished: Condvar::new(),
+            scans_deadline: job.deadline.part(margin),
+        }
     }
 
     pub fn deliver(&self, sink: &mut dyn Sink) -> Result<ControlFlow<()>> {
         let is_shared = self.extractor.shares.slots > 1 && self.indices.len() >= WORTH_A_HELPER;
-        match is_shared.then(|| self.extractor.pool()).flatten() {
-            None => self.lead(sink, None),
-            Some(pool) => pool.in_place_scope(|scope| {
-                let result = self.lead(sink, Some(scope));
-                lock(&self.window).end = 0;
-                result
-            }),
-        }
+        thread::scope(|scans| {
+            let result = match is_shared.then(|| self.extractor.pool()).flatten() {
+                None => self.lead(sink, Threads { helpers: None, scans }),
+                Some(pool) => pool.in_place_scope(|scope| {
+                    let result = self.lead(sink, Threads { helpers: Some(scope), scans });
+                    lock(&self.window).end = 0;
+                    result
+                }),
+            };
+            self.scans_deadline.cancel();
+            result
+        })
     }
 
-    fn lead<'s>(&'s self, sink: &mut dyn Sink, scope: Option<&Scope<'s>>) -> Result<ControlFlow<()>> {
-        let Extractor { lane, slots, shares, .. } = self.extractor;
-        let deadline = self.job.deadline;
+    fn lead<'s: 't, 't>(&'s self, sink: &mut dyn Sink, threads: Threads<'_, 's, 't, '_>) -> Result<ControlFlow<()>> {
+        let range = &self.job.pages.range;
         let mut joiner = TableJoiner::default();
         let mut fetch_size = FIRST_FETCH;
         for index in self.indices.clone() {
             self.release_pages(index, &mut fetch_size)?;
-            // The lane is held until the sink has taken the page, which is outsized too.
-            let (mut page, _lane) = match self.next_outcome(scope)? {
-                Outcome::Done(page) => (page?, None),
-                Outcome::Outgrown => {
-                    let lane = lane.wait(deadline)?;
-                    let mut slot = slots.wait(deadline)?;
-                    // With no buffers left from other pages, where a limit cuts this one does not depend on them.
-                    slot.clear();
-                    let page = self.job.extract(index, &mut slot, &Allowance::new(shares.lane, deadline));
-                    slot.clear();
-                    allocator::release_freed();
-                    (page?, Some(lane))
+            let (mut page, _lane) = match self.next_page(index, sink, threads) {
+                Err(error) if error.code() == ErrorCode::Timeout && index > range.start && self.is_closing() => {
+                    return sink.end_before(index + 1).map(ControlFlow::Break);
                 }
+                result => result?,
             };
+            if let Some(observer) = self.extractor.on_scan.as_ref().filter(|_| page.recognition.is_some()) {
+                observer(index + 1 - range.start, range.len());
+            }
             joiner.link(&mut page.page);
             if sink.page(page)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Whether the time for scans is up, while that for the document is not.
+    fn is_closing(&self) -> bool {
+        self.scans_deadline.check().is_err() && self.job.deadline.check().is_ok()
+    }
+
+    /// The page at `index`. If it is outsized it comes with the lane, to be held until the sink has taken it.
+    fn next_page<'s: 't, 't>(
+        &'s self,
+        index: usize,
+        sink: &mut dyn Sink,
+        threads: Threads<'_, 's, 't, '_>,
+    ) -> Result<(ExtractedPage, Option<Turn<'a, ()>>)> {
+        let (Extractor { lane, slots, shares, .. }, deadline) = (self.extractor, self.job.deadline);
+        loop {
+            if let Outcome::Done(page) = self.next_outcome(sink, threads)? {
+                return Ok((page?, None));
+            }
+            let lane = lane.wait(deadline)?;
+            let mut slot = slots.wait(deadline)?;
+            // With no buffers left from other pages, where a limit cuts this one does not depend on them.
+            slot.clear();
+            let page = self.job.extract(index, &mut slot, &Allowance::new(shares.lane, deadline));
+            slot.clear();
+            allocator::release_freed();
+            if let Some(page) = page? {
+                return Ok((page, Some(lane)));
+            }
+            let mut window = lock(&self.window);
+            window.reopen();
+            window.scans.insert(index);
+        }
     }
 
     /// Lets more pages be worked on, once their bytes are at hand.
@@ -104,21 +161,26 @@ impl<'a> Run<'a> {
     }
 
     /// Works on pages, or waits for helpers, until the next one in order is finished.
-    fn next_outcome<'s>(&'s self, scope: Option<&Scope<'s>>) -> Result<Outcome> {
+    fn next_outcome<'s: 't, 't>(&'s self, sink: &mut dyn Sink, threads: Threads<'_, 's, 't, '_>) -> Result<Outcome> {
         loop {
             let mut window = lock(&self.window);
+            if self.wants_scan_thread(&window) {
+                drop(window);
+                sink.expect_scans()?;
+                self.start_scan_thread(threads.scans)?;
+                continue;
+            }
             if let Some(outcome) = window.next() {
                 return Ok(outcome);
             }
             let available = window.available();
             if available == 0 {
-                let waited = self.finished.wait_while(window, |window| window.is_pending());
-                drop(waited.unwrap_or_else(PoisonError::into_inner));
+                self.wait(window);
                 continue;
             }
             drop(window);
             let mut slot = self.extractor.slots.wait(self.job.deadline)?;
-            if let Some(scope) = scope {
+            if let Some(scope) = threads.helpers {
                 self.recruit(scope, available / WORTH_A_HELPER);
             }
             let started = Instant::now();
@@ -128,6 +190,42 @@ impl<'a> Run<'a> {
                 }
             }
         }
+    }
+
+    /// Sleeps a short while, or until there is something to do.
+    fn wait(&self, window: MutexGuard<Window>) {
+        let (started, is_for_ocr, deadline) = (Instant::now(), window.scanning > 0, self.job.deadline);
+        let is_idle = |window: &mut Window| window.is_pending() && !self.wants_scan_thread(window);
+        let waited = self.finished.wait_timeout_while(window, LONGEST_SLEEP, is_idle);
+        drop(waited.unwrap_or_else(PoisonError::into_inner));
+        if is_for_ocr && !self.extractor.timeout_includes_ocr {
+            deadline.extend(started.elapsed());
+        }
+    }
+
+    fn wants_scan_thread(&self, window: &Window) -> bool {
+        !window.scans.is_empty() && self.extractor.scanner.as_ref().is_ok_and(|scanner| window.scanning < scanner.seats)
+    }
+
+    /// Starts a thread that reads scans until none is waiting.
+    fn start_scan_thread<'t>(&'t self, scope: &'t thread::Scope<'t, '_>) -> Result<()> {
+        let mut window = lock(&self.window);
+        let (Ok(scanner), Some(mut index)) = (&self.extractor.scanner, window.scans.pop_first()) else { return Ok(()) };
+        window.scanning += 1;
+        let work = move || {
+            loop {
+                let page = scanner.extract(self.job, index, &self.scans_deadline);
+                let mut window = lock(&self.window);
+                window.finish(index, Outcome::Done(page));
+                self.finished.notify_one();
+                let Some(next) = window.scans.pop_first() else { return window.scanning -= 1 };
+                index = next;
+            }
+        };
+        let started = thread::Builder::new().name("scan".into()).spawn_scoped(scope, work);
+        started
+            .map(drop)
+            .map_err(|error| ErrorCode::Overloaded.because(format!("cannot start a thread for OCR: {error}")))
     }
 
     fn recruit<'s>(&'s self, scope: &Scope<'s>, most: usize) {
@@ -150,8 +248,12 @@ impl<'a> Run<'a> {
         let Some(index) = lock(&self.window).claim() else { return false };
         let allowance = Allowance::provisional(self.extractor.shares.page, self.job.deadline);
         let page = self.job.extract(index, slot, &allowance);
-        let outcome = if allowance.is_outgrown() { Outcome::Outgrown } else { Outcome::Done(page) };
-        lock(&self.window).finish(index, outcome);
+        let mut window = lock(&self.window);
+        match page.transpose() {
+            _ if allowance.is_outgrown() => window.finish(index, Outcome::Outgrown),
+            Some(page) => window.finish(index, Outcome::Done(page)),
+            None => _ = window.scans.insert(index),
+        }
         true
     }
 }

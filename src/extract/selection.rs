@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::ocr::Ocr;
 use crate::{ErrorCode, Result};
 
 /// Which part of a document to read, and how to open it.
@@ -24,6 +25,8 @@ pub struct Selection {
     pub password: Option<String>,
     /// The name of an embedded file to read in place of the document. `pages` are then those of that file.
     pub attachment: Option<String>,
+    /// Which pages to read by OCR.
+    pub ocr: Ocr,
 }
 
 impl Selection {
@@ -61,7 +64,7 @@ impl fmt::Debug for Selection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Selection");
         fields.field("pages", &self.pages).field("skip", &self.skip).field("attachment", &self.attachment);
-        fields.finish_non_exhaustive()
+        fields.field("ocr", &self.ocr).finish_non_exhaustive()
     }
 }
 

@@ -69,6 +69,10 @@ impl Sink for Structuring<'_> {
         self.sink.begin(info)
     }
 
+    fn expect_scans(&mut self) -> Result<()> {
+        self.sink.expect_scans()
+    }
+
     fn page(&mut self, mut page: ExtractedPage) -> Result<ControlFlow<()>> {
         let cells = page.page.tables.iter().map(|table| size_of_val(&*table.cells) + table.text.len());
         let bytes = page.page.text.len() + page.structure.size() + cells.sum::<usize>();
@@ -77,6 +81,11 @@ impl Sink for Structuring<'_> {
         self.bytes += bytes;
         self.waiting.push_back((page, bytes));
         self.deliver_down_to(PAGES_AHEAD)
+    }
+
+    fn end_before(&mut self, number: usize) -> Result<()> {
+        self.analysis.catch_up();
+        if self.deliver_down_to(0)?.is_break() { Ok(()) } else { self.sink.end_before(number) }
     }
 
     fn end(&mut self, notices: &[Notice]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Hands out pages to be worked on, and takes them back in order.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use crate::Result;
 use crate::output::ExtractedPage;
@@ -20,13 +20,26 @@ pub(super) struct Window {
     bytes: usize,
     most_pages: usize,
     most_bytes: usize,
+    /// The pages that have turned out to need OCR, and wait for a thread.
+    pub scans: BTreeSet<usize>,
+    /// How many threads are reading such pages.
+    pub scanning: usize,
     /// No page from this index on is handed out.
     pub end: usize,
 }
 
 impl Window {
     pub fn new(first: usize, most_pages: usize, most_bytes: usize) -> Self {
-        Self { first, pages: VecDeque::new(), bytes: 0, most_pages, most_bytes, end: first }
+        Self {
+            first,
+            pages: VecDeque::new(),
+            bytes: 0,
+            most_pages,
+            most_bytes,
+            scans: BTreeSet::new(),
+            scanning: 0,
+            end: first,
+        }
     }
 
     /// The index that [`Window::claim`] will give next.
@@ -36,7 +49,7 @@ impl Window {
 
     /// How many pages could be handed out now.
     pub fn available(&self) -> usize {
-        let room = if self.bytes < self.most_bytes { self.most_pages - self.pages.len() } else { 0 };
+        let room = if self.bytes < self.most_bytes { self.most_pages.saturating_sub(self.pages.len()) } else { 0 };
         self.end.saturating_sub(self.unclaimed()).min(room)
     }
 
@@ -53,6 +66,12 @@ impl Window {
         self.pages[index - self.first] = Some((outcome, bytes));
     }
 
+    /// Takes back the page that [`Window::next`] gave last, to be finished anew.
+    pub fn reopen(&mut self) {
+        self.first -= 1;
+        self.pages.push_front(None);
+    }
+
     /// Whether the next page to deliver is still being worked on.
     pub fn is_pending(&self) -> bool {
         matches!(self.pages.front(), Some(None))
@@ -67,11 +86,13 @@ impl Window {
     }
 }
 
-fn size_of_page(ExtractedPage { page, structure, hidden_text, marks, .. }: &ExtractedPage) -> usize {
+fn size_of_page(ExtractedPage { page, structure, hidden_text, marks, recognition, .. }: &ExtractedPage) -> usize {
     let tables = page.tables.iter().map(|table| table.text.capacity() + size_of_val(&*table.cells));
     let marks =
         marks.iter().map(|marks| size_of_val(&*marks.glyphs) + size_of_val(&*marks.runs) + size_of_val(&*marks.rules));
-    let text = page.text.capacity() + hidden_text.as_ref().map_or(0, String::capacity);
+    let text = page.text.capacity()
+        + hidden_text.as_ref().map_or(0, String::capacity)
+        + recognition.as_ref().map_or(0, |it| it.size());
     text + size_of_val(&*page.blocks)
         + size_of_val(&*page.lines)
         + structure.size()

@@ -116,6 +116,10 @@ impl Sink for Finder {
         Ok(ControlFlow::Continue(()))
     }
 
+    fn end_before(&mut self, number: usize) -> Result<()> {
+        self.report.end_before(number)
+    }
+
     fn end(&mut self, notices: &[Notice]) -> Result<()> {
         self.report.end(notices)
     }

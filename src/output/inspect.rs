@@ -4,11 +4,15 @@ use std::fmt::{self, Write as _};
 use std::io::Write;
 use std::ops::ControlFlow;
 
+use base64::display::Base64Display;
+use base64::engine::general_purpose::STANDARD;
+
 use super::{BlockKind, DocumentInfo, ExtractedPage, Notice, Sink, Wants, Warning, write_failed};
 use crate::Result;
 use crate::content::{Marks, Run};
 use crate::document::{Role, Structure};
-use crate::geometry::Rect;
+use crate::geometry::{Matrix, Rect};
+use crate::ocr::Recognition;
 use crate::page::Page;
 
 /// The styles and the toggles, which need no script.
@@ -33,7 +37,7 @@ impl<W: Write> Inspector<W> {
 
 impl<W: Write> Sink for Inspector<W> {
     fn wants(&self) -> Wants {
-        Wants { structure: true, hidden_text: true, marks: true }
+        Wants { structure: true, hidden_text: true, marks: true, may_end_early: false }
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
@@ -56,6 +60,7 @@ fn section(extracted: &ExtractedPage, html: &mut String) -> fmt::Result {
     writeln!(html, "<h2>Page {}{}</h2>", extracted.number, label.unwrap_or_default())?;
     warnings(&extracted.notices, html)?;
     writeln!(html, r#"<section><svg viewBox="0 0 {} {}">"#, page.width, page.height)?;
+    extracted.recognition.iter().try_for_each(|recognition| draw_scan(recognition, html))?;
     if let Some(marks) = &extracted.marks {
         draw_marks(marks, html)?;
     }
@@ -71,6 +76,21 @@ fn section(extracted: &ExtractedPage, html: &mut String) -> fmt::Result {
 fn warnings(notices: &[Notice], html: &mut String) -> fmt::Result {
     let mut lines = notices.iter().map(|notice| Warning::new(notice, None).to_string());
     lines.try_for_each(|line| writeln!(html, r#"<p class="warning">{}</p>"#, Text(&line)))
+}
+
+/// The picture that was read, turned upright, with a highlight on each word that is the stronger the less sure it is.
+fn draw_scan(recognition: &Recognition, html: &mut String) -> fmt::Result {
+    let (Matrix { a, b, c, d, e, f }, [width, height]) = (recognition.to_upright(), recognition.displayed);
+    if let Some(png) = &recognition.png {
+        write!(html, r#"<image class="scan" width="{width}" height="{height}" preserveAspectRatio="none" "#)?;
+        let data = Base64Display::new(png, &STANDARD);
+        writeln!(html, r#"transform="matrix({a} {b} {c} {d} {e} {f})" href="data:image/png;base64,{data}"/>"#)?;
+    }
+    for &(bbox, confidence) in recognition.words.iter().filter(|(_, confidence)| *confidence < 0.95) {
+        let (place, opacity) = (Place(bbox), 1.0 - confidence);
+        writeln!(html, r#"<rect class="doubt" {place} opacity="{opacity:.2}"><title>{confidence:.2}</title></rect>"#)?;
+    }
+    Ok(())
 }
 
 fn draw_marks(marks: &Marks, html: &mut String) -> fmt::Result {

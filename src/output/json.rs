@@ -99,6 +99,12 @@ impl Json {
         self.points(rect.x1).raw(",").points(rect.y1).raw("]")
     }
 
+    /// The box of a block or a cell of `page`, and how sure OCR is of the text in it.
+    fn place(&mut self, rect: Rect, page: &ExtractedPage) -> &mut Self {
+        let Some(recognition) = &page.recognition else { return self.bbox(rect) };
+        self.bbox(recognition.to_page.bounds(rect)).raw(r#","confidence":"#).points(recognition.confidence_in(rect))
+    }
+
     /// Writes a comma before every item of a list but the first.
     fn separate(&mut self, has_items: &mut bool) -> &mut Self {
         if std::mem::replace(has_items, true) { self.raw(",") } else { self }
@@ -171,7 +177,7 @@ impl Lists {
         let mut draft = Draft::default();
         for (index, table) in page.page.tables.iter().enumerate().filter(|_| self.options.tables) {
             let continued = self.open_table.as_ref().filter(|_| index == 0 && table.continues);
-            draft.tables.push(self.draft_table(table, page.number, continued));
+            draft.tables.push(self.draft_table(table, page, continued));
         }
         if self.options.detail {
             write_detail(page, &mut draft.detail);
@@ -179,7 +185,7 @@ impl Lists {
         draft
     }
 
-    fn draft_table(&self, table: &page::Table, page: usize, continued: Option<&OpenTable>) -> TableDraft {
+    fn draft_table(&self, table: &page::Table, page: &ExtractedPage, continued: Option<&OpenTable>) -> TableDraft {
         let mut draft = TableDraft { row_count: table.row_count, ..TableDraft::default() };
         if continued.is_none() {
             draft.opening.raw(r#"{"headers":"#).value(&table.headers()).raw(r#","rows":["#);
@@ -200,7 +206,7 @@ impl Lists {
                 json.raw(r#"{"row":"#).value(&(first_row + cell.row)).raw(r#","col":"#).value(&cell.column);
                 json.raw(r#","row_span":"#).value(&cell.row_span).raw(r#","col_span":"#).value(&cell.column_span);
                 json.raw(r#","text":"#).string(&table.text[cell.text.clone()]);
-                json.raw(r#","page":"#).value(&page).bbox(cell.bbox).raw("}");
+                json.raw(r#","page":"#).value(&page.number).place(cell.bbox, page).raw("}");
             }
         }
         draft
@@ -269,13 +275,14 @@ fn write_detail(extracted: &ExtractedPage, json: &mut Json) {
     if let Some(label) = &extracted.structure.label {
         json.raw(r#","label":"#).string(label);
     }
-    json.raw(r#","width":"#).points(page.width).raw(r#","height":"#).points(page.height);
+    let [width, height] = extracted.recognition.as_ref().map_or([page.width, page.height], |it| it.displayed);
+    json.raw(r#","width":"#).points(width).raw(r#","height":"#).points(height);
     json.raw(r#","blocks":"#).list(extracted.structure.blocks(), |json, (role, block)| {
         json.raw(r#"{"kind":"#).value(&BlockKind::from(role));
         if let Some(level) = role.level() {
             json.raw(r#","level":"#).value(&level);
         }
-        json.raw(r#","text":"#).string(&page.text[block.text.clone()]).bbox(block.bbox).raw("}");
+        json.raw(r#","text":"#).string(&page.text[block.text.clone()]).place(block.bbox, extracted).raw("}");
     });
     if let Some(hidden_text) = &extracted.hidden_text {
         json.raw(r#","hidden_text":"#).string(hidden_text);

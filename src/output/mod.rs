@@ -62,6 +62,8 @@ pub struct ExtractedPage {
     pub hidden_text: Option<String>,
     /// Present when the sink wants them.
     pub marks: Option<Box<crate::content::Marks>>,
+    /// Present when the page was read by OCR. Its marks, blocks and cells may then be in a space of their own.
+    pub recognition: Option<Box<crate::ocr::Recognition>>,
 }
 
 /// What a [`Sink`] needs besides the page itself.
@@ -71,6 +73,8 @@ pub struct Wants {
     pub structure: bool,
     pub hidden_text: bool,
     pub marks: bool,
+    /// Whether it would rather have the first pages than an error, when scans take all the time.
+    pub may_end_early: bool,
 }
 
 /// Takes a document's pages in order, as they are finished.
@@ -80,8 +84,19 @@ pub trait Sink {
     /// Called once the document is open, before any page.
     fn begin(&mut self, info: &DocumentInfo) -> Result<()>;
 
+    /// Called before OCR starts on pages, which then take a second each.
+    fn expect_scans(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// `Break` ends the run early, and is no error.
     fn page(&mut self, page: ExtractedPage) -> Result<ControlFlow<()>>;
+
+    /// Called in place of [`Sink::page`] when there was no time for the page with this `number`, if the sink
+    /// [may end early](Wants::may_end_early).
+    fn end_before(&mut self, number: usize) -> Result<()> {
+        Err(ErrorCode::Timeout.because(format!("there was no time for page {number}")))
+    }
 
     /// Called after the last page, with what concerns the whole document.
     fn end(&mut self, notices: &[Notice]) -> Result<()>;

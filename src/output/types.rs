@@ -78,6 +78,9 @@ pub struct Cell {
     pub page: usize,
     /// `[x0, y0, x1, y1]` in points from the top left of the page as displayed.
     pub bbox: [f64; 4],
+    /// From 0 to 1, that of its least certain character. Present on pages that were read by OCR.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f64>,
 }
 
 /// The layout of one page.
@@ -110,6 +113,9 @@ pub struct Block {
     pub text: String,
     /// `[x0, y0, x1, y1]` in points from the top left of the page as displayed.
     pub bbox: [f64; 4],
+    /// From 0 to 1, that of its least certain character. Present on pages that were read by OCR.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f64>,
 }
 
 /// What a block is to a reader. Headers and footers are the running ones.

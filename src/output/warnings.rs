@@ -22,6 +22,8 @@ pub enum WarningCode {
     XfaForm,
     Portfolio,
     Truncated,
+    OcrUncertain,
+    Ocr,
     OcrLayer,
     HiddenText,
     Repaired,
@@ -30,7 +32,7 @@ pub enum WarningCode {
 impl WarningCode {
     /// Whether a result with this warning lacks some of the document's content.
     pub fn degrades(self) -> bool {
-        !matches!(self, Self::OcrLayer | Self::HiddenText | Self::Repaired)
+        !matches!(self, Self::Ocr | Self::OcrLayer | Self::HiddenText | Self::Repaired)
     }
 
     /// Whether a page with this warning lacks text, with nothing in its place to show it.
@@ -47,6 +49,8 @@ impl WarningCode {
             Self::XfaForm => "the real content is an XFA form, and the pages are only its placeholder",
             Self::Portfolio => "the real content is in metadata.attachments, and the pages are only its placeholder",
             Self::Truncated => "the response limit was reached",
+            Self::OcrUncertain => "some of the text that OCR met was too unclear to trust",
+            Self::Ocr => "text was read from pixels by OCR",
             Self::OcrLayer => "the text is someone's OCR of a scan, and may hold its errors",
             Self::HiddenText => "text that no reader sees was left out",
             Self::Repaired => "the file's cross-reference table was broken, and was rebuilt",

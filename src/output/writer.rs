@@ -222,7 +222,7 @@ impl<W: Write> Sink for Writer<W> {
     fn wants(&self) -> Wants {
         let detail = self.lists.is_some() && self.options.detail;
         let structure = detail || matches!(self.body, Body::Markdown(..) | Body::Records(_));
-        Wants { structure, hidden_text: detail && self.options.hidden_text, marks: false }
+        Wants { structure, hidden_text: detail && self.options.hidden_text, ..Wants::default() }
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
@@ -263,6 +263,10 @@ impl<W: Write> Sink for Writer<W> {
             self.write_records(records)?;
         }
         self.pass_on_if_full().map(ControlFlow::Continue)
+    }
+
+    fn end_before(&mut self, number: usize) -> Result<()> {
+        self.report.end_before(number)
     }
 
     fn end(&mut self, notices: &[Notice]) -> Result<()> {

@@ -5,9 +5,11 @@
 
 mod attachments;
 mod cache;
+mod codec;
 mod crypt;
 mod declarations;
 mod document;
+mod excerpt;
 mod file;
 mod filter;
 mod hole;
@@ -26,6 +28,7 @@ mod table;
 mod xref;
 
 pub use document::Document;
+pub use excerpt::{Excerpt, ImageSize};
 pub use filter::Drain;
 pub(crate) use info::Info;
 pub use info::{is_invisible, text_string};

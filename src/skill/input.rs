@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::schema;
 use crate::extract::Selection;
 use crate::lookup::Lookup;
+use crate::ocr::Ocr;
 use crate::output::{Format, Options};
 use crate::{Error, ErrorCode, Result};
 
@@ -56,6 +57,10 @@ pub(crate) struct Arguments {
     pub max_chars: Option<usize>,
     /// A name from metadata.attachments, to read that embedded PDF, XML or text file in place of the document.
     attachment: Option<String>,
+    /// Which pages to read by OCR, at about a second each: "auto" (the default) for scans and large pictures, "off"
+    /// for none, or "force" for all, which helps when a page's own text is garbled.
+    #[schemars(with = "Option<String>", extend("default" = "auto", "enum" = ["auto", "off", "force"]))]
+    ocr: Option<Ocr>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, JsonSchema)]
@@ -123,6 +128,7 @@ impl Arguments {
                 "outline" => arguments.outline = flag()?,
                 "max_chars" => arguments.max_chars = read(&name, &value, "a whole number above 0", count)?,
                 "attachment" => arguments.attachment = read(&name, &value, "a string", text)?.filter(is_filled),
+                "ocr" => arguments.ocr = read(&name, &value, r#""auto", "off" or "force""#, ocr)?,
                 _ => return Err(unknown_field(&name)),
             }
         }
@@ -130,12 +136,13 @@ impl Arguments {
     }
 
     /// The operator's `default_pages` do not narrow a lookup, which would then miss what it is for.
-    pub(super) fn selection(&self, default_pages: Option<Range<usize>>) -> Result<Selection> {
+    pub(super) fn selection(&self, default_pages: Option<Range<usize>>, default_ocr: Ocr) -> Result<Selection> {
         let default_pages = default_pages.filter(|_| self.lookup().is_none());
         Ok(Selection {
             pages: self.page_range.map(in_order).transpose()?.or(default_pages),
             password: self.password.clone().filter(|password| !password.is_empty()),
             attachment: self.attachment.clone(),
+            ocr: self.ocr.unwrap_or(default_ocr),
             ..Selection::default()
         })
     }
@@ -216,6 +223,11 @@ fn text_format(value: &Value) -> Option<TextFormat> {
         "markdown" => Some(TextFormat::Markdown),
         _ => None,
     }
+}
+
+fn ocr(value: &Value) -> Option<Ocr> {
+    let flag = boolean(value).map(|is_on| if is_on { Ocr::Auto } else { Ocr::Off });
+    flag.or_else(|| clap::ValueEnum::from_str(value.as_str()?, true).ok())
 }
 
 fn parse_json(json: &[u8], what: &str) -> Result<Value> {

@@ -26,6 +26,7 @@ use self::room::{Need, Room};
 use crate::budget::{Budget, Route};
 use crate::deadline::Deadline;
 use crate::extract::{Extractor, Resources, Selection};
+use crate::ocr::Ocr;
 use crate::output::Sink;
 use crate::source::{Source, from_file};
 use crate::{ErrorCode, Result};
@@ -40,6 +41,7 @@ pub(crate) struct Settings {
     pub resources: Resources,
     pub access: Access,
     pub default_page_range: Option<Range<usize>>,
+    pub default_ocr: Ocr,
     pub max_response: usize,
     /// Documents in progress at once. The default follows from the resources.
     pub concurrency: Option<usize>,
@@ -62,6 +64,7 @@ pub(crate) struct Skill {
     /// The bound on the whole process.
     pub memory: usize,
     default_page_range: Option<Range<usize>>,
+    default_ocr: Ocr,
     max_response: usize,
 }
 
@@ -76,7 +79,8 @@ struct Request {
 impl Skill {
     pub fn new(settings: Settings) -> Result<Arc<Self>> {
         let Resources { threads, memory, .. } = settings.resources;
-        let extractor = Extractor::new(settings.resources)?;
+        let extractor = Extractor::new(Resources { timeout_includes_ocr: true, ..settings.resources })?;
+        extractor.check_ocr(settings.default_ocr)?;
         let buffers = extractor.budget().total();
         let uploads = buffers / 16 * 7;
         // Many more than there are threads, since a document in a bucket mostly waits for the network.
@@ -90,6 +94,7 @@ impl Skill {
             extractor,
             memory,
             default_page_range: settings.default_page_range,
+            default_ocr: settings.default_ocr,
             max_response: settings.max_response,
         }))
     }
@@ -101,7 +106,7 @@ impl Skill {
 
     /// Waits for a turn, then extracts `source`. Dropping the future stops the work.
     pub async fn run(self: &Arc<Self>, source: Source, arguments: Arguments, delivery: Delivery) -> Result<Reply> {
-        let selection = arguments.selection(self.default_page_range.clone())?;
+        let selection = arguments.selection(self.default_page_range.clone(), self.default_ocr)?;
         let request = Arc::new(Request { source, selection, arguments, delivery });
         let mut need = Need::FIRST;
         loop {

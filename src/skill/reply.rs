@@ -17,6 +17,8 @@ use crate::{ErrorCode, Result};
 const SINK: usize = 256 << 10;
 /// A request that reads more pages than this is long. So many take milliseconds, which is all that starting again loses.
 const SHORT_PAGES: usize = 32;
+/// The JSON of a full page.
+const SCANNED_PAGE: usize = 8 << 10;
 /// Room that the response limit keeps for the envelope.
 const ENVELOPE: usize = 640;
 /// A tree of JSON values takes up to this many times the size of its text.
@@ -134,12 +136,19 @@ struct Watched<'a, 'b, S> {
 
 impl<S: Sink> Sink for Watched<'_, '_, S> {
     fn wants(&self) -> Wants {
-        self.sink.wants()
+        Wants { may_end_early: true, ..self.sink.wants() }
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
         self.pages_wanted = info.page_range.len();
         self.sink.begin(info)
+    }
+
+    fn expect_scans(&mut self) -> Result<()> {
+        // To start again for want of room would waste the OCR, so it is taken now.
+        let Gathering { size_limit, long_share, room, .. } = self.gathering;
+        let expected = SINK + self.pages_wanted.saturating_mul(SCANNED_PAGE).min(*size_limit);
+        if room.is_long() { Ok(()) } else { room.become_long(*long_share, expected) }
     }
 
     fn page(&mut self, page: ExtractedPage) -> Result<ControlFlow<()>> {
@@ -155,6 +164,10 @@ impl<S: Sink> Sink for Watched<'_, '_, S> {
             room.become_long(*long_share, expected)?;
         }
         room.cover(SINK + size, expected).map(|()| flow)
+    }
+
+    fn end_before(&mut self, number: usize) -> Result<()> {
+        self.sink.end_before(number)
     }
 
     fn end(&mut self, notices: &[Notice]) -> Result<()> {

@@ -35,7 +35,9 @@ impl Setup {
     fn with(object: impl Into<Object>) -> Self {
         let gcs = FakeGcs::start();
         gcs.put(URL, object);
-        let extractor = Extractor::new(Resources { threads: 1, memory: 96 * MIB, timeout: PATIENCE }).unwrap();
+        let extractor =
+            Extractor::new(Resources { threads: 1, memory: 96 * MIB, timeout: PATIENCE, ..Resources::default() })
+                .unwrap();
         Self { storage: Storage::emulated(&gcs.url()), gcs, budget: extractor.budget().clone() }
     }
 

@@ -23,7 +23,14 @@ pub const MIB: usize = 1 << 20;
 static SHARED: LazyLock<Extractor> = LazyLock::new(|| extractor(2, 256 * MIB));
 
 fn extractor(threads: usize, memory: usize) -> Extractor {
-    Extractor::new(Resources { threads, memory, timeout: Duration::from_secs(600) }).unwrap()
+    Extractor::new(Resources {
+        threads,
+        memory,
+        timeout: Duration::from_secs(600),
+        models: None,
+        ..Resources::default()
+    })
+    .unwrap()
 }
 
 fn extract_with(extractor: &Extractor, file: &[u8], selection: &Selection) -> Result<Extraction> {

@@ -1,0 +1,85 @@
+//! Picks up what the detector overlooks in tables: a dash for nil, a currency sign, a lone digit.
+
+use crate::band::Band;
+use crate::blobs;
+use crate::geometry::{Area, Strip};
+use crate::line::{Line, Reader, Word};
+use crate::picture::Picture;
+use crate::quantile;
+
+/// More than this is the grain of a picture, and no table's.
+const MOST_STRAYS: usize = 400;
+/// With nothing but its shape to go by, a stray must be plain to read.
+const LEAST_CONFIDENCE: f32 = 0.85;
+
+/// The short texts in the straightened `picture` that stand level with one of `lines`, and are in none.
+pub fn find<E>(
+    reader: &Reader,
+    picture: &Picture,
+    lines: &[Line],
+    em: f32,
+    proceed: &dyn Fn() -> Result<(), E>,
+) -> Result<Vec<Line>, E> {
+    let taken: Vec<_> = lines.iter().map(|line| line.area().grown(0.1 * line.size, 0.0)).collect();
+    let mut areas = blobs::ink(picture).blobs(|blob| {
+        let area = blob.area();
+        let is_small = area.width() < 3.0 * em && area.height() < 2.0 * em;
+        (is_small && blob.pixels() > 0.005 * em * em && !taken.iter().any(|it| it.contains(area.center())))
+            .then_some(area)
+    });
+    areas.sort_by(|a, b| a.left.total_cmp(&b.left));
+    let (mut strays, mut dashes) = (Vec::new(), Vec::new());
+    for area in clusters(areas, em).into_iter().take(MOST_STRAYS) {
+        proceed()?;
+        let [x, y] = area.center();
+        let level = lines
+            .iter()
+            .zip(&taken)
+            .filter(|(line, _)| line.angle == 0.0 && (0.08..0.55).contains(&((line.baseline - y) / line.size)));
+        let distance = |area: &Area| (area.left - x).max(x - area.right);
+        let Some((neighbour, _)) = level.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) else { continue };
+        let (width, height) = (area.width() / neighbour.size, area.height() / neighbour.size);
+        if height < 0.22 && width > 1.5 * height && (0.18..1.3).contains(&width) {
+            dashes.push((area, neighbour));
+        } else if (0.5..1.3).contains(&height) {
+            strays.extend(letters(reader, picture, area));
+        }
+    }
+    // The recogniser cannot tell one dash from another with no text around it. Their length can, though many have
+    // lost some of it.
+    let dash = match quantile(dashes.iter().map(|(area, neighbour)| (area.width() / neighbour.size, 1.0)), 0.8) {
+        Some(0.72..) => "—",
+        Some(0.45..) => "–",
+        _ => "-",
+    };
+    strays.extend(dashes.into_iter().map(|(Area { left, right, .. }, neighbour)| {
+        let word = Word { text: dash.into(), left, right, confidence: neighbour.confidence, twins: vec![0.0] };
+        Line { words: vec![word], ..*neighbour }
+    }));
+    Ok(strays)
+}
+
+/// Unites the `areas`, which come from left to right, that are as close as the parts of a word.
+fn clusters(areas: Vec<Area>, em: f32) -> Vec<Area> {
+    let (mut open, mut done) = (Vec::<Area>::new(), Vec::new());
+    for area in areas {
+        done.extend(open.extract_if(.., |cluster| cluster.right + 0.4 * em < area.left));
+        match open
+            .iter_mut()
+            .find(|cluster| cluster.top < area.bottom + 0.15 * em && area.top < cluster.bottom + 0.15 * em)
+        {
+            Some(cluster) => *cluster = cluster.union(area),
+            None => open.push(area),
+        }
+    }
+    done.extend(open);
+    done
+}
+
+fn letters(reader: &Reader, picture: &Picture, area: Area) -> Option<Line> {
+    let core = Strip::level(area.grown(0.0, -0.2 * area.height()));
+    let line = reader.read(&Band::around(picture, core, &[])?)?;
+    // An upright stroke is as likely a piece of a rule.
+    let is_stroke = line.words.iter().all(|word| word.text.chars().all(|it| "|Il![]丨".contains(it)));
+    (line.confidence >= LEAST_CONFIDENCE && !is_stroke).then_some(line)
+}

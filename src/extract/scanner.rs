@@ -1,0 +1,61 @@
+//! Gives the pages that need OCR their memory.
+
+use super::job::{Job, Slot};
+use crate::Result;
+use crate::budget::{Allowance, Budget, Shares, allocator};
+use crate::deadline::Deadline;
+use crate::ocr::Reader;
+use crate::output::ExtractedPage;
+
+/// Why no page can be read by OCR.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Lack {
+    Models,
+    Memory,
+}
+
+impl Lack {
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Self::Models if cfg!(feature = "ocr") => "to turn OCR on, run `pdf-parser models pull`",
+            Self::Models => "this build lacks the feature `ocr`",
+            Self::Memory => "OCR needs 256MiB, so raise --memory",
+        }
+    }
+}
+
+/// The OCR of a process, and its share of the memory.
+pub(super) struct Scanner {
+    pub reader: Reader,
+    room: Budget,
+    /// How many pages are read at once.
+    pub seats: usize,
+}
+
+impl Scanner {
+    pub fn new(reader: Option<Reader>, shares: &Shares) -> Result<Self, Lack> {
+        match (reader, shares.scans) {
+            (None, _) => Err(Lack::Models),
+            (_, 0) => Err(Lack::Memory),
+            (Some(reader), bytes) => Ok(Self { reader, room: Budget::in_order(bytes), seats: shares.scans_at_once }),
+        }
+    }
+
+    /// Waits for a seat, and works on the page there. One that outgrows its seat starts again with all the room.
+    pub fn extract(&self, job: &Job, index: usize, deadline: &Deadline) -> Result<ExtractedPage> {
+        let attempt = |allowance: &Allowance| {
+            let _room = self.room.reserve(allowance.limit(), deadline)?;
+            let page = job.extract_with(Some(&self.reader), index, &mut Slot::default(), allowance);
+            allocator::release_freed();
+            page.map(Option::unwrap_or_default)
+        };
+        if self.seats > 1 {
+            let seat = Allowance::provisional(self.room.total() / self.seats, deadline);
+            let page = attempt(&seat);
+            if !seat.is_outgrown() {
+                return page;
+            }
+        }
+        attempt(&Allowance::new(self.room.total(), deadline))
+    }
+}
