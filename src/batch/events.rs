@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, Thread};
 
-use super::ledger::{Done, Entry};
+use super::ledger::{Done, LedgerEntry};
 use super::named_source::NamedSource;
 use crate::budget::Reservation;
 use crate::source::Source;
@@ -17,7 +17,7 @@ const EVENTS_A_WAKING: usize = 256;
 /// An event about a document holds its place in the backlog until it has been taken.
 pub(super) enum Event {
     Total(u64),
-    Skipped(Option<Entry>, Reservation),
+    Skipped(Option<LedgerEntry>, Reservation),
     Finished(NamedSource, Result<Success, Failure>, Reservation),
     PlanFailed(Error),
 }

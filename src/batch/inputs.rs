@@ -12,7 +12,7 @@ use super::shard::Shard;
 use super::sorter::{Sorted, Sorter, merge};
 use crate::deadline::Deadline;
 use crate::extract::Extractor;
-use crate::source::gcs::{Bucket, Listed, Listing};
+use crate::source::gcs::{Bucket, ListedObject, Listing};
 use crate::source::{Source, Storage, absolute, in_order, io_error};
 use crate::{ErrorCode, Result};
 
@@ -24,12 +24,12 @@ pub(super) struct Inputs {
     roots: Vec<String>,
     /// Those of `roots` that have no document of any shard, as a volume that is not mounted has none.
     empty_roots: Vec<String>,
-    census: Census,
+    counter: DocumentCounter,
 }
 
 /// Counts the documents, at the cost of listing each prefix a second time.
 #[derive(Clone)]
-pub(super) struct Census {
+pub(super) struct DocumentCounter {
     shard: Shard,
     unordered: u64,
     prefixes: Vec<(Arc<Bucket>, String)>,
@@ -38,9 +38,14 @@ pub(super) struct Census {
 
 impl Inputs {
     pub fn gather(batch: &Batch, extractor: &Extractor, stop: &Deadline) -> Result<Self> {
-        let census = Census { shard: batch.shard, unordered: 0, prefixes: Vec::new(), stop: stop.clone() };
-        let mut inputs =
-            Self { unordered: Sorter::new(), listings: Vec::new(), roots: Vec::new(), empty_roots: Vec::new(), census };
+        let counter = DocumentCounter { shard: batch.shard, unordered: 0, prefixes: Vec::new(), stop: stop.clone() };
+        let mut inputs = Self {
+            unordered: Sorter::new(),
+            listings: Vec::new(),
+            roots: Vec::new(),
+            empty_roots: Vec::new(),
+            counter,
+        };
         for source in &batch.sources {
             match source {
                 Source::File(path) => inputs.add_path(&absolute(path)?)?,
@@ -63,8 +68,8 @@ impl Inputs {
         self.roots.clone()
     }
 
-    pub fn census(&self) -> Census {
-        self.census.clone()
+    pub fn counter(&self) -> DocumentCounter {
+        self.counter.clone()
     }
 
     /// An empty folder or prefix is an error that follows the documents of the others.
@@ -83,8 +88,8 @@ impl Inputs {
     }
 
     fn add(&mut self, document: NamedSource) -> Result<()> {
-        if self.census.shard.holds(&document.name) {
-            self.census.unordered += 1;
+        if self.counter.shard.holds(&document.name) {
+            self.counter.unordered += 1;
             self.unordered.push(document)?;
         }
         Ok(())
@@ -127,15 +132,15 @@ impl Inputs {
         let object = name.trim_end_matches('/');
         if !is_pdf(name.as_bytes()) {
             let prefix = as_prefix(name);
-            let mut listing = Listing::new(bucket.clone(), &prefix, &self.census.stop).peekable();
+            let mut listing = Listing::new(bucket.clone(), &prefix, &self.counter.stop).peekable();
             if listing.peek().is_some() || prefix.is_empty() {
                 while listing
                     .next_if(|listed| listed.as_ref().is_ok_and(|listed| !is_pdf(listed.name.as_bytes())))
                     .is_some()
                 {}
                 self.add_root(bucket.url(&prefix), listing.peek().is_some());
-                self.census.prefixes.push((bucket.clone(), prefix.clone()));
-                self.listings.push(listed_documents(listing, bucket, prefix, self.census.shard));
+                self.counter.prefixes.push((bucket.clone(), prefix.clone()));
+                self.listings.push(listed_documents(listing, bucket, prefix, self.counter.shard));
                 return Ok(());
             }
         }
@@ -143,7 +148,7 @@ impl Inputs {
     }
 }
 
-impl Census {
+impl DocumentCounter {
     pub fn count(self) -> Result<u64> {
         self.prefixes.into_iter().try_fold(self.unordered, |count, (bucket, prefix)| {
             let listing = Listing::new(bucket.clone(), &prefix, &self.stop);
@@ -153,7 +158,7 @@ impl Census {
 }
 
 fn listed_documents(
-    listing: impl Iterator<Item = Result<Listed>> + Send + 'static,
+    listing: impl Iterator<Item = Result<ListedObject>> + Send + 'static,
     bucket: Arc<Bucket>,
     prefix: String,
     shard: Shard,

@@ -23,4 +23,4 @@ mod tally;
 pub use self::ledger::Stock;
 pub use self::settings::Batch;
 pub use self::shard::Shard;
-pub use self::tally::{Ending, Observer, Totals};
+pub use self::tally::{RunEnding, RunObserver, Totals};

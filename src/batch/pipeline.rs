@@ -14,7 +14,7 @@ use super::destination::{Destination, Upload};
 use super::events::{Event, Events, Failure, Success};
 use super::ledger::{Done, Means};
 use super::named_source::{NamedSource, stat_file};
-use super::plan::{Plan, Predecessor, Step};
+use super::plan::{Decision, Plan, Predecessor};
 use super::settings::Batch;
 use super::sizing::Sizing;
 use crate::budget::{Budget, Reservation, lock};
@@ -38,21 +38,21 @@ const LARGEST_DOWNLOAD: usize = 8 * MIB;
 const UNSIZED_DOWNLOAD: usize = 2 * MIB;
 
 /// A document on its way through, and the means to report on it.
-struct Task {
+struct Assignment {
     document: NamedSource,
     predecessor: Predecessor,
     events: Events,
     place_in_backlog: Reservation,
 }
 
-impl Task {
+impl Assignment {
     fn finish(self, outcome: Result<Success, Failure>) {
         self.events.send(Event::Finished(self.document, outcome, self.place_in_backlog));
     }
 }
 
-/// A task for a worker, with its bytes if they were downloaded, or why that failed.
-type Ready = (Task, Result<Option<(Bytes, Reservation)>>);
+/// An assignment for a worker, with its bytes if they were downloaded, or why that failed.
+type Ready = (Assignment, Result<Option<(Bytes, Reservation)>>);
 
 pub(super) struct Pipeline<'a> {
     batch: &'a Batch,
@@ -109,27 +109,27 @@ impl<'a> Pipeline<'a> {
             let place_in_backlog = backlog.reserve(1, &self.stop)?;
             self.stop.check()?;
             match step? {
-                Step::Skip(entry) => events.send(Event::Skipped(entry, place_in_backlog)),
-                Step::Refuse(document, error) => {
+                Decision::Skip(entry) => events.send(Event::Skipped(entry, place_in_backlog)),
+                Decision::Refuse(document, error) => {
                     events.send(Event::Finished(document, Err(Failure::of_document(error)), place_in_backlog));
                 }
-                Step::Extract(document, predecessor) => {
-                    self.fetch(Task { document, predecessor, events: events.clone(), place_in_backlog }, &ready)?;
+                Decision::Extract(document, predecessor) => {
+                    self.fetch(Assignment { document, predecessor, events: events.clone(), place_in_backlog }, &ready)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Passes `task` to the workers, by way of a download if it is a small object.
-    fn fetch(&self, mut task: Task, ready: &Sender<Ready>) -> Result<()> {
+    /// Passes `assignment` to the workers, by way of a download if it is a small object.
+    fn fetch(&self, mut assignment: Assignment, ready: &Sender<Ready>) -> Result<()> {
         let largest = LARGEST_DOWNLOAD.min(self.sizing.downloads.total() / 3);
-        let size = task.document.stat.as_ref().map(|stat| stat.size);
+        let size = assignment.document.stat.as_ref().map(|stat| stat.size);
         let most = size.unwrap_or(UNSIZED_DOWNLOAD.min(largest) as u64);
-        let (bucket, name) = match Source::parse(&task.document.source) {
+        let (bucket, name) = match Source::parse(&assignment.document.source) {
             Ok(Source::Object { bucket, name }) if most <= largest as u64 => (bucket, name),
             _ => {
-                let _ = ready.send((task, Ok(None)));
+                let _ = ready.send((assignment, Ok(None)));
                 return Ok(());
             }
         };
@@ -138,17 +138,17 @@ impl<'a> Pipeline<'a> {
         let (ready, stop, deadline) = (ready.clone(), self.stop.clone(), self.extractor.deadline());
         bucket.clone().spawn(async move {
             let download = until(&stop, until(&deadline, bucket.download(&name, most))).await.map(|(stat, bytes)| {
-                task.document.stat.get_or_insert(stat);
+                assignment.document.stat.get_or_insert(stat);
                 bytes.map(|bytes| (bytes, room))
             });
-            let _ = ready.send((task, download));
+            let _ = ready.send((assignment, download));
         });
         Ok(())
     }
 
     fn work(&self, queue: &Mutex<Receiver<Ready>>, running: &Mutex<Option<Deadline>>) {
         loop {
-            let Ok((mut task, download)) = lock(queue).recv() else { return };
+            let Ok((mut assignment, download)) = lock(queue).recv() else { return };
             let deadline = self.extractor.deadline();
             *lock(running) = Some(deadline.clone());
             if self.stop.check().is_err() {
@@ -156,39 +156,43 @@ impl<'a> Pipeline<'a> {
             }
             let outcome = download.map_err(Failure::of_download).and_then(|download| {
                 let (bytes, _room) = download.unzip();
-                let outcome = catch_unwind(AssertUnwindSafe(|| self.extract(&mut task.document, bytes, &deadline)));
+                let outcome =
+                    catch_unwind(AssertUnwindSafe(|| self.extract(&mut assignment.document, bytes, &deadline)));
                 outcome.unwrap_or_else(|_| {
                     Err(Failure::of_document(ErrorCode::Internal.because("the extraction panicked")))
                 })
             });
             let outcome = match outcome {
-                Ok(result) => self.retire_other_format(&task).map(|_| result).map_err(Failure::of_result),
-                Err(failure) => Err(self.clear_name(&task, failure)),
+                Ok(result) => self.retire_other_format(&assignment).map(|_| result).map_err(Failure::of_result),
+                Err(failure) => Err(self.clear_name(&assignment, failure)),
             };
             match outcome {
-                Ok((success, Some(upload))) => self.upload(task, success, upload),
-                outcome => task.finish(outcome.map(|(success, _)| success)),
+                Ok((success, Some(upload))) => self.upload(assignment, success, upload),
+                outcome => assignment.finish(outcome.map(|(success, _)| success)),
             }
         }
     }
 
-    fn set_aside(&self, task: &Task, format: Format) -> Result<Option<String>> {
-        self.destination.set_aside(&task.document.result(format), self.run)
+    fn set_aside(&self, assignment: &Assignment, format: Format) -> Result<Option<String>> {
+        self.destination.set_aside(&assignment.document.result(format), self.run)
     }
 
-    fn retire_other_format(&self, task: &Task) -> Result<Option<String>> {
-        let Predecessor::OtherFormat(format) = task.predecessor else { return Ok(None) };
-        self.set_aside(task, format)
+    fn retire_other_format(&self, assignment: &Assignment) -> Result<Option<String>> {
+        let Predecessor::OtherFormat(format) = assignment.predecessor else { return Ok(None) };
+        self.set_aside(assignment, format)
     }
 
     /// Sets aside what would pass for the result of a document that has failed. A source that could not even be
     /// looked at may be as it was, and its result stays.
-    fn clear_name(&self, task: &Task, failure: Failure) -> Failure {
-        if task.predecessor == Predecessor::Sound || task.document.stat.is_none() || self.stop.check().is_err() {
+    fn clear_name(&self, assignment: &Assignment, failure: Failure) -> Failure {
+        if assignment.predecessor == Predecessor::Sound
+            || assignment.document.stat.is_none()
+            || self.stop.check().is_err()
+        {
             return failure;
         }
-        let other = self.retire_other_format(task);
-        let moved = other.and_then(|other| Ok(self.set_aside(task, self.batch.options.format)?.or(other)));
+        let other = self.retire_other_format(assignment);
+        let moved = other.and_then(|other| Ok(self.set_aside(assignment, self.batch.options.format)?.or(other)));
         let (cleared, note) = match moved {
             Ok(None) => (true, String::new()),
             Ok(Some(place)) => (true, format!("; its earlier result is now {place}")),
@@ -224,7 +228,7 @@ impl<'a> Pipeline<'a> {
         Ok((success, file.publish_or_defer(&self.stop).map_err(Failure::of_result)?))
     }
 
-    fn upload(&self, task: Task, success: Success, Upload { bucket, name, bytes }: Upload) {
+    fn upload(&self, assignment: Assignment, success: Success, Upload { bucket, name, bytes }: Upload) {
         // The buffer has grown by doubling.
         let wanted = (bytes.len() * 2 + UPLOAD_OVERHEAD).min(self.sizing.uploads.largest());
         let Ok(room) = self.sizing.uploads.reserve(wanted, &self.stop) else { return };
@@ -232,7 +236,7 @@ impl<'a> Pipeline<'a> {
         bucket.clone().spawn(async move {
             let outcome = until(&deadline, bucket.put(&name, bytes)).await;
             drop(room);
-            task.finish(outcome.map(|()| success).map_err(Failure::of_result));
+            assignment.finish(outcome.map(|()| success).map_err(Failure::of_result));
         });
     }
 }

@@ -5,19 +5,19 @@ use std::collections::HashMap;
 use clap::ValueEnum;
 
 use super::destination::{Destination, Sizes};
-use super::ledger::{Entry, History, Means, Verdict};
+use super::ledger::{History, LedgerEntry, Means, Verdict};
 use super::named_source::{NamedSource, stat_file};
 use super::settings::Batch;
 use super::sorter::Sorted;
 use crate::deadline::Deadline;
 use crate::output::Format;
-use crate::source::gcs::{Finder, Stat};
+use crate::source::gcs::{ObjectFinder, Stat};
 use crate::source::{Source, Storage};
 use crate::{Error, ErrorCode, Result};
 
-pub(super) enum Step {
+pub(super) enum Decision {
     /// Its result is up to date. The entry is there if it must be written again, to cancel a later failure.
-    Skip(Option<Entry>),
+    Skip(Option<LedgerEntry>),
     Extract(NamedSource, Predecessor),
     Refuse(NamedSource, Error),
 }
@@ -35,12 +35,12 @@ pub(super) enum Predecessor {
 
 /// What is known of the name that is being planned.
 #[derive(Default)]
-struct Claim {
+struct NameState {
     name: String,
     /// The source that its result belongs to.
     owner: Option<String>,
     /// The entry of the result that is in the destination, if that was made with these options.
-    result: Option<Entry>,
+    result: Option<LedgerEntry>,
     other_format: Option<Format>,
     has_failures: bool,
     last_source: String,
@@ -54,9 +54,9 @@ pub(super) struct Plan<'a> {
     result_sizes: Sizes<'a>,
     storage: &'a Storage,
     /// For the objects that manifests name, by bucket.
-    finders: HashMap<String, Finder>,
+    finders: HashMap<String, ObjectFinder>,
     stop: Deadline,
-    claim: Option<Claim>,
+    state: Option<NameState>,
 }
 
 impl<'a> Plan<'a> {
@@ -70,69 +70,72 @@ impl<'a> Plan<'a> {
         stop: &Deadline,
     ) -> Self {
         let (result_sizes, finders) = (destination.sizes(stop), HashMap::new());
-        Self { batch, means, documents, history, result_sizes, storage, finders, stop: stop.clone(), claim: None }
+        Self { batch, means, documents, history, result_sizes, storage, finders, stop: stop.clone(), state: None }
     }
 
     /// `None` for a document that was given twice.
-    fn decide(&mut self, document: NamedSource) -> Result<Option<Step>> {
-        let mut claim = match self.claim.take() {
-            Some(claim) if claim.name == document.name => claim,
+    fn decide(&mut self, document: NamedSource) -> Result<Option<Decision>> {
+        let mut state = match self.state.take() {
+            Some(state) if state.name == document.name => state,
             _ => self.look_up(&document)?,
         };
-        let step = (claim.last_source != document.source).then(|| {
-            claim.last_source.clone_from(&document.source);
-            self.step(&mut claim, document)
+        let step = (state.last_source != document.source).then(|| {
+            state.last_source.clone_from(&document.source);
+            self.step(&mut state, document)
         });
-        self.claim = Some(claim);
+        self.state = Some(state);
         Ok(step)
     }
 
-    fn look_up(&mut self, document: &NamedSource) -> Result<Claim> {
+    fn look_up(&mut self, document: &NamedSource) -> Result<NameState> {
         let standing = self.history.advance_to(&document.name)?;
-        let mut claim =
-            Claim { name: document.name.clone(), has_failures: !standing.failures.is_empty(), ..Claim::default() };
-        let Some(entry) = standing.result else { return Ok(claim) };
+        let mut state = NameState {
+            name: document.name.clone(),
+            has_failures: !standing.failures.is_empty(),
+            ..NameState::default()
+        };
+        let Some(entry) = standing.result else { return Ok(state) };
         let format = self.batch.options.format;
         let mut size_of = |format| (self.result_sizes)(&document.result(format));
         match &entry.outcome {
             Verdict::Done(done) if size_of(format)? == Some(done.size) => {
-                claim.owner = (!self.batch.overwrite).then(|| entry.source.clone());
-                claim.result = Some(entry);
+                state.owner = (!self.batch.overwrite).then(|| entry.source.clone());
+                state.result = Some(entry);
             }
             Verdict::OtherOptions(done) => {
                 for &other in Format::value_variants().iter().filter(|&&other| other != format) {
                     if size_of(other)? == Some(done.size) {
-                        claim.other_format = Some(other);
+                        state.other_format = Some(other);
                     }
                 }
             }
             _ => {}
         }
-        Ok(claim)
+        Ok(state)
     }
 
-    fn step(&mut self, claim: &mut Claim, mut document: NamedSource) -> Step {
+    fn step(&mut self, state: &mut NameState, mut document: NamedSource) -> Decision {
         if let Err(error) = document.check() {
-            return Step::Refuse(document, error);
+            return Decision::Refuse(document, error);
         }
-        let owner = claim.owner.get_or_insert_with(|| document.source.clone());
+        let owner = state.owner.get_or_insert_with(|| document.source.clone());
         if *owner != document.source {
             let result = document.result(self.batch.options.format);
             let problem = format!("its result, {result}, is that of {owner}; give each its own --out");
-            return Step::Refuse(document, ErrorCode::ValidationError.because(problem));
+            return Decision::Refuse(document, ErrorCode::ValidationError.because(problem));
         }
-        if let Some(entry @ Entry { outcome: Verdict::Done(done), .. }) = &claim.result {
+        if let Some(entry @ LedgerEntry { outcome: Verdict::Done(done), .. }) = &state.result {
             document.stat = document.stat.take().or_else(|| self.stat(&document.source));
             let is_same = |stat: &Stat| entry.source == document.source && stat.version == done.version;
             if document.stat.as_ref().is_some_and(is_same) {
                 let Batch { overwrite, upgrade, .. } = *self.batch;
                 if overwrite || (upgrade && done.is_older()) || done.could_gain_from(self.means) {
-                    return Step::Extract(document, Predecessor::Sound);
+                    return Decision::Extract(document, Predecessor::Sound);
                 }
-                return Step::Skip(claim.has_failures.then(|| entry.clone()));
+                return Decision::Skip(state.has_failures.then(|| entry.clone()));
             }
         }
-        Step::Extract(document, claim.other_format.map_or(Predecessor::Doubtful, Predecessor::OtherFormat))
+        Decision::Extract(document, state.other_format.map_or(Predecessor::Doubtful, Predecessor::OtherFormat))
     }
 
     /// Any trouble gives `None`, and is met again and reported when the document is read.
@@ -141,14 +144,15 @@ impl<'a> Plan<'a> {
             return stat_file(source.as_ref()).ok();
         };
         let bucket = self.storage.bucket(&bucket_name).ok()?;
-        let finder = self.finders.entry(bucket_name).or_insert_with(|| Finder::new(bucket.clone(), "", &self.stop));
+        let finder =
+            self.finders.entry(bucket_name).or_insert_with(|| ObjectFinder::new(bucket.clone(), "", &self.stop));
         // An account may be allowed to read objects and not to list them.
         finder.find(&name).unwrap_or_else(|_| bucket.wait(&self.stop, bucket.stat(&name)).ok())
     }
 }
 
 impl Iterator for Plan<'_> {
-    type Item = Result<Step>;
+    type Item = Result<Decision>;
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {

@@ -6,13 +6,13 @@ use std::thread;
 use super::destination::{Destination, unhurried};
 use super::events::{self, Event};
 use super::inputs::Inputs;
-use super::ledger::{Coverage, Ledger, LedgerFiles, Means};
+use super::ledger::{Ledger, LedgerFiles, Means, Searched};
 use super::pipeline::Pipeline;
-use super::plan::{Plan, Step};
+use super::plan::{Decision, Plan};
 use super::run_record::RunRecord;
 use super::settings::Batch;
 use super::sizing::Sizing;
-use super::tally::{Ending, Observer, Tally};
+use super::tally::{RunEnding, RunObserver, RunTally};
 use crate::Result;
 use crate::deadline::Deadline;
 use crate::extract::Extractor;
@@ -47,7 +47,7 @@ impl Batch {
     }
 
     /// Does all that is left to do. An `Err` means that no document was started.
-    pub fn run(&self, observer: &mut dyn Observer) -> Result<Ending> {
+    pub fn run(&self, observer: &mut dyn RunObserver) -> Result<RunEnding> {
         let Survey { extractor, destination, inputs, means, stop } = self.survey()?;
         let _claim = destination.claim()?;
         let files = LedgerFiles::list(&destination)?;
@@ -56,20 +56,20 @@ impl Batch {
         let (ledger, history) = Ledger::open(&destination, files, record.epoch, self.shard)?;
 
         let (events, inbox) = events::channel();
-        let (coverage, census) = (Coverage { roots: inputs.roots(), is_redo: self.overwrite }, inputs.census());
+        let (searched, counter) = (Searched { roots: inputs.roots(), is_redo: self.overwrite }, inputs.counter());
         let plan = Plan::new(self, means, inputs.documents()?, history, &destination, extractor.storage(), &stop);
         let sizing = Sizing::new(self.resources.threads, extractor.budget().total(), self.may_use_network());
         let pipeline = Pipeline::new(self, means, sizing, &extractor, &destination, ledger.run(), stop.clone());
-        let mut tally = Tally::new(ledger, &pipeline, observer);
+        let mut tally = RunTally::new(ledger, &pipeline, observer);
         thread::scope(|scope| {
             if tally.wants_total() {
                 let events = events.clone();
-                scope.spawn(move || census.count().map(|total| events.send(Event::Total(total))));
+                scope.spawn(move || counter.count().map(|total| events.send(Event::Total(total))));
             }
             scope.spawn(|| pipeline.run(plan, events));
             tally.follow(&inbox);
         });
-        Ok(tally.close(&coverage))
+        Ok(tally.close(&searched))
     }
 
     /// Tells `each` the source of every document that a run would take on, with its result or why it can have
@@ -82,9 +82,9 @@ impl Batch {
         let mut skipped = 0;
         for step in Plan::new(self, means, inputs.documents()?, history, &destination, extractor.storage(), &stop) {
             match step? {
-                Step::Skip(_) => skipped += 1,
-                Step::Refuse(document, error) => each(&document.source, Err(error))?,
-                Step::Extract(document, _) => {
+                Decision::Skip(_) => skipped += 1,
+                Decision::Refuse(document, error) => each(&document.source, Err(error))?,
+                Decision::Extract(document, _) => {
                     each(&document.source, Ok(destination.show(&document.result(self.options.format))))?;
                 }
             }

@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::events::{Blame, Event, Failure, Success};
-use super::ledger::{Coverage, Ledger, Stock, Verdict};
+use super::ledger::{Ledger, Searched, Stock, Verdict};
 use super::named_source::NamedSource;
 use super::pipeline::Pipeline;
 use crate::{Error, ErrorCode, Result};
@@ -30,7 +30,7 @@ pub struct Totals {
 }
 
 /// Watches a run, on the thread that started it.
-pub trait Observer {
+pub trait RunObserver {
     /// Whether to count the documents ahead of the work, which lists each prefix twice.
     fn wants_total(&self) -> bool;
 
@@ -42,7 +42,7 @@ pub trait Observer {
 
 /// How a run that got started came to its end.
 #[derive(Debug)]
-pub struct Ending {
+pub struct RunEnding {
     pub totals: Totals,
     /// `None` if the ledger could not be written.
     pub stock: Option<Stock>,
@@ -50,18 +50,18 @@ pub struct Ending {
     pub stopped_by: Option<Error>,
 }
 
-pub(super) struct Tally<'a> {
+pub(super) struct RunTally<'a> {
     ledger: Ledger<'a>,
     pipeline: &'a Pipeline<'a>,
-    observer: &'a mut dyn Observer,
+    observer: &'a mut dyn RunObserver,
     totals: Totals,
     refusals: u32,
     stopping: bool,
     stopped_by: Option<Error>,
 }
 
-impl<'a> Tally<'a> {
-    pub fn new(ledger: Ledger<'a>, pipeline: &'a Pipeline<'a>, observer: &'a mut dyn Observer) -> Self {
+impl<'a> RunTally<'a> {
+    pub fn new(ledger: Ledger<'a>, pipeline: &'a Pipeline<'a>, observer: &'a mut dyn RunObserver) -> Self {
         Self { ledger, pipeline, observer, totals: Totals::default(), refusals: 0, stopping: false, stopped_by: None }
     }
 
@@ -90,12 +90,12 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn close(self, coverage: &Coverage) -> Ending {
-        let (stock, error) = match self.ledger.close(self.stopped_by.is_none().then_some(coverage)) {
+    pub fn close(self, searched: &Searched) -> RunEnding {
+        let (stock, error) = match self.ledger.close(self.stopped_by.is_none().then_some(searched)) {
             Ok(stock) => (Some(stock), None),
             Err(error) => (None, Some(error)),
         };
-        Ending { totals: self.totals, stock, stopped_by: self.stopped_by.or(error) }
+        RunEnding { totals: self.totals, stock, stopped_by: self.stopped_by.or(error) }
     }
 
     fn stop(&mut self, reason: Error) {

@@ -10,7 +10,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
 use super::tell;
-use crate::batch::{Ending, Observer, Stock, Totals};
+use crate::batch::{RunEnding, RunObserver, Stock, Totals};
 use crate::extract::Extractor;
 use crate::{Error, ErrorCode, Result};
 
@@ -46,7 +46,7 @@ impl Progress {
         Ok(Self { bar: io::stderr().is_terminal().then(bar), started: now, shown: now, signalled, exit_on_signal })
     }
 
-    pub fn finish(self, ending: &Ending) {
+    pub fn finish(self, ending: &RunEnding) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
         let word = if ending.stopped_by.is_some() { "stopped" } else { "finished" };
         let stock = ending.stock.as_ref();
@@ -121,7 +121,7 @@ pub(super) fn style(template: &str) -> ProgressStyle {
     ProgressStyle::with_template(template).expect("the template is valid")
 }
 
-impl Observer for Progress {
+impl RunObserver for Progress {
     fn wants_total(&self) -> bool {
         self.bar.is_some()
     }

@@ -15,7 +15,7 @@ use super::named_source::{STATE, as_prefix};
 use super::shard::Shard;
 use crate::deadline::Deadline;
 use crate::extract::Extractor;
-use crate::source::gcs::{Bucket, Finder, Listing};
+use crate::source::gcs::{Bucket, Listing, ObjectFinder};
 use crate::source::{Source, in_order, io_error};
 use crate::{ErrorCode, Result};
 
@@ -127,7 +127,7 @@ impl Destination {
                 Box::new(|name| Ok(fs::metadata(root.join(name)).ok().map(|file| file.len())))
             }
             Store::Prefix { bucket, prefix, .. } => {
-                let mut finder = Finder::new(bucket.clone(), prefix, stop);
+                let mut finder = ObjectFinder::new(bucket.clone(), prefix, stop);
                 Box::new(move |name| Ok(finder.find(&format!("{prefix}{name}"))?.map(|stat| stat.size)))
             }
         }

@@ -10,7 +10,7 @@ const LONGEST_MESSAGE: usize = 500;
 
 /// Ordered by name, and then from oldest to newest.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(in crate::batch) struct Entry {
+pub(in crate::batch) struct LedgerEntry {
     pub name: String,
     /// The number of the run that wrote it.
     pub run: u64,

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 
 use flate2::read::GzDecoder;
 
-use super::entry::{Entry, Verdict};
+use super::entry::{LedgerEntry, Verdict};
 use crate::batch::destination::Destination;
 use crate::batch::named_source::STATE;
 use crate::batch::shard::Shard;
@@ -40,7 +40,12 @@ impl LedgerFile {
     }
 
     /// Gives its entries as a run of `epoch` sees them. Damage only means that a document is done again.
-    pub fn read(&self, destination: &Destination, epoch: u64, mut each: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+    pub fn read(
+        &self,
+        destination: &Destination,
+        epoch: u64,
+        mut each: impl FnMut(LedgerEntry) -> Result<()>,
+    ) -> Result<()> {
         let Some(file) = destination.read(&self.name())? else { return Ok(()) };
         let file: Box<dyn Read> =
             if self.part.ends_with(".gz") { Box::new(GzDecoder::new(file)) } else { Box::new(file) };
@@ -49,12 +54,12 @@ impl LedgerFile {
                 Ok(line) => line,
                 Err(error) => return error.downcast::<Error>().map_or(Ok(()), Err),
             };
-            let Ok(entry) = serde_json::from_slice::<Entry>(&line) else { continue };
+            let Ok(entry) = serde_json::from_slice::<LedgerEntry>(&line) else { continue };
             let outcome = match entry.outcome {
                 Verdict::Done(done) if self.epoch != epoch => Verdict::OtherOptions(done),
                 outcome => outcome,
             };
-            each(Entry { outcome, ..entry })?;
+            each(LedgerEntry { outcome, ..entry })?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use super::entry::Entry;
+use super::entry::LedgerEntry;
 use super::files::LedgerFile;
 use crate::Result;
 use crate::batch::destination::Destination;
@@ -32,7 +32,7 @@ impl Journal {
         Self { template, parts: Vec::new(), unsaved: Vec::new(), started: now, due: now + SHORTEST_PAUSE }
     }
 
-    pub fn add(&mut self, entry: &Entry) {
+    pub fn add(&mut self, entry: &LedgerEntry) {
         write_line(&mut self.unsaved, entry).expect("an entry is JSON, and a vector takes any write");
     }
 

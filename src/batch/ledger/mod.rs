@@ -15,13 +15,13 @@ use std::io::BufWriter;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 
-pub(super) use self::entry::{Done, Entry, Means, Verdict};
+pub(super) use self::entry::{Done, LedgerEntry, Means, Verdict};
 pub(super) use self::files::LedgerFiles;
 use self::files::{LedgerFile, SUMMARY};
 pub(super) use self::history::History;
-use self::history::Standing;
+use self::history::NameHistory;
 use self::journal::Journal;
-use self::report::Report;
+use self::report::FailureList;
 use super::destination::Destination;
 use super::shard::Shard;
 use super::sorter::{Sorter, write_line};
@@ -51,16 +51,16 @@ impl Stock {
 }
 
 /// What a complete run has seen, and so which earlier failures are of documents that have gone.
-pub(super) struct Coverage {
+pub(super) struct Searched {
     /// The folders and prefixes that it searched.
     pub roots: Vec<String>,
     /// Whether it was told to redo its documents, which may be any few of the backfill's.
     pub is_redo: bool,
 }
 
-impl Coverage {
+impl Searched {
     /// Whether the run would have met `failure` again, if its document were still wanted.
-    fn includes(&self, failure: &Entry) -> bool {
+    fn includes(&self, failure: &LedgerEntry) -> bool {
         let was_missing = matches!(failure.outcome, Verdict::Failed { code: ErrorCode::NotFound, .. });
         (was_missing && !self.is_redo) || self.roots.iter().any(|root| failure.source.starts_with(root))
     }
@@ -75,7 +75,7 @@ pub(super) struct Ledger<'a> {
     earlier: Vec<LedgerFile>,
     journal: Journal,
     /// The entries of earlier runs and of this one.
-    entries: Sorter<Entry>,
+    entries: Sorter<LedgerEntry>,
 }
 
 impl<'a> Ledger<'a> {
@@ -102,7 +102,7 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn add(&mut self, name: String, source: String, outcome: Verdict) -> Result<()> {
-        let entry = Entry { name, run: self.run(), source, outcome };
+        let entry = LedgerEntry { name, run: self.run(), source, outcome };
         self.journal.add(&entry);
         self.entries.push(entry)
     }
@@ -111,16 +111,16 @@ impl<'a> Ledger<'a> {
         self.journal.save_if_due(self.destination)
     }
 
-    /// Writes what stands as one file, and the report. `coverage` is `None` if the run stopped early.
-    pub fn close(self, coverage: Option<&Coverage>) -> Result<Stock> {
+    /// Writes what stands as one file, and the report. `searched` is `None` if the run stopped early.
+    pub fn close(self, searched: Option<&Searched>) -> Result<Stock> {
         let Self { destination, summary, earlier, journal, entries } = self;
         let has_lapsed =
-            |failure: &Entry| failure.run != summary.run && coverage.is_some_and(|all| all.includes(failure));
+            |failure: &LedgerEntry| failure.run != summary.run && searched.is_some_and(|all| all.includes(failure));
         let failed = |error| io_error(destination.show(&summary.name()), &error);
-        let (mut stock, mut report) = (Stock::default(), Report::new(destination, summary.shard));
+        let (mut stock, mut report) = (Stock::default(), FailureList::new(destination, summary.shard));
         let mut out = BufWriter::new(GzEncoder::new(destination.begin(&summary.name())?, Compression::fast()));
         for standing in History::new(entries.finish()?) {
-            let Standing { result, failures } = standing?;
+            let NameHistory { result, failures } = standing?;
             for entry in result.into_iter().chain(failures.into_iter().filter(|failure| !has_lapsed(failure))) {
                 write_line(&mut out, &entry).map_err(failed)?;
                 report.add(&entry)?;
@@ -133,7 +133,7 @@ impl<'a> Ledger<'a> {
         let (own, resharded): (Vec<_>, Vec<_>) = earlier.into_iter().partition(|file| file.shard == summary.shard);
         for shard in shards_of(&resharded) {
             // Other shards may be at the same file, and storage may turn some of them away.
-            let _ = Report::new(destination, shard).cede_to(summary.shard);
+            let _ = FailureList::new(destination, shard).cede_to(summary.shard);
         }
         out.into_inner().map_err(Into::into).and_then(GzEncoder::finish).map_err(failed)?.publish_after_sync()?;
 

@@ -1,6 +1,6 @@
 //! The list of failed and degraded documents, which is also a manifest.
 
-use super::entry::{Entry, Verdict};
+use super::entry::{LedgerEntry, Verdict};
 use crate::batch::destination::{Destination, PendingFile};
 use crate::batch::manifest::NAME_COLUMN;
 use crate::batch::shard::Shard;
@@ -11,20 +11,20 @@ pub(super) fn name(shard: Shard) -> String {
     if shard == Shard::WHOLE { "failures.tsv".into() } else { format!("failures-{shard}.tsv") }
 }
 
-pub(super) struct Report<'a> {
+pub(super) struct FailureList<'a> {
     destination: &'a Destination,
     name: String,
     /// Begun with the first row.
     rows: Option<csv::Writer<PendingFile>>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> FailureList<'a> {
     pub fn new(destination: &'a Destination, shard: Shard) -> Self {
         Self { destination, name: name(shard), rows: None }
     }
 
     /// Adds a row if the document needs attention.
-    pub fn add(&mut self, entry: &Entry) -> Result<()> {
+    pub fn add(&mut self, entry: &LedgerEntry) -> Result<()> {
         let (status, codes, message) = match &entry.outcome {
             Verdict::Failed { code, message, .. } => ("failed", code.to_string(), message),
             Verdict::Done(done) | Verdict::OtherOptions(done) => match &done.degraded {

@@ -1,6 +1,6 @@
 //! Turns pages into records.
 
-use super::packer::{Origin, Packer};
+use super::packer::{FromPage, Packer};
 use super::record::{Record, TablePart};
 use crate::document::{Element, Role};
 use crate::output::{DocumentInfo, ExtractedPage, Notice, WarningCode};
@@ -20,7 +20,7 @@ pub(crate) struct Cutter {
     /// Those that concern every page.
     warnings: Vec<WarningCode>,
     /// The paragraph that the last page ended with, which the next may continue.
-    unfinished: Option<(Element, Vec<Origin>)>,
+    unfinished: Option<(Element, Vec<FromPage>)>,
     tables_begun: usize,
 }
 
@@ -43,7 +43,7 @@ impl Cutter {
     pub fn page(&mut self, page: ExtractedPage) -> Vec<Record> {
         let ExtractedPage { number, page, notices, structure, .. } = page;
         let origin =
-            Origin { offset: 0, page: number, warnings: codes(&notices).chain(self.warnings.clone()).collect() };
+            FromPage { offset: 0, page: number, warnings: codes(&notices).chain(self.warnings.clone()).collect() };
         let table_indices: Vec<_> = page
             .tables
             .iter()
@@ -66,7 +66,8 @@ impl Cutter {
             && let Some(rest) = elements.next_if(|element| element.continues && element.role.is_running_text())
         {
             paragraph.text.append(&rest.text);
-            origins.push(Origin { offset: paragraph.text.as_str().len() - rest.text.as_str().len(), ..origin.clone() });
+            origins
+                .push(FromPage { offset: paragraph.text.as_str().len() - rest.text.as_str().len(), ..origin.clone() });
         }
         while let Some(element) = elements.next() {
             self.end_paragraph();

@@ -12,14 +12,14 @@ use crate::page::{Page, Table};
 
 /// The page that an element's text is from, from one of its bytes on.
 #[derive(Clone)]
-pub(super) struct Origin {
+pub(super) struct FromPage {
     pub offset: usize,
     pub page: usize,
     pub warnings: Vec<WarningCode>,
 }
 
 /// Part of an element that is too long for one record.
-struct Piece {
+struct Portion {
     /// Where it ends in the element's text, and what ends there.
     end: usize,
     pause: Pause,
@@ -48,7 +48,7 @@ impl Packer {
     }
 
     /// Adds an element that is no table.
-    pub fn push_text(&mut self, element: &Element, origins: &[Origin]) {
+    pub fn push_text(&mut self, element: &Element, origins: &[FromPage]) {
         let is_heading = matches!(element.role, Role::Heading { .. });
         if is_heading || self.open.kind != RecordKind::Text || self.open.section != element.section {
             self.begin(RecordKind::Text, element.section.clone(), None);
@@ -58,7 +58,7 @@ impl Packer {
     }
 
     /// Adds the part of a table that is on one page. Each of its records begins with the header.
-    pub fn push_table(&mut self, table: &Table, part: TablePart, element: &Element, origin: &Origin) {
+    pub fn push_table(&mut self, table: &Table, part: TablePart, element: &Element, origin: &FromPage) {
         let mut head = String::new();
         markdown::table_head(part.column_titles(), &mut head);
         let head_length = head.chars().count();
@@ -96,7 +96,7 @@ impl Packer {
     }
 
     /// Adds the record of a page that gave nothing.
-    pub fn push_empty(&mut self, origin: &Origin) {
+    pub fn push_empty(&mut self, origin: &FromPage) {
         self.begin(RecordKind::Empty, self.open.section.clone(), None);
         self.note(origin);
     }
@@ -109,7 +109,7 @@ impl Packer {
 
     /// Writes a row that is too long for a pipe table as a paragraph for each cell, under the title of its column.
     /// With no `cells`, it writes the titles.
-    fn spell_out(&mut self, table: &Table, cells: &[Range<usize>], origin: &Origin) {
+    fn spell_out(&mut self, table: &Table, cells: &[Range<usize>], origin: &FromPage) {
         self.note(origin);
         let part = self.open.table.as_ref().map(TablePart::sequel);
         for (column, title) in part.iter().flat_map(TablePart::column_titles).enumerate() {
@@ -131,7 +131,7 @@ impl Packer {
     }
 
     /// Puts `element` in the open record, or else whole in the next, or else in as many as it takes.
-    fn place(&mut self, element: &Element, origins: &[Origin]) {
+    fn place(&mut self, element: &Element, origins: &[FromPage]) {
         let is_too_long = || element.text.as_str().chars().nth(self.size).is_some();
         if element.text.as_str().len() <= self.size || !is_too_long() {
             if self.try_whole(element, origins) || (self.go_on() && self.try_whole(element, origins)) {
@@ -142,7 +142,7 @@ impl Packer {
         }
         let (text, mut start) = (element.text.as_str(), 0);
         while start < text.len() {
-            let Piece { end, pause, text: piece, markdown } = self.next_piece(element, start);
+            let Portion { end, pause, text: piece, markdown } = self.next_piece(element, start);
             let length = piece.chars().count();
             // Rather than end within a sentence, or hold too much, it leaves the heading alone.
             let is_good = pause >= Pause::Sentence && self.has_room_for(length);
@@ -160,7 +160,7 @@ impl Packer {
         }
     }
 
-    fn try_whole(&mut self, element: &Element, origins: &[Origin]) -> bool {
+    fn try_whole(&mut self, element: &Element, origins: &[FromPage]) -> bool {
         let start = self.open.text.len();
         self.markdown.push(element, &Page::default(), &mut self.open.text);
         let length = self.open.text[start..].chars().count();
@@ -175,7 +175,7 @@ impl Packer {
     }
 
     /// The best piece of `element` from `start` on for the room in the open record, or else a single character.
-    fn next_piece(&self, element: &Element, start: usize) -> Piece {
+    fn next_piece(&self, element: &Element, start: usize) -> Portion {
         let role = if start == 0 || element.role == Role::Code { element.role } else { Role::Paragraph };
         let room = self.size.saturating_sub(self.length);
         let mut most = room.max(1);
@@ -192,7 +192,7 @@ impl Packer {
             // Markup makes a piece longer, by how much is known only now.
             let written = out.chars().count() - 1;
             if written <= room || characters == 1 {
-                return Piece { end: start + length, pause, text: out, markdown };
+                return Portion { end: start + length, pause, text: out, markdown };
             }
             most = (characters * room / written).max(1);
         }
@@ -202,13 +202,13 @@ impl Packer {
         self.length + length <= self.size.saturating_add(1)
     }
 
-    fn append(&mut self, markdown: &str, length: usize, origin: &Origin) {
+    fn append(&mut self, markdown: &str, length: usize, origin: &FromPage) {
         self.open.text.push_str(markdown);
         self.length += length;
         self.note(origin);
     }
 
-    fn note(&mut self, origin: &Origin) {
+    fn note(&mut self, origin: &FromPage) {
         if self.open.pages.last() != Some(&origin.page) {
             self.open.pages.push(origin.page);
             self.open.warn(origin.warnings.iter().copied());

@@ -20,7 +20,7 @@ use crate::{Error, ErrorCode, Result};
 const CANCELLATION_POLL: Duration = Duration::from_millis(50);
 const LONGEST_NAME: usize = 1024;
 
-type Body = BoxStream<'static, object_store::Result<Bytes>>;
+type ByteStream = BoxStream<'static, object_store::Result<Bytes>>;
 
 pub(crate) struct Bucket {
     pub(super) name: String,
@@ -74,7 +74,7 @@ impl Bucket {
         }
     }
 
-    pub(super) async fn next_chunk(&self, name: &str, body: &mut Body) -> Result<Option<Bytes>> {
+    pub(super) async fn next_chunk(&self, name: &str, body: &mut ByteStream) -> Result<Option<Bytes>> {
         let chunk = body.next().await.transpose().map_err(|error| self.error(name, error))?;
         self.fetched.fetch_add(chunk.as_ref().map_or(0, |chunk| chunk.len() as u64), Ordering::Relaxed);
         Ok(chunk)

@@ -29,7 +29,7 @@ impl From<&ObjectMeta> for Stat {
 #[derive(Clone, Deserialize)]
 pub(super) struct ListingPage {
     #[serde(rename = "Contents", default)]
-    pub objects: Vec<Listed>,
+    pub objects: Vec<ListedObject>,
     #[serde(rename = "NextContinuationToken")]
     pub next_token: Option<String>,
 }
@@ -37,7 +37,7 @@ pub(super) struct ListingPage {
 /// An object in a listing.
 #[derive(Clone, Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(crate) struct Listed {
+pub(crate) struct ListedObject {
     #[serde(rename = "Key")]
     pub name: String,
     size: u64,
@@ -45,7 +45,7 @@ pub(crate) struct Listed {
     last_modified: String,
 }
 
-impl Listed {
+impl ListedObject {
     pub fn stat(&self) -> Stat {
         Stat::of_object(self.size, self.e_tag.as_deref(), &self.last_modified)
     }

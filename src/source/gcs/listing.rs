@@ -5,7 +5,7 @@ use std::sync::Arc;
 use object_store::list::{PaginatedListOptions, PaginatedListStore};
 
 use super::bucket::Bucket;
-use super::listed::{Listed, ListingPage, Stat};
+use super::listed::{ListedObject, ListingPage, Stat};
 use crate::deadline::Deadline;
 use crate::{ErrorCode, Result};
 
@@ -16,7 +16,7 @@ pub(crate) struct Listing {
     deadline: Deadline,
     /// The request for the next page, if there is one.
     next: Option<PaginatedListOptions>,
-    page: std::vec::IntoIter<Listed>,
+    page: std::vec::IntoIter<ListedObject>,
 }
 
 impl Listing {
@@ -25,7 +25,7 @@ impl Listing {
         Self { bucket, prefix: prefix.into(), deadline: deadline.clone(), next, page: Vec::new().into_iter() }
     }
 
-    fn next_page(&mut self, request: PaginatedListOptions) -> Result<Vec<Listed>> {
+    fn next_page(&mut self, request: PaginatedListOptions) -> Result<Vec<ListedObject>> {
         let prefix = Some(self.prefix.as_str()).filter(|prefix| !prefix.is_empty());
         let answer = self.bucket.ask(&self.prefix, &self.deadline, self.bucket.store.list_paginated(prefix, request));
         let mut answer =
@@ -39,7 +39,7 @@ impl Listing {
 }
 
 impl Iterator for Listing {
-    type Item = Result<Listed>;
+    type Item = Result<ListedObject>;
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.page.len() == 0 {
@@ -54,14 +54,14 @@ impl Iterator for Listing {
 }
 
 /// Looks up objects through a listing. Names asked for in rising order cost one request for each thousand.
-pub(crate) struct Finder {
+pub(crate) struct ObjectFinder {
     listing: Listing,
     /// `page` holds the objects that follow this name.
     after: Option<String>,
-    page: Vec<Listed>,
+    page: Vec<ListedObject>,
 }
 
-impl Finder {
+impl ObjectFinder {
     pub fn new(bucket: Arc<Bucket>, prefix: &str, deadline: &Deadline) -> Self {
         Self { listing: Listing::new(bucket, prefix, deadline), after: None, page: Vec::new() }
     }

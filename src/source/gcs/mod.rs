@@ -18,8 +18,8 @@ use object_store::{BackoffConfig, ClientOptions, RetryConfig};
 use tokio::runtime::{Builder, Runtime};
 
 pub(crate) use self::bucket::{Bucket, until};
-pub(crate) use self::listed::{Listed, Stat};
-pub(crate) use self::listing::{Finder, Listing};
+pub(crate) use self::listed::{ListedObject, Stat};
+pub(crate) use self::listing::{Listing, ObjectFinder};
 pub(super) use self::object::open;
 use crate::budget::lock;
 use crate::{ErrorCode, Result};

@@ -118,7 +118,7 @@ fn download(bucket: &Bucket, name: &str, budget: &Budget, deadline: &Deadline) -
             room = stored.saturating_add(stored / 4);
             continue;
         }
-        let bytes = Content::of(response, bucket, name, deadline).read(room + 1)?;
+        let bytes = WholeBody::of(response, bucket, name, deadline).read(room + 1)?;
         if bytes.len() <= room {
             return Ok(InMemory::new(bytes, 0, reservation));
         }
@@ -135,7 +135,7 @@ fn spill(
     deadline: &Deadline,
 ) -> Result<Box<dyn ByteSource>> {
     let response = bucket.ask(name, deadline, bucket.store.get_opts(&bucket.path(name)?, GetOptions::default()))?;
-    let (mut content, url, mut length) = (Content::of(response, bucket, name, deadline), bucket.url(name), 0);
+    let (mut content, url, mut length) = (WholeBody::of(response, bucket, name, deadline), bucket.url(name), 0);
     let chunks = Chunks::new(|| {
         let chunk = content.read(SPILLED_CHUNK)?;
         length += chunk.len();
@@ -150,12 +150,12 @@ fn spill(
 }
 
 /// The body of a whole object, decompressed if the service has not done that.
-struct Content<'a> {
+struct WholeBody<'a> {
     stream: Box<dyn Read + 'a>,
     url: String,
 }
 
-impl<'a> Content<'a> {
+impl<'a> WholeBody<'a> {
     fn of(response: GetResult, bucket: &'a Bucket, name: &'a str, deadline: &'a Deadline) -> Self {
         let compressed = is_gzip(&response);
         let mut body = response.into_stream();
