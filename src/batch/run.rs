@@ -31,13 +31,14 @@ struct Survey {
 impl Batch {
     fn survey(&self) -> Result<Survey> {
         let extractor = Extractor::new(self.resources.clone())?;
+        extractor.check_ocr(self.selection.ocr)?;
         // `extract` has all the buffers for one gzip-encoded object. Here they are divided, so the disk stands in.
         let storage = Storage::default().spilling_up_to(extractor.budget().total());
         let extractor = Arc::new(extractor.with_storage(storage));
         let destination = Destination::new(&self.destination, self.shard, extractor.clone())?;
         let stop = unhurried();
         let inputs = Inputs::gather(self, &extractor, &stop)?;
-        let means = Means { memory: self.resources.memory, ocr: false };
+        let means = Means { memory: self.resources.memory, ocr: extractor.reads_scans(self.selection.ocr) };
         Ok(Survey { extractor, destination, inputs, means, stop })
     }
 

@@ -10,6 +10,7 @@ use super::destination::Destination;
 use super::ledger::LedgerFiles;
 use super::named_source::STATE;
 use super::settings::Batch;
+use crate::ocr::Ocr;
 use crate::output::{Format, Options};
 use crate::source::io_error;
 use crate::{ErrorCode, Result};
@@ -48,6 +49,8 @@ fn options_of(batch: &Batch) -> serde_json::Map<String, Value> {
         ("detail", json!(detail)),
         ("strict", json!(strict)),
         ("pages", json!(pages)),
+        // A run with OCR finishes what one without it left degraded, so only forcing it makes other results.
+        ("ocr", json!((batch.selection.ocr == Ocr::Force).then_some("force"))),
         ("chunk_size", json!((format == Format::Jsonl).then_some(chunk_size))),
     ];
     options.into_iter().map(|(key, value)| (key.into(), value)).collect()

@@ -97,8 +97,13 @@ impl Done {
         let wants_ocr = || has(WarningCode::NeedsOcr) || has(WarningCode::UnmappedText);
         // A message that was cut may have lost its advice.
         let may_want_memory = || has(WarningCode::LimitReached) && message.chars().count() == LONGEST_MESSAGE;
-        (means.ocr && !before.ocr && wants_ocr())
-            || (means.memory > before.memory && (message.contains("--memory") || may_want_memory()))
+        let has_memory_for_more = means.memory > before.memory && (message.contains("--memory") || may_want_memory());
+        match (before.ocr, means.ocr) {
+            // What OCR read would be lost.
+            (true, false) => false,
+            (false, true) => has_memory_for_more || wants_ocr(),
+            _ => has_memory_for_more,
+        }
     }
 }
 
@@ -131,5 +136,6 @@ mod tests {
         assert_eq!(helps("limit_reached", "the limit of 32 nested forms", false), [false; 3]);
         assert_eq!(helps("needs_ocr,page_damaged", "", false), [false, false, true]);
         assert_eq!(helps("needs_ocr", "", true), [false; 3]);
+        assert_eq!(helps("limit_reached", "raise --memory", true), [false; 3]);
     }
 }

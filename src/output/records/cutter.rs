@@ -73,8 +73,9 @@ impl Cutter {
             self.end_paragraph();
             match element.role {
                 Role::Table(index) => {
-                    let part = TablePart::new(table_indices[index], element.table_head.clone().unwrap_or_default());
-                    self.packer.push_table(&page.tables[index], part, &element, &origin);
+                    let (table, head) = (&page.tables[index], element.table_head.clone().unwrap_or_default());
+                    let part = TablePart::new(table_indices[index], head, table.column_count);
+                    self.packer.push_table(table, part, &element, &origin);
                 }
                 role if role.is_running_text() && elements.peek().is_none() => {
                     self.unfinished = Some((element, vec![origin.clone()]));

@@ -142,15 +142,15 @@ impl Packer {
         }
         let (text, mut start) = (element.text.as_str(), 0);
         while start < text.len() {
-            let Portion { end, pause, text: piece, markdown } = self.next_piece(element, start);
-            let length = piece.chars().count();
+            let Portion { end, pause, text: portion, markdown } = self.next_portion(element, start);
+            let length = portion.chars().count();
             // Rather than end within a sentence, or hold too much, it leaves the heading alone.
             let is_good = pause >= Pause::Sentence && self.has_room_for(length);
             if !is_good && self.go_on() {
                 continue;
             }
             let first = origins.partition_point(|origin| origin.offset <= start) - 1;
-            self.append(&piece, length, &origins[first]);
+            self.append(&portion, length, &origins[first]);
             origins[first..].iter().take_while(|origin| origin.offset < end).for_each(|origin| self.note(origin));
             self.markdown = markdown;
             start = end + usize::from(text[end..].starts_with([' ', '\n']));
@@ -174,8 +174,8 @@ impl Packer {
         fits
     }
 
-    /// The best piece of `element` from `start` on for the room in the open record, or else a single character.
-    fn next_piece(&self, element: &Element, start: usize) -> Portion {
+    /// The best portion of `element` from `start` on for the room in the open record, or else a single character.
+    fn next_portion(&self, element: &Element, start: usize) -> Portion {
         let role = if start == 0 || element.role == Role::Code { element.role } else { Role::Paragraph };
         let room = self.size.saturating_sub(self.length);
         let mut most = room.max(1);
@@ -189,7 +189,7 @@ impl Packer {
             let characters = text.as_str().chars().count();
             let (mut markdown, mut out) = (Markdown::default(), String::from(if self.length > 0 { "\n" } else { "" }));
             markdown.push(&Element::new(role, text), &Page::default(), &mut out);
-            // Markup makes a piece longer, by how much is known only now.
+            // Markup makes a portion longer, by how much is known only now.
             let written = out.chars().count() - 1;
             if written <= room || characters == 1 {
                 return Portion { end: start + length, pause, text: out, markdown };

@@ -49,6 +49,7 @@ pub enum RecordKind {
 pub struct TablePart {
     index: usize,
     head: Arc<TableHead>,
+    columns: usize,
     /// The text and then the value of each cell, row by row. A table has too many cells for a string each.
     contents: String,
     /// Where in `contents` each cell's text and its value end.
@@ -65,13 +66,13 @@ pub struct RecordCell<'a> {
 }
 
 impl TablePart {
-    pub(super) fn new(index: usize, head: Arc<TableHead>) -> Self {
-        Self { index, head, contents: String::new(), ends: Vec::new() }
+    pub(super) fn new(index: usize, head: Arc<TableHead>, columns: usize) -> Self {
+        Self { index, head, columns, contents: String::new(), ends: Vec::new() }
     }
 
     /// Another part of the same table, with no rows yet.
     pub(super) fn sequel(&self) -> Self {
-        Self::new(self.index, self.head.clone())
+        Self::new(self.index, self.head.clone(), self.columns)
     }
 
     /// One for each column, even when there is no header.
@@ -107,7 +108,7 @@ impl TablePart {
 
     /// Each has a cell for every column. A merged cell is in its first position.
     pub fn rows(&self) -> impl Iterator<Item = impl Iterator<Item = RecordCell<'_>>> {
-        let width = self.head.headers.len().max(1);
+        let width = self.columns.max(1);
         (0..self.ends.len()).step_by(width).map(move |first| (first..first + width).map(|index| self.cell(index)))
     }
 

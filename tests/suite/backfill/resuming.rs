@@ -176,3 +176,20 @@ fn a_rerun_counts_the_degraded_results_that_stand() {
         assert!(summary.contains("results in all: 2, with 1 degraded"), "{summary}");
     }
 }
+
+#[test]
+#[cfg(feature = "ocr")]
+fn a_scan_is_redone_once_ocr_is_available() {
+    let world = World::with_documents("in", 1);
+    world.put("in/scan.pdf", scan());
+    world.batch("in --out out --models models", 0);
+    assert!(world.run("batch in --out forced --models models --ocr force").exited(2).stderr.contains("models pull"));
+
+    // A model is opened only when a page needs it, so an empty file will do for planning.
+    world.put("models/PP-OCRv6_det_small.onnx", "");
+    let plan = |options: &str| world.run(&format!("batch in --out out --models models --dry-run {options}"));
+    assert!(plan("--ocr auto").exited(0).stdout.lines().map(|line| line.ends_with("out/scan.pdf.json")).eq([true]));
+    assert_eq!(plan("--ocr off").exited(0).stdout, "");
+    assert_eq!(plan("--memory 128MiB").exited(0).stdout, "", "there is no room for the models");
+    assert!(plan("--ocr force").exited(2).stderr.contains("ocr was null and is now \"force\""));
+}
