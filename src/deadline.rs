@@ -14,6 +14,42 @@ pub struct Deadline {
     changes: Arc<Changes>,
     /// The deadline of which this is a part, and how long before it this one falls.
     whole: Option<(Arc<Self>, Duration)>,
+    cancellation: Option<Cancellation>,
+}
+
+/// Stops extractions from another thread. Clones share their state.
+///
+/// Put a clone in the [`Selection`](crate::Selection) of each. Once it is cancelled, they fail within moments, with
+/// [`ErrorCode::Timeout`].
+///
+/// ```
+/// use pdf_parser::{Cancellation, Extractor, Options, Resources, Selection, Source};
+///
+/// let cancellation = Cancellation::default();
+/// let selection = Selection { cancellation: Some(cancellation.clone()), ..Selection::default() };
+/// let work = std::thread::spawn(move || {
+///     let source = Source::parse("fixtures/annual-report.pdf")?;
+///     Extractor::new(Resources::default())?.extract(&source, &selection, Options::default())
+/// });
+/// cancellation.cancel();
+/// match work.join().unwrap() {
+///     Ok(_) => println!("it had finished already"),
+///     Err(error) => assert_eq!(error.message(), "the work was cancelled"),
+/// }
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+impl Cancellation {
+    /// Stops all the work that has it, now and later.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether it has been cancelled.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -25,7 +61,12 @@ struct Changes {
 impl Deadline {
     /// A deadline that falls `timeout` from now.
     pub fn after(timeout: Duration) -> Self {
-        Self { started: Instant::now(), timeout, changes: Arc::default(), whole: None }
+        Self { started: Instant::now(), timeout, changes: Arc::default(), whole: None, cancellation: None }
+    }
+
+    /// This deadline, which also falls when a caller's `cancellation` is used.
+    pub(crate) fn or_at(self, cancellation: Option<&Cancellation>) -> Self {
+        Self { cancellation: cancellation.cloned(), ..self }
     }
 
     /// A deadline that falls `margin` before this one, and can be cancelled by itself.
@@ -60,7 +101,7 @@ impl Deadline {
     /// Fails with `TIMEOUT` once the time is up or the work is cancelled.
     pub fn check(&self) -> Result<()> {
         self.whole.iter().try_for_each(|(whole, _)| whole.check())?;
-        if self.changes.cancelled.load(Ordering::Relaxed) {
+        if self.changes.cancelled.load(Ordering::Relaxed) || self.cancellation.iter().any(Cancellation::is_cancelled) {
             Err(ErrorCode::Timeout.because("the work was cancelled"))
         } else if self.remaining().is_zero() {
             let timeout = humantime::format_duration(self.timeout);

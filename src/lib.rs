@@ -13,9 +13,16 @@
 //! # Ok::<(), pdf_parser::Error>(())
 //! ```
 //!
-//! [`Extractor::extract`] returns an [`Extraction`] in memory. [`Extractor::write`] streams the result in any
-//! [`Format`], and so keeps within the budget however long the document is. Both block, so async callers run them on
-//! a blocking thread. An [`Error`] has an [`ErrorCode`], which says whether to try again. What costs only part of a
+//! | Method | Gives |
+//! |---|---|
+//! | [`Extractor::extract`] | The whole [`Extraction`], in memory |
+//! | [`Extractor::stream`] | Each [`PageContent`] as it is finished, within the budget however long the document is |
+//! | [`Extractor::write`] | The same as bytes, in any [`Format`] |
+//! | [`Extractor::look_up`] | The outline, or the passages that match a query |
+//!
+//! All block, so async callers run them on a blocking thread, and stop them with a [`Cancellation`].
+//!
+//! An [`Error`] has an [`ErrorCode`], which says whether to try again. What costs only part of a
 //! document is a [`Warning`] in its result.
 
 mod batch;
@@ -58,6 +65,8 @@ pub mod skill;
 #[doc(hidden)]
 pub mod source;
 
+#[doc(inline)]
+pub use deadline::Cancellation;
 pub use error::{Error, ErrorCode, Result};
 #[doc(inline)]
 pub use extract::{Extractor, Resources, Selection};
@@ -68,7 +77,7 @@ pub use output::records::{Record, RecordCell, RecordKind, TablePart};
 #[doc(inline)]
 pub use output::{
     Attachment, Block, BlockKind, Cell, Extraction, Format, Match, MatchKind, Metadata, Options, OutlineEntry,
-    OutlineKind, PageDetail, Summary, Table, Warning, WarningCode,
+    OutlineKind, PageContent, PageDetail, Summary, Table, Warning, WarningCode,
 };
 #[doc(inline)]
 pub use source::{Source, Storage};

@@ -30,7 +30,7 @@ use crate::content::PageReader;
 use crate::deadline::Deadline;
 use crate::lookup::{Finder, Lookup};
 use crate::ocr::{Models, Ocr, Reader};
-use crate::output::{Extraction, Notice, Options, Sink, Summary, WarningCode, Writer};
+use crate::output::{Extraction, Notice, Options, PageContent, Sink, Summary, WarningCode, Writer};
 use crate::source::{ByteSource, Source, Storage};
 use crate::{ErrorCode, Result};
 
@@ -82,9 +82,38 @@ impl Extractor {
         Self { storage, ..self }
     }
 
-    /// The text and tables of `source`. The result is the caller's memory, outside the budget.
+    /// The text and tables of `source`. The result is the caller's memory, outside the budget. [`Options::format`]
+    /// chooses only between text and Markdown.
     pub fn extract(&self, source: &Source, selection: &Selection, options: Options) -> Result<Extraction> {
-        Extraction::collect(options, |sink| self.run(source, selection, &self.deadline(), sink))
+        Extraction::collect(options, |sink| self.run(source, selection, &self.deadline_of(selection), sink))
+    }
+
+    /// Calls `each` with the pages of `source` as they are finished, in order, until it breaks. Memory does not grow
+    /// with the document. [`Options::format`] chooses only between text and Markdown.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// use pdf_parser::{Extractor, Options, Resources, Selection, Source};
+    ///
+    /// let extractor = Extractor::new(Resources::default())?;
+    /// let source = Source::parse("fixtures/annual-report.pdf")?;
+    /// let mut first_table = None;
+    /// extractor.stream(&source, &Selection::default(), Options::default(), |page| {
+    ///     first_table = page.tables.into_iter().next();
+    ///     if first_table.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    /// })?;
+    /// assert_eq!(first_table.unwrap().pages, [67]);
+    /// # Ok::<(), pdf_parser::Error>(())
+    /// ```
+    pub fn stream(
+        &self,
+        source: &Source,
+        selection: &Selection,
+        options: Options,
+        each: impl FnMut(PageContent) -> ControlFlow<()>,
+    ) -> Result<Summary> {
+        PageContent::stream(options, |sink| self.run(source, selection, &self.deadline_of(selection), sink), each)
     }
 
     /// Writes the result to `out` as its pages are finished. After an error, `out` may hold the start of one.
@@ -93,7 +122,7 @@ impl Extractor {
     /// [`Resources::threads`] pages are worked on at a time.
     pub fn write(&self, source: &Source, selection: &Selection, options: Options, out: impl Write) -> Result<Summary> {
         let mut writer = Writer::of(source, out, options);
-        self.run(source, selection, &self.deadline(), &mut writer)?;
+        self.run(source, selection, &self.deadline_of(selection), &mut writer)?;
         writer.finish()
     }
 
@@ -110,7 +139,7 @@ impl Extractor {
     /// ```
     pub fn look_up(&self, source: &Source, selection: &Selection, lookup: &Lookup) -> Result<Extraction> {
         let mut finder = Finder::new(lookup)?;
-        self.run(source, selection, &self.deadline(), &mut finder)?;
+        self.run(source, selection, &self.deadline_of(selection), &mut finder)?;
         finder.finish().map(|(found, _)| found)
     }
 }
@@ -206,6 +235,10 @@ impl Extractor {
             (is_repaired, WarningCode::Repaired, None),
         ]);
         sink.end(&info.notices.iter().cloned().chain(late).collect::<Vec<_>>())
+    }
+
+    fn deadline_of(&self, selection: &Selection) -> Deadline {
+        self.deadline().or_at(selection.cancellation.as_ref())
     }
 
     fn pool(&self) -> Option<&ThreadPool> {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use crate::deadline::Cancellation;
 use crate::ocr::Ocr;
 use crate::{ErrorCode, Result};
 
@@ -27,6 +28,8 @@ pub struct Selection {
     pub attachment: Option<String>,
     /// Which pages to read by OCR.
     pub ocr: Ocr,
+    /// Lets another thread stop the work.
+    pub cancellation: Option<Cancellation>,
 }
 
 impl Selection {

@@ -59,6 +59,11 @@ pub(crate) fn quoted_length(json: &[u8]) -> usize {
     json.len() + json.iter().filter(|&&byte| byte == b'"' || byte == b'\\').count()
 }
 
+/// The size of `value` in the hundredths to which results give it.
+pub(super) fn hundredths(value: f32) -> u32 {
+    (f64::from(value.abs()) * 100.0 + 0.5) as u32
+}
+
 /// JSON under construction. Tables have so many cells that going through serde for each would show in a profile.
 #[derive(Default)]
 pub(super) struct Json(pub Vec<u8>);
@@ -83,7 +88,7 @@ impl Json {
 
     /// A length in points, to two decimals.
     fn points(&mut self, points: f32) -> &mut Self {
-        let hundredths = (f64::from(points.abs()) * 100.0 + 0.5) as u32;
+        let hundredths = hundredths(points);
         if points < 0.0 && hundredths > 0 {
             self.0.push(b'-');
         }
@@ -101,8 +106,10 @@ impl Json {
 
     /// The box of a block or a cell of `page`, and how sure OCR is of the text in it.
     fn place(&mut self, rect: Rect, page: &ExtractedPage) -> &mut Self {
-        let Some(recognition) = &page.recognition else { return self.bbox(rect) };
-        self.bbox(recognition.to_page.bounds(rect)).raw(r#","confidence":"#).points(recognition.confidence_in(rect))
+        match page.locate(rect) {
+            (rect, None) => self.bbox(rect),
+            (rect, Some(confidence)) => self.bbox(rect).raw(r#","confidence":"#).points(confidence),
+        }
     }
 
     /// Writes a comma before every item of a list but the first.
@@ -275,7 +282,7 @@ fn write_detail(extracted: &ExtractedPage, json: &mut Json) {
     if let Some(label) = &extracted.structure.label {
         json.raw(r#","label":"#).string(label);
     }
-    let [width, height] = extracted.recognition.as_ref().map_or([page.width, page.height], |it| it.displayed);
+    let [width, height] = extracted.displayed_size();
     json.raw(r#","width":"#).points(width).raw(r#","height":"#).points(height);
     json.raw(r#","blocks":"#).list(extracted.structure.blocks(), |json, (role, block)| {
         json.raw(r#"{"kind":"#).value(&BlockKind::from(role));

@@ -1,5 +1,6 @@
 //! The result's types, and writers that stream it as JSON, text, Markdown, CSV or HTML.
 
+mod content;
 mod csv;
 mod inspect;
 pub(crate) mod json;
@@ -14,6 +15,7 @@ mod writer;
 use std::io;
 use std::ops::{ControlFlow, Range};
 
+pub use self::content::PageContent;
 pub use self::inspect::Inspector;
 pub use self::report::Summary;
 pub(crate) use self::report::{Report, shortened, too_long};
@@ -24,6 +26,7 @@ pub use self::types::{
 pub use self::warnings::{Notice, Warning, WarningCode};
 pub use self::writer::{Format, Options, Writer};
 use crate::document::Structure;
+use crate::geometry::Rect;
 use crate::page::Page;
 use crate::{Error, ErrorCode, Result};
 
@@ -64,6 +67,18 @@ pub struct ExtractedPage {
     pub marks: Option<Box<crate::content::Marks>>,
     /// Present when the page was read by OCR. Its marks, blocks and cells may then be in a space of their own.
     pub recognition: Option<Box<crate::ocr::Recognition>>,
+}
+
+impl ExtractedPage {
+    /// The width and height of the page as it is displayed.
+    fn displayed_size(&self) -> [f32; 2] {
+        self.recognition.as_ref().map_or([self.page.width, self.page.height], |recognition| recognition.displayed)
+    }
+
+    /// Where a block or a cell is on the page as it is displayed, and how sure OCR is of the text in it.
+    fn locate(&self, rect: Rect) -> (Rect, Option<f32>) {
+        self.recognition.as_ref().map_or((rect, None), |it| (it.to_page.bounds(rect), Some(it.confidence_in(rect))))
+    }
 }
 
 /// What a [`Sink`] needs besides the page itself.

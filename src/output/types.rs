@@ -3,9 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Format, Options, Sink, Warning, Writer};
+use super::Warning;
 use crate::document::Role;
-use crate::{ErrorCode, Result};
 
 /// The text and tables of a PDF.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -34,16 +33,6 @@ impl Extraction {
         let mut json = serde_json::to_vec(self).expect("plain data serialises");
         json.push(b'\n');
         json
-    }
-
-    /// Gathers in memory whatever `run` sends to its sink.
-    #[doc(hidden)]
-    pub fn collect(options: Options, run: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Self> {
-        let mut json = Vec::new();
-        let mut writer = Writer::new(&mut json, Options { format: Format::Json, ..options });
-        run(&mut writer)?;
-        writer.finish()?;
-        serde_json::from_slice(&json).map_err(|error| ErrorCode::Internal.because(format!("bad result: {error}")))
     }
 }
 

@@ -10,6 +10,7 @@ mod content;
 mod fonts;
 mod formats;
 mod hostile;
+mod library;
 mod reader;
 mod service;
 mod storage;

@@ -21,7 +21,7 @@ use crate::support::pdf::{self, Pdf, text, text_in};
 /// Ninety pages. The statements of income, financial position and cash flows are on pages 67 to 69.
 const ANNUAL_REPORT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/annual-report.pdf");
 
-static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| {
+pub static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| {
     let mut resources = Resources::default();
     (resources.threads, resources.memory, resources.timeout) = (2, 256 << 20, Duration::from_secs(600));
     Extractor::new(resources).unwrap()
@@ -31,7 +31,7 @@ fn memory(file: &[u8]) -> Source {
     Source::Memory(file.to_vec().into())
 }
 
-fn fixture(name: &str) -> Source {
+pub fn fixture(name: &str) -> Source {
     Source::File(format!("{}/fixtures/{name}.pdf", env!("CARGO_MANIFEST_DIR")).into())
 }
 

@@ -10,8 +10,14 @@ fn with_detail() -> Options {
     Options { detail: true, ..Options::default() }
 }
 
+/// What the JSON says, which is also what the library builds directly.
 fn collected(options: Options, pages: Vec<ExtractedPage>) -> Extraction {
-    Extraction::collect(options, |sink| feed(pages, sink)).unwrap()
+    let mut json = Vec::new();
+    let mut writer = Writer::new(&mut json, options);
+    feed(pages.clone(), &mut writer).and_then(|()| writer.finish()).unwrap();
+    let written = serde_json::from_slice(&json).unwrap();
+    assert_eq!(Extraction::collect(options, |sink| feed(pages, sink)).unwrap(), written);
+    written
 }
 
 fn notice(code: WarningCode, cause: Option<String>) -> Notice {
