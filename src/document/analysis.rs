@@ -97,6 +97,7 @@ impl<'a> Analysis<'a> {
             (element.role, element.text) = (Role::Paragraph, Passage::joined(page, text));
             return;
         };
+        (element.text, element.traits.lines) = (Passage::default(), 0);
         let table = &page.tables[index];
         let continued =
             self.latest_table.take().filter(|head| table.continues && head.headers.len() == table.column_count);

@@ -50,3 +50,9 @@ impl Census {
 fn is_same(one: Look, other: Look) -> bool {
     one.has_size_of(other) && one.has_emphasis_of(other) && one.typeface == other.typeface
 }
+
+/// How many times larger `look` is than the `body`. Where that is small print, ordinary type is not large.
+pub fn growth(look: Look, body: Look) -> f32 {
+    const SMALLEST_BODY_POINTS: f32 = 7.5;
+    look.size / body.size.max(SMALLEST_BODY_POINTS)
+}

@@ -17,6 +17,13 @@ const LONGEST_CAPTION: usize = 14;
 const FEWEST_ENTRIES: usize = 3;
 
 impl Structure {
+    /// About how many bytes the lines of `page` and its draft take.
+    pub fn cost(page: &Page) -> usize {
+        page.lines.capacity() * size_of::<PrintedLine>()
+            + page.blocks.len() * 2 * size_of::<Element>()
+            + page.text.len()
+    }
+
     /// The first reading of `page`, which must have been composed in detail from `marks`.
     pub fn draft(page: &Page, marks: &Marks) -> Self {
         let mut elements = Vec::with_capacity(page.blocks.len() + 2);
@@ -41,8 +48,15 @@ fn add_block(page: &Page, marks: &Marks, block: &Block, lines: &[PrintedLine], e
     let joined = || Passage::joined(page, block.text.clone());
     match block.kind {
         BlockKind::Table(index) => {
-            let traits = Traits { last_look: page.usual_look, ..Traits::default() };
-            elements.push(Element { traits, ..as_is(Role::Table(index), Passage::default()) });
+            let (table, look) = (&page.tables[index], page.usual_look);
+            let mut element = as_is(Role::Table(index), Passage::default());
+            element.traits.last_look = look;
+            // This may turn out to continue no table, and to be a running header.
+            if table.is_remnant {
+                (element.text, element.traits.look) = (joined(), look);
+                (element.traits.lines, element.traits.is_tabbed) = (table.row_count, true);
+            }
+            elements.push(element);
         }
         BlockKind::Code => elements.push(as_is(Role::Code, page.text_of(block).into())),
         BlockKind::LineNumbers => elements.push(as_is(Role::LineNumbers, joined())),
@@ -117,7 +131,9 @@ fn mark_contents(elements: &mut [Element]) {
 }
 
 fn page_referred_to(element: &Element) -> Option<u32> {
-    let text = Some(element.text.as_str()).filter(|_| element.traits.is_tabbed && element.traits.lines <= 3)?;
+    let is_text = !matches!(element.role, Role::Table(_));
+    let text =
+        Some(element.text.as_str()).filter(|_| is_text && element.traits.is_tabbed && element.traits.lines <= 3)?;
     let (title, number) = text.rsplit_once([' ', '…'])?;
     let page = number.trim_start_matches('.').parse().ok().or(roman(number).map(|_| 0));
     page.filter(|&page| page < 2000 && title.contains(char::is_alphabetic))

@@ -3,7 +3,7 @@
 use super::traits::Traits;
 use super::{Element, Role};
 use crate::evidence::weigh;
-use crate::text::is_cjk;
+use crate::text::{is_cjk, is_unfinished};
 
 /// A chart between the two halves of a sentence may have this many labels.
 const MOST_ASIDES: usize = 64;
@@ -105,10 +105,12 @@ fn goes_on<'a>(
     weigh([
         (!(is_next_page || is_next_column || is_interrupted), -10), // The page has had its say on these two.
         (start.starts_with(char::is_lowercase), 3),
-        (end.ends_with([',', '-', '，', '、']), 2),
+        (end.ends_with(['，', '、']), 1),
         (end.ends_with(is_cjk) && start.starts_with(is_cjk), 1),
         (before.fills_last_line(), 2),
         (before.is_prose(), 1),
+        (before.is_prose() && before.lines > 2 && open.role == Role::Paragraph, 2),
+        (end.rsplit(' ').next().is_some_and(is_unfinished), 2),
         (after.is_prose() || after.ends_sentence, 1),
         (is_indented, -2),
         (after.numbering.is_some(), -2),

@@ -1,6 +1,6 @@
 //! Decides which elements are headings.
 
-use super::census::Census;
+use super::census::{Census, growth};
 use super::levels::Levels;
 use super::traits::Traits;
 use super::wording::Wording;
@@ -13,7 +13,6 @@ use crate::text::{Numerals, Punctuation, Series};
 const ENOUGH: i32 = 10;
 /// Smaller type, in points, is for the labels of charts and for small print.
 const SMALLEST_POINTS: f32 = 7.0;
-const SMALLEST_BODY_POINTS: f32 = 7.5;
 /// Below this share of a page's height there is no room for a heading and its text.
 const FOOT: f32 = 0.92;
 /// A line that is this wide was broken for want of room.
@@ -103,8 +102,7 @@ impl Candidate<'_> {
         let series = traits.numbering.map(|numbering| numbering.series);
         let is_named = matches!(series, Some(Series::Named(..)));
         let is_outline_number = series.is_some_and(numbers_headings);
-        // Where most text is small print, ordinary type is not large.
-        let growth = look.size / body.size.max(SMALLEST_BODY_POINTS);
+        let growth = growth(look, body);
         let is_large = growth >= 1.08;
         let is_bold = look.bold && !body.bold;
         let has_own_typeface = look.typeface != body.typeface && census.share_of_typeface(look) < 0.15;

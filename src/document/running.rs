@@ -5,6 +5,7 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
+use super::census::growth;
 use super::{Element, Role, Structure};
 use crate::evidence::weigh;
 use crate::page::{Look, Page};
@@ -26,6 +27,8 @@ const SAME_PLACE_POINTS: f32 = 4.0;
 /// The shares of the body's size above which a line is as large as that, and larger.
 const BODY_SIZE: f32 = 0.95;
 const LARGE: f32 = 1.15;
+/// "Página 100 de 120" and its like have no more bytes.
+const LONGEST_NUMBER: usize = 32;
 const ENOUGH: i32 = 5;
 /// A number of so many digits names an account or a case, and may stand nowhere but in the header.
 const IDENTIFIER_DIGITS: usize = 6;
@@ -90,8 +93,8 @@ impl EdgeLine {
         let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
         let numeral = roman(bare);
         let mut hasher = FxHasher::default();
-        let letters = text.chars().filter(|c| c.is_alphabetic() && numeral.is_none());
-        letters.for_each(|letter| hasher.write_u32(letter.into()));
+        let letters = text.bytes().filter(|&byte| byte >= b'A' && numeral.is_none());
+        letters.for_each(|byte| hasher.write_u8(byte));
         let digits = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
         let value = |digits: &str| {
             digits.bytes().fold(0_u32, |value, digit| value.wrapping_mul(10).wrapping_add((digit - b'0').into()))
@@ -106,7 +109,8 @@ impl EdgeLine {
             numbers: digits.map(value).chain(numeral).collect(),
             outer_numbers: [outer(text.split(' ').next()), outer(text.rsplit(' ').next())],
             clearance,
-            is_number: numeral.is_some() || is_page_number(without_series(text).split(' ')),
+            is_number: numeral.is_some()
+                || text.len() <= LONGEST_NUMBER && is_page_number(without_series(text).split(' ')),
             is_table_caption: caption.is_some_and(|caption| caption.contains(text)),
         }
     }
@@ -166,12 +170,13 @@ impl Recurrence {
                 if page_number.is_some() && echoes.page_number != page_number {
                     echoes.ends_count = 0;
                 }
-                let is_running = line.depth.0 <= own_text && self.score(line, page, &echoes, body) >= ENOUGH;
+                let is_running = line.depth.0 <= own_text
+                    && !matches!(page.elements[line.element].role, Role::Table(_))
+                    && self.score(line, page, &echoes, body) >= ENOUGH;
                 let element = &mut page.elements[line.element];
                 let (traits, text) = (&element.traits, element.text.as_str());
                 if !is_running {
-                    let is_own =
-                        traits.look.size > BODY_SIZE * body.size && (!traits.in_margin || traits.ends_sentence);
+                    let is_own = growth(traits.look, body) > BODY_SIZE && (!traits.in_margin || traits.ends_sentence);
                     own_text = own_text.min(if is_own { line.depth.1 } else { f32::MAX });
                     continue;
                 }
@@ -179,7 +184,7 @@ impl Recurrence {
                 page_number = page_number.or(counted);
                 page.label = page.label.take().or_else(|| label(text, counted?));
                 // The first of a run stays if it is a title, or has a number that may stand nowhere else.
-                let is_telling = traits.look.size > LARGE * body.size || has_identifier(text);
+                let is_telling = growth(traits.look, body) > LARGE || has_identifier(text);
                 if echoes.was_seen || !is_telling || line.is_number {
                     element.role = if line.is_top { Role::Header } else { Role::Footer };
                 } else {
@@ -228,7 +233,7 @@ impl Recurrence {
                 (line.clearance == ALONE && !in_margin, -10),
             ]);
         }
-        let scale = traits.look.size / body.size;
+        let scale = growth(traits.look, body);
         let (is_body_size, is_large) = (scale > BODY_SIZE, scale > LARGE);
         let is_emphasised = is_body_size && traits.look.stands_out_from(body);
         let is_sentence = traits.ends_sentence && !traits.wording.is_some_and(|wording| wording.is_title_case);

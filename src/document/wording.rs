@@ -1,9 +1,9 @@
 //! What the words of a short text say about its being a title.
 
-use crate::text::{ends_sentence, is_cjk, is_unfinished};
+use crate::text::{ends_in_colon, ends_sentence, is_cjk, is_unfinished};
 
 /// No title is longer, in bytes.
-const LONGEST_TITLE: usize = 240;
+const LONGEST_TITLE: usize = 220;
 
 /// How a short text is worded, apart from the number with which it begins.
 #[derive(Debug, Clone, Copy, Default)]
@@ -27,53 +27,85 @@ pub struct Wording {
     pub is_bracketed: bool,
 }
 
+/// How many characters of each kind a text has.
+#[derive(Default)]
+struct Tally {
+    capitals: usize,
+    small: usize,
+    cjk: usize,
+    /// Letters of any other script.
+    caseless: usize,
+    /// A sign of a formula or an address counts as many digits do.
+    symbols: usize,
+    has_inner_stop: bool,
+    has_inner_colon: bool,
+}
+
+impl Tally {
+    fn add(&mut self, c: char) {
+        match c {
+            'a'..='z' => self.small += 1,
+            'A'..='Z' => self.capitals += 1,
+            '0'..='9' => self.symbols += 1,
+            '=' | '@' | '<' | '>' | '{' | '}' | '_' | '|' | '©' | '□' | '←'..='⋿' => self.symbols += 8,
+            ':' | '：' => self.has_inner_colon = true,
+            '，' | '；' | '。' => self.has_inner_stop = true,
+            // CJK punctuation comes first, since it is among the characters of that script.
+            '\0'..='¿' | '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ff20}' => {}
+            _ if is_cjk(c) => self.cjk += 1,
+            _ if c.is_lowercase() => self.small += 1,
+            _ if c.is_uppercase() => self.capitals += 1,
+            _ => self.caseless += usize::from(c.is_alphabetic()),
+        }
+    }
+
+    fn spaced_letters(&self) -> usize {
+        self.capitals + self.small + self.caseless
+    }
+}
+
 impl Wording {
     /// `None` if `text` is too long for a title.
     pub fn of(text: &str) -> Option<Self> {
-        let text = text.trim_end_matches(|c| is_note_mark(c) || c == ' ');
-        let text = text
-            .strip_suffix(')')
-            .map_or(text, |open| open.trim_end_matches(is_note_mark).strip_suffix('(').unwrap_or(text));
-        let text = Some(text.trim()).filter(|text| text.len() <= LONGEST_TITLE)?;
-        let (mut capitals, mut small, mut others, mut cjk, mut symbols) = (0, 0, 0, 0, 0);
-        for c in text.chars() {
-            match c {
-                _ if c.is_lowercase() => small += 1,
-                _ if c.is_uppercase() => capitals += 1,
-                _ if c.is_alphabetic() => *(if is_cjk(c) { &mut cjk } else { &mut others }) += 1,
-                '0'..='9' => symbols += 1,
-                '=' | '@' | '<' | '>' | '{' | '}' | '_' | '|' | '©' | '□' | '←'..='⋿' => symbols += 8,
-                _ => {}
-            }
-        }
-        let (mut words, mut long_small_words, mut has_inner_stop) = (0, 0, text.contains(['，', '；']));
-        let mut after_stop = false;
-        let is_small = |word: &str| word.starts_with(char::is_lowercase) && !word.contains(char::is_uppercase);
-        for word in text.split(' ') {
-            words += usize::from(word.contains(|c: char| c.is_alphabetic() && !is_cjk(c)));
-            long_small_words += usize::from(word.len() > 3 && is_small(word) && !is_unfinished(word));
-            has_inner_stop |= after_stop;
-            after_stop =
-                word.len() > 5 && word.strip_suffix('.').is_some_and(|word| word.ends_with(char::is_lowercase));
-        }
-        let starts_small = text.split(' ').next().is_some_and(is_small);
+        let text = without_note_mark(Some(text).filter(|text| text.len() <= LONGEST_TITLE)?).trim();
         let inside = text.trim_end_matches([':', '：', '。']);
+        let (mut tally, mut wording) = (Tally::default(), Self::default());
+        let (mut long_small_words, mut after_stop) = (0, false);
+        for (index, word) in inside.split(' ').enumerate() {
+            let (letters, capitals, small) = (tally.spaced_letters(), tally.capitals, tally.small);
+            word.chars().for_each(|c| tally.add(c));
+            let is_small = tally.capitals == capitals && tally.small > small && word.starts_with(char::is_alphabetic);
+            wording.words += usize::from(tally.spaced_letters() > letters);
+            wording.starts_small |= index == 0 && is_small && tally.cjk == 0;
+            long_small_words +=
+                usize::from(is_small && word.len() > 3 && (long_small_words > 2 || !is_unfinished(word)));
+            tally.has_inner_stop |= after_stop;
+            // Shorter words with a stop are abbreviations.
+            after_stop = tally.small - small > 4 && word.ends_with('.');
+        }
+        let is_cased = tally.capitals > 0 && tally.cjk == 0;
+        let is_address = tally.has_inner_colon && text.contains("://") || text.starts_with("www.");
         Some(Self {
-            words: words + usize::div_ceil(cjk, 2),
-            is_capitals: capitals >= 4 && small * 8 <= capitals && cjk == 0,
-            is_title_case: capitals > 0 && cjk == 0 && !starts_small && long_small_words * 7 <= words,
-            starts_small,
+            words: wording.words + tally.cjk.div_ceil(2),
+            is_capitals: is_cased && tally.capitals >= 4 && tally.small * 8 <= tally.capitals,
+            is_title_case: is_cased && !wording.starts_small && long_small_words * 7 <= wording.words,
             ends_with_stop: text.ends_with(['.', '。', '!']),
-            ends_with_colon: text.ends_with([':', '：']),
+            ends_with_colon: ends_in_colon(text),
             breaks_off: text.ends_with([',', ';', '，', '；', '、']),
-            has_inner_stop: has_inner_stop || inside.contains('。'),
-            has_inner_colon: inside.contains([':', '：']),
-            is_symbolic: (3 * symbols).max(3) > 2 * (capitals + small + others + 3 * cjk) && !text.is_empty()
-                || text.contains("://")
-                || text.contains("www."),
+            has_inner_stop: tally.has_inner_stop,
+            has_inner_colon: tally.has_inner_colon,
+            is_symbolic: is_address
+                || !text.is_empty() && 3 * tally.symbols.max(1) > 2 * tally.spaced_letters() + 6 * tally.cjk,
             is_bracketed: text.starts_with(['(', '（', '[']) && text.ends_with([')', '）', ']']),
+            ..wording
         })
     }
+}
+
+/// `text` without a final `²` or `(²)`.
+fn without_note_mark(text: &str) -> &str {
+    let bracketed = text.strip_suffix(')').and_then(|open| open.trim_end_matches(is_note_mark).strip_suffix('('));
+    bracketed.unwrap_or_else(|| text.trim_end_matches(is_note_mark))
 }
 
 pub fn is_note_mark(c: char) -> bool {

@@ -109,6 +109,7 @@ impl Job<'_> {
                 links.iter_mut().for_each(|link| link.rect = recognition.to_upright().bounds(link.rect));
             }
             out.page = composer.compose_in_detail(&scratch.marks, links);
+            allowance.take(Structure::cost(&out.page))?;
             out.structure = Structure::draft(&out.page, &scratch.marks);
         } else {
             out.page = composer.compose(&scratch.marks);

@@ -12,6 +12,8 @@ use crate::output::{DocumentInfo, ExtractedPage, Notice, Sink, Wants};
 /// How far the stage reads ahead of the sink. These depend on no setting, since they bear on the result.
 const PAGES_AHEAD: usize = 24;
 const BYTES_AHEAD: usize = 512 << 10;
+/// A page that is read by OCR takes so long that few should be read for a reply that ends before them.
+const SCANS_AHEAD: usize = 3;
 /// A larger file is not fetched whole, so following its bookmarks and tags could take a round trip for each.
 const LARGEST_TO_LOOK_INTO: u64 = 4 << 20;
 /// What one look into the declarations may parse.
@@ -76,6 +78,7 @@ impl Sink for Structuring<'_> {
     fn page(&mut self, mut page: ExtractedPage) -> Result<ControlFlow<()>> {
         let cells = page.page.tables.iter().map(|table| size_of_val(&*table.cells) + table.text.len());
         let bytes = page.page.text.len() + page.structure.size() + cells.sum::<usize>();
+        let bytes = if page.recognition.is_some() { bytes.max(BYTES_AHEAD / SCANS_AHEAD) } else { bytes };
         self.analysis.push(page.number, &page.page, std::mem::take(&mut page.structure));
         page.page.lines = Vec::new();
         self.bytes += bytes;

@@ -61,6 +61,21 @@ pub struct BlockWriter<'a> {
 }
 
 impl BlockWriter<'_> {
+    /// Writes the text alone, for a page whose blocks nothing asks for. It has no tables and no `numbers`.
+    pub fn write_text(mut self, pieces: Vec<Piece>) {
+        for piece in pieces {
+            match piece {
+                Piece::Line(line) | Piece::Apart(line, _) => {
+                    Pen::new(&mut self.page.text, &mut self.page.struck)
+                        .words(self.sheet, &self.sheet.words[line.words]);
+                    self.page.text.push('\n');
+                }
+                Piece::Table(found) => self.write_table(found.table),
+                Piece::Verbatim(verbatim) => self.write_verbatim(&verbatim),
+            }
+        }
+    }
+
     pub fn write(mut self, pieces: Vec<Piece>) {
         let mut lines = Vec::with_capacity(pieces.len());
         for piece in pieces {

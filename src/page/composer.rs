@@ -44,6 +44,9 @@ impl Composer {
                 page.cut_by =
                     table::find(sheet, others, &mut tables).err().filter(|_| !marks.is_drawing()).or(page.cut_by);
             }
+            // Tables look to the blocks around them, and a paragraph's number is written before it.
+            let needs_blocks =
+                in_detail || index + others.len() > 0 || !tables.is_empty() || !numbers.of_paragraphs.is_empty();
             let (mut pieces, body_size) = (in_reading_order(sheet, tables, listings), sheet.body_size());
             let (headers, footers) =
                 if index == 0 { margins::take(&mut pieces, sheet, marks, body_size) } else { Default::default() };
@@ -54,8 +57,9 @@ impl Composer {
                 page.usual_look = Look::usual(sheet, body_size);
             }
             let (detail, is_turned) = (in_detail.then_some(marks), index > 0);
-            BlockWriter { page: &mut page, sheet, body_size, detail, is_turned, numbers: numbers.of_paragraphs }
-                .write(pieces);
+            let writer =
+                BlockWriter { page: &mut page, sheet, body_size, detail, is_turned, numbers: numbers.of_paragraphs };
+            if needs_blocks { writer.write(pieces) } else { writer.write_text(pieces) }
         }
         self.write_plainly(marks, watermarks, BlockKind::Watermark, &mut page);
         captions::attach(&mut page);

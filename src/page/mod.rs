@@ -30,7 +30,7 @@ pub struct Page {
     pub height: f32,
     /// What a reader sees, in reading order. Each line ends with a line feed.
     pub text: String,
-    /// The parts of `text`, in order.
+    /// The parts of `text`, in order. A page with no tables has them only if it was composed in detail.
     pub blocks: Vec<Block>,
     /// The tables, in reading order.
     pub tables: Vec<Table>,

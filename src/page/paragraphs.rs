@@ -10,7 +10,7 @@ const SIZE_STEP: f32 = 0.08;
 /// A line that is this many times the usual distance below the last starts a block.
 const PARAGRAPH_GAP: f32 = 1.25;
 /// Unless its sentence runs on, as it may across double spacing.
-const LOOSEST_LEADING: f32 = 2.6;
+const LOOSEST_LEADING: f32 = 3.0;
 /// A line of a paragraph, other than its last, is at least this wide.
 const LONG_LINE: f32 = 15.0;
 
@@ -91,7 +91,16 @@ fn starts_paragraph(sheet: &Sheet, paragraph: &[SetLine], line: &SetLine, leadin
             return true;
         }
     }
-    let is_mid_sentence = !ends_sentence && line.first_word.starts_with(char::is_lowercase);
+    // Chinese has no capitals, but its lines are full to the last character.
+    let is_cut_cjk = || {
+        line.first_word.starts_with(is_cjk)
+            && line.series.is_none()
+            && right - above.x1 < here.size
+            && above.width() > LONG_LINE * above.size
+            && line.look.has_emphasis_of(last.look)
+            && (here.x0 - above.x0 < here.size || item.is_some())
+    };
+    let is_mid_sentence = !ends_sentence && (line.first_word.starts_with(char::is_lowercase) || is_cut_cjk());
     if drop > leading * PARAGRAPH_GAP && !(is_centered && drop < 1.6 && line.look.has_emphasis_of(last.look)) {
         return !is_mid_sentence || ended_early || above.width() < LONG_LINE * above.size;
     }

@@ -103,7 +103,12 @@ impl Numbering {
     /// The same for a line of which only the `first` word and the `second` are known. A word that names a number is
     /// not enough here: references to sections begin lines by chance.
     pub fn of_word(first: &str, second: Option<&str>) -> Option<Self> {
-        if first.len() > 1 && first.ends_with(|c: char| c.is_ascii_lowercase()) && first.is_ascii() {
+        // This is asked of every line, and nearly all begin with a plain word.
+        let is_plain = match first.chars().next()? {
+            'a'..='z' | 'A'..='Z' => first.len() > 1 && first.ends_with(|c: char| c.is_ascii_alphabetic() || c == ','),
+            c => is_cjk(c) && !matches!(c, '第' | '（' | '十') && !CHINESE_DIGITS.contains(c),
+        };
+        if is_plain {
             return None;
         }
         let is_chinese = first.starts_with('第');
@@ -233,8 +238,11 @@ fn strip_latin_division(text: &str) -> Option<(Division, &str)> {
     if word.starts_with(char::is_lowercase) || !rest.trim_start().starts_with(|c: char| !c.is_lowercase()) {
         return None;
     }
-    let is_word =
-        |known: &&str| known.len() == word.len() && word.chars().flat_map(char::to_lowercase).eq(known.chars());
+    let is_word = |known: &&str| {
+        known.len() == word.len()
+            && known.as_bytes()[0] | 0x20 == word.as_bytes()[0] | 0x20
+            && word.chars().flat_map(char::to_lowercase).eq(known.chars())
+    };
     DIVISIONS.iter().find(|(_, words)| words.iter().any(is_word)).map(|(division, _)| (*division, rest))
 }
 

@@ -83,8 +83,10 @@ fn a_number_in_the_right_margin_comes_before_its_paragraph() {
 
 fn illustrated(content: String) -> Vec<u8> {
     let mut pdf = Pdf::new();
-    let image = pdf
-        .stream("/Subtype /Image /Width 16 /Height 16 /ColorSpace /DeviceGray /BitsPerComponent 8", "abcd".repeat(64));
+    let image = pdf.stream(
+        "/Subtype /Image /Width 64 /Height 64 /ColorSpace /DeviceGray /BitsPerComponent 8",
+        "abcd".repeat(1024),
+    );
     pdf.resource("XObject", "Im", image).page(content).bytes()
 }
 
