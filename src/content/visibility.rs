@@ -70,8 +70,8 @@ struct Judge<'a> {
     opaque_end: usize,
     /// The shades of the paper and of the opaque fills, one bit for each.
     backgrounds: u64,
-    /// Whether the widths of some font were guessed, which moves all that follows its glyphs on their line.
-    has_guessed_widths: bool,
+    /// The baseline of the last span whose widths were guessed, which moves all that follows it on its line too.
+    guessed_line: Option<f32>,
 }
 
 impl<'a> Judge<'a> {
@@ -79,13 +79,15 @@ impl<'a> Judge<'a> {
         let opaque_end = canvas.areas.iter().rposition(|area| area.is_opaque).map_or(0, |last| last + 1);
         let colors = canvas.areas[..opaque_end].iter().filter(|area| area.is_opaque).filter_map(|area| area.color);
         let backgrounds = colors.chain([PAPER]).map(shade).fold(0, |all, shade| all | shade | shade << 1 | shade >> 1);
-        let has_guessed_widths = canvas.spans.iter().any(|span| span.run.style.guessed_widths);
-        Self { canvas, index, allowance, opaque_end, backgrounds, has_guessed_widths }
+        Self { canvas, index, allowance, opaque_end, backgrounds, guessed_line: None }
     }
 
     /// Adds the glyphs of `span` to the visible or the hidden runs.
     fn sort_span(&mut self, number: usize, span: &Span, marks: &mut Marks) -> Result<()> {
         let glyphs = self.canvas.glyphs_of(&span.run);
+        if span.run.style.guessed_widths {
+            self.guessed_line = Some(span.run.baseline);
+        }
         if span.paint.presence != Presence::Painted {
             return append(&mut marks.hidden_runs, span.run.clone(), self.allowance);
         }
@@ -118,7 +120,8 @@ impl<'a> Judge<'a> {
     }
 
     fn hides(&mut self, number: usize, span: &Span, glyph: &Glyph) -> Result<bool> {
-        let extent = match self.has_guessed_widths {
+        let extent = match self.guessed_line.is_some_and(|line| (line - span.run.baseline).abs() < span.run.size / 2.0)
+        {
             // It is hidden only if it would be anywhere on its line.
             true => {
                 let line = span.run.direction.page_to_frame().bounds(self.canvas.page);

@@ -59,6 +59,12 @@ fn no_glyph_is_dropped_on_the_strength_of_guessed_widths() {
 }
 
 #[test]
+fn guessed_widths_cast_no_doubt_on_other_lines() {
+    let content = format!("BT /T 10 Tf 100 600 Td (48) Tj ET {} 90 490 60 30 re f", text(100, 500, "secret"));
+    assert_eq!(extract(Sample::new(SIMPLE, &[]).0.page(content).bytes()).text_content, "48\n");
+}
+
+#[test]
 fn the_encoding_outweighs_a_map_that_fails_its_checksum() {
     let mut map = crate::support::pdf::deflate(b"1 beginbfchar <33> <0500> endbfchar");
     *map.last_mut().unwrap() ^= 1;
