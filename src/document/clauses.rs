@@ -48,7 +48,7 @@ pub fn run_in_title(page: &Page, element: &Element, lines: &[PrintedLine]) -> Op
         (wording.starts_small || rest.starts_with(char::is_lowercase), -3), // The sentence goes on.
         (lead.is_none() && title.contains(',') && wording.words > 3, -1), // The authors of a cited work.
         (lead.is_none() && (rest.contains("http") || rest.contains("doi")), -2),
-        (rest.len() < 60, -2), // An item of a list, with a remark.
+        (rest.len() < 60 && !rest.ends_with(':'), -2), // An item of a list, with a remark.
         (first.is_tabbed || element.traits.in_margin && !element.traits.fills_last_line(), -3),
     ]);
     (score >= ENOUGH).then(|| RunInTitle { end: start + length, look: lead.map_or(first.look, |lead| lead.look) })

@@ -60,7 +60,14 @@ fn add_block(page: &Page, marks: &Marks, block: &Block, lines: &[PrintedLine], e
         }
         BlockKind::Code => elements.push(as_is(Role::Code, page.text_of(block).into())),
         BlockKind::LineNumbers => elements.push(as_is(Role::LineNumbers, joined())),
-        BlockKind::Watermark => elements.push(as_is(Role::Watermark, joined())),
+        BlockKind::Watermark => {
+            let watermark = as_is(Role::Watermark, joined());
+            // One that is tiled over the page is said once.
+            match elements.last_mut().filter(|last| last.role == Role::Watermark && last.text == watermark.text) {
+                Some(last) => last.printed.extend(watermark.printed),
+                None => elements.push(watermark),
+            }
+        }
         _ if lines.is_empty() => elements.push(as_is(Role::Paragraph, joined())),
         _ => {
             let mut element = text_element(page, marks, block.text.clone(), lines);

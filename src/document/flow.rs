@@ -95,15 +95,15 @@ fn goes_on<'a>(
         return false;
     }
     let (end, start) = (open.text.as_str(), rest.text.as_str());
-    let (mut is_interrupted, mut passes_table) = (false, false);
+    let (mut passes_text, mut passes_float) = (false, false);
     for aside in asides.into_iter().filter(|aside| aside.role.is_content()) {
-        is_interrupted = true;
-        passes_table |= matches!(aside.role, Role::Table(_) | Role::Figure);
+        passes_text |= aside.role.is_running_text() && !aside.traits.in_figure && !aside.traits.in_margin;
+        passes_float |= matches!(aside.role, Role::Table(_) | Role::Figure | Role::Caption);
     }
     let is_next_column = after.first_line.x0 > before.last_line.x1 && after.first_line.y0 < before.last_line.y0;
     let is_indented = after.lines > 1 && after.first_line.x0 - after.last_line.x0 > 0.8 * after.look.size;
     weigh([
-        (!(is_next_page || is_next_column || is_interrupted), -10), // The page has had its say on these two.
+        (!(is_next_page || is_next_column || passes_float), -20), // The page has had its say on these two.
         (start.starts_with(char::is_lowercase), 3),
         (end.ends_with(['，', '、']), 1),
         (end.ends_with(is_cjk) && start.starts_with(is_cjk), 1),
@@ -114,7 +114,8 @@ fn goes_on<'a>(
         (after.is_prose() || after.ends_sentence, 1),
         (is_indented, -2),
         (after.numbering.is_some(), -2),
-        (passes_table, -1),
+        (passes_float || passes_text, -1),
+        ((passes_float || passes_text) && !before.fills_last_line(), -10), // What follows is what it announced.
         (!before.last_look.has_emphasis_of(after.look), -1),
         (after.is_tabbed || after.in_figure || before.in_figure, -4),
     ]) >= ENOUGH

@@ -91,6 +91,10 @@ fn is_substance(element: &Element) -> bool {
     element.traits.is_prose() || element.traits.ends_sentence || element.role != Role::Paragraph
 }
 
+fn is_contact(element: &Element) -> bool {
+    element.traits.wording.is_some() && !element.traits.ends_sentence && element.text.as_str().contains('@')
+}
+
 fn is_in_flow(element: &Element) -> bool {
     element.role.is_content() && element.role != Role::Watermark
 }
@@ -122,6 +126,7 @@ impl Candidate<'_> {
             (is_large, 4),
             (growth >= 1.18, 2),
             (growth >= 1.4, 2),
+            (growth >= 1.8, 2),
             (scale < 0.93 && !wording.is_capitals, -3),
             (scale < 0.78, -3),
             (is_bold, 6),
@@ -164,6 +169,7 @@ impl Candidate<'_> {
             (above > 0.6 && above > 1.15 * below, 1),
             (above < 0.35 && !is_large, -1),
             (opens_text, 2),
+            (self.after.is_some_and(is_contact) && growth < 1.4, -4), // The name of an author or a sender.
             (!self.has_text_soon && !is_large && !is_outline_number, -3),
             (next.is_none(), -2),
             (next.is_none() && !is_outline_number, -2),

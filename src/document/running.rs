@@ -147,6 +147,8 @@ struct Echoes {
     counts: usize,
     /// The pages on which another line in its place begins or ends with their number.
     ends_count: usize,
+    /// The pages that have a lone number at the same edge, which is a little higher if they come later.
+    rises: usize,
     page_number: Option<u32>,
 }
 
@@ -207,6 +209,11 @@ impl Recurrence {
             let placed = others().filter(|other| is_short || line.is_in_place_of(other));
             let counted = placed.filter_map(|other| line.counts_with(other, distance)).next();
             let ends_counted = others().find_map(|other| line.ends_count_with(other, distance));
+            let rises = |other: &EdgeLine| {
+                other.is_number
+                    && (1..=distance.abs()).any(|step| line.counts_with(other, step * distance.signum()).is_some())
+            };
+            echoes.rises += usize::from(line.is_number && others().any(rises));
             echoes.repeats += usize::from(repeats);
             echoes.counts += usize::from(counted.is_some());
             echoes.ends_count += usize::from(ends_counted.is_some());
@@ -226,9 +233,15 @@ impl Recurrence {
             let is_position = line.numbers.first() == Some(&(page.number as u32));
             return weigh([
                 (echoes.counts + echoes.ends_count > 0, 5),
-                (is_position || self.pages.len() == 1 || text.len() > 4, 3), // It is this page's, or it says "Page".
+                (is_position || self.pages.len() == 1 || text.len() > 4 || text.contains('-'), 3), // It is this page's, or it says "Page".
                 (in_margin, 2),
+                (echoes.rises >= 2, 3), // A printed web page may take two sheets for one of its own.
                 (is_clear, 1),
+                (
+                    (element.bbox().center().x - page.width / 2.0).abs() < 2.0 * traits.look.size
+                        && line.clearance > 0.8,
+                    1,
+                ),
                 (line.clearance > 1.5 && line.depth.1 < 2.0 * MARGIN * page.height, 1),
                 (line.clearance == ALONE && !in_margin, -10),
             ]);

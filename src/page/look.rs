@@ -69,19 +69,25 @@ impl Look {
             color: word.style.color,
         };
         let first = &words[0];
-        if words.iter().all(|word| word.style == first.style && word.underlined == first.underlined) {
+        if words
+            .iter()
+            .all(|word| word.style == first.style && word.underlined == first.underlined && word.place.size == size)
+        {
             return of_word(first);
         }
         let widest = words.iter().max_by(|a, b| a.place.width().total_cmp(&b.place.width())).map_or(first, |word| word);
-        let widest = of_word(widest);
-        let (mut widths, mut total) = ([0.0; 4], 0.0);
+        let (widest, largest) = (of_word(widest), words.iter().fold(size, |size, word| size.max(word.place.size)));
+        let (mut widths, mut total, mut largest_width) = ([0.0; 4], 0.0, 0.0);
         for word in words {
             let has = [word.style.bold, word.style.italic, word.underlined, word.style.color == widest.color];
             widths.iter_mut().zip(has).for_each(|(width, has)| *width += f32::from(has) * word.place.width());
             total += word.place.width();
+            largest_width += f32::from(word.place.size == largest) * word.place.width();
         }
         let [bold, italic, underlined, has_color] = widths.map(|width| width >= MOST * total);
-        Self { bold, italic, underlined, color: if has_color { widest.color } else { 0 }, ..widest }
+        // A long word in small capitals does not make its line smaller.
+        let size = if largest_width >= (1.0 - MOST) * total { largest } else { size };
+        Self { size, bold, italic, underlined, color: if has_color { widest.color } else { 0 }, ..widest }
     }
 
     /// Whether the two sizes differ by no more than rounding, or than one font from another in a scan.

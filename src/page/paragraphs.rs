@@ -2,11 +2,16 @@
 
 use super::BlockKind;
 use super::look::Look;
+use crate::evidence::weigh;
 use crate::layout::{Line, Place, Sheet, Word};
 use crate::text::{Numbering, Series, ends_sentence, is_cjk};
 
-/// Lines whose sizes differ by more than this share are not of one block.
+/// Lines whose sizes differ by more than this share are set in different sizes.
 const SIZE_STEP: f32 = 0.08;
+/// Small capitals are no smaller than this share of their line's size.
+const SMALL_CAPITALS: f32 = 0.72;
+/// A short last line may end this far to the left of an indented first line.
+const DEEPEST_INDENT: f32 = 6.0;
 /// A line that is this many times the usual distance below the last starts a block.
 const PARAGRAPH_GAP: f32 = 1.25;
 /// Unless its sentence runs on, as it may across double spacing.
@@ -24,7 +29,7 @@ pub struct SetLine<'a> {
     pub apart: Option<BlockKind>,
     first_word: &'a str,
     /// Its bullet or number, if it could be an item of a list or a numbered clause.
-    series: Option<Series>,
+    numbering: Option<Numbering>,
 }
 
 impl<'a> SetLine<'a> {
@@ -32,9 +37,16 @@ impl<'a> SetLine<'a> {
         let words = &sheet.words[line.words];
         let first_word = sheet.text_of(&words[0]);
         let look = Look::of(words, line.place.size);
-        let series = Numbering::of_word(first_word, words.get(1).map(|second| sheet.text_of(second)));
-        let series = series.map(|numbering| numbering.series);
-        Self { place: line.place, words, look, is_tabbed: line.is_tabbed, apart, first_word, series }
+        let numbering = Numbering::of_word(first_word, words.get(1).map(|second| sheet.text_of(second)));
+        Self {
+            place: Place { size: look.size, ..line.place },
+            words,
+            look,
+            is_tabbed: line.is_tabbed,
+            apart,
+            first_word,
+            numbering,
+        }
     }
 
     /// Whether it is short and names its value, as "Invoice date: 3 May" does.
@@ -53,66 +65,101 @@ pub fn split<'l, 'a>(sheet: &Sheet, lines: &'l [SetLine<'a>]) -> impl Iterator<I
     })
 }
 
+/// How one line stands to the line before it.
+struct Step<'l, 'a> {
+    paragraph: &'l [SetLine<'a>],
+    last: &'l SetLine<'a>,
+    line: &'l SetLine<'a>,
+    /// From one baseline to the other, in ems.
+    drop: f32,
+    /// The room that is left at the end of the last line, in points.
+    room: f32,
+    is_centered: bool,
+    after_sentence: bool,
+}
+
 /// Whether `line` cannot be more of `paragraph`.
 fn starts_paragraph(sheet: &Sheet, paragraph: &[SetLine], line: &SetLine, leading: f32) -> bool {
     let last = &paragraph[paragraph.len() - 1];
     let (above, here) = (last.place, line.place);
     let drop = (here.baseline - above.baseline) / here.size;
     if !(0.5..=LOOSEST_LEADING.max(leading * PARAGRAPH_GAP)).contains(&drop)
-        || (last.is_tabbed && (line.is_tabbed || last.words.iter().any(|word| word.leader)))
-        || (last.is_labelled(sheet) && line.is_labelled(sheet))
-        || above.overlap(here) < 0.0
-        || (above.size - here.size).abs() > SIZE_STEP * here.size
+        || above.overlap(here) < -DEEPEST_INDENT * here.size
+        || above.size.min(here.size) < SMALL_CAPITALS * above.size.max(here.size)
     {
         return true;
     }
-    let last_word = sheet.text_of(&last.words[last.words.len() - 1]);
-    let ends_sentence = ends_sentence(last_word);
     let is_centered =
         (above.center() - here.center()).abs() < 0.3 * here.size && (above.x0 - here.x0).abs() > here.size;
-    // The line above ended early if this one's first word would have fitted on it.
     let right = paragraph.iter().rev().take(3).fold(here.x1, |right, line| right.max(line.place.x1));
-    let needs = if line.first_word.starts_with(is_cjk) { here.size } else { line.words[0].place.width() };
-    let ended_early = right - above.x1 > needs + 1.5 * here.size && !is_centered && !sheet.reads_leftwards;
-    let item = paragraph[0].series;
+    let room = if is_centered || sheet.reads_leftwards { 0.0 } else { right - above.x1 };
+    let after_sentence = ends_sentence(sheet.text_of(&last.words[last.words.len() - 1]));
+    Step { paragraph, last, line, drop, room, is_centered, after_sentence }.score(sheet, leading) > 0
+}
 
-    // In "thirty (30) days", the number may begin a line by chance.
-    if let Some(series) = line.series {
-        let is_next_item = item.is_some_and(|item| item.resembles(series));
-        let is_outdented = item.is_some() && paragraph[0].place.x0 - here.x0 > 0.5 * here.size;
-        let is_short = above.width() < LONG_LINE * above.size && !is_centered;
-        if ended_early
-            || ends_sentence
-            || is_next_item
-            || is_outdented
-            || is_short
-            || matches!(series, Series::Bullet(_))
-        {
-            return true;
-        }
+impl Step<'_, '_> {
+    /// The evidence that a paragraph begins.
+    fn score(&self, sheet: &Sheet, leading: f32) -> i32 {
+        let Self { paragraph, last, line, drop, is_centered, after_sentence, .. } = *self;
+        let (above, here, em) = (last.place, line.place, line.place.size);
+        let is_long = above.width() > LONG_LINE * above.size;
+        let (ended_early, item) = (self.ended_early(), paragraph[0].numbering);
+        let is_indented = here.x0 - above.x0 > 0.8 * em && !is_centered && (paragraph.len() > 1 || item.is_none());
+        // Chinese has no capitals, but its lines are full to the last character.
+        let is_cut = is_long && self.room < em && !is_indented && line.first_word.starts_with(is_cjk);
+        let is_mid_sentence =
+            !after_sentence && line.numbering.is_none() && (is_cut || line.first_word.starts_with(char::is_lowercase));
+        let is_title_spacing = is_centered && drop < 1.6 && line.look.has_emphasis_of(last.look);
+        let is_spaced = drop > leading * PARAGRAPH_GAP && !is_title_spacing;
+        let changes_size = (above.size - here.size).abs() > SIZE_STEP * em;
+        let are_full = is_long && !ended_early && !after_sentence && here.width() > 0.9 * above.width();
+        weigh([
+            (is_mid_sentence, -2),
+            (ended_early, 2),
+            (is_spaced, 2),
+            (is_spaced && !is_long, 1),
+            (above.overlap(here) < 0.0, 2),
+            (above.overlap(here) < 0.0 && !is_long, 1),
+            (is_indented && after_sentence, 1),
+            (changes_size, 2),
+            (changes_size && !is_long, 1),
+            (changes_size && are_full && paragraph.len() > 1 && drop < leading * 1.3, -2), // Words in small capitals.
+            (last.look.stands_out_from(line.look) && self.ends_title(), 1),
+            (after_sentence && line.look.stands_out_from(last.look), 1),
+            (self.starts_item(is_long), 3),
+            (last.is_tabbed && (line.is_tabbed || last.words.iter().any(|word| word.leader)), 5),
+            (last.is_labelled(sheet) && line.is_labelled(sheet), 5),
+        ])
     }
-    // Chinese has no capitals, but its lines are full to the last character.
-    let is_cut_cjk = || {
-        line.first_word.starts_with(is_cjk)
-            && line.series.is_none()
-            && right - above.x1 < here.size
-            && above.width() > LONG_LINE * above.size
-            && line.look.has_emphasis_of(last.look)
-            && (here.x0 - above.x0 < here.size || item.is_some())
-    };
-    let is_mid_sentence = !ends_sentence && (line.first_word.starts_with(char::is_lowercase) || is_cut_cjk());
-    if drop > leading * PARAGRAPH_GAP && !(is_centered && drop < 1.6 && line.look.has_emphasis_of(last.look)) {
-        return !is_mid_sentence || ended_early || above.width() < LONG_LINE * above.size;
+
+    /// Whether this line's first word would have fitted on the last. A number keeps the word after it.
+    fn ended_early(&self) -> bool {
+        let SetLine { place, words, first_word, numbering, .. } = *self.line;
+        let kept = &words[usize::from(numbering.is_some()).min(words.len() - 1)];
+        let needs = if first_word.starts_with(is_cjk) { place.size } else { kept.place.x1 - place.x0 };
+        self.room > needs.min(LONG_LINE * place.size) + 1.5 * place.size
     }
-    let is_indented = here.x0 - above.x0 > 0.8 * here.size && !is_centered && (paragraph.len() > 1 || item.is_none());
-    let ends_title = || {
-        paragraph.len() <= 3
-            && last.look.stands_out_from(line.look)
-            && paragraph[0].look.has_emphasis_of(last.look)
-            && Look::of(&last.words[last.words.len() - 1..], above.size).stands_out_from(line.look)
-    };
-    let begins_title = || ends_sentence && line.look.stands_out_from(last.look);
-    !is_mid_sentence && (ended_early || (is_indented && ends_sentence) || ends_title() || begins_title())
+
+    /// Whether the paragraph so far is emphasised to its end, and short enough for a title.
+    fn ends_title(&self) -> bool {
+        let end = Look::of(&self.last.words[self.last.words.len() - 1..], self.last.place.size);
+        self.paragraph.len() <= 3
+            && self.paragraph[0].look.has_emphasis_of(self.last.look)
+            && end.stands_out_from(self.line.look)
+    }
+
+    /// Whether the line has a number or a bullet of its own. In "thirty (30) days", one begins a line by chance.
+    fn starts_item(&self, follows_long_line: bool) -> bool {
+        let Some(numbering) = self.line.numbering else { return false };
+        let (first, em) = (&self.paragraph[0], self.line.place.size);
+        let is_outdented = first.place.x0 - self.line.place.x0 > 0.5 * em;
+        let is_next =
+            |item: Numbering| numbering.follows(item) || is_outdented && matches!(item.series, Series::Bullet(_));
+        matches!(numbering.series, Series::Bullet(_))
+            || self.after_sentence
+            || !(follows_long_line || self.is_centered)
+            || first.numbering.is_some_and(is_next)
+    }
 }
 
 /// The distance from one line of a paragraph to the next, in ems: the lower quartile of those below long lines.

@@ -136,6 +136,14 @@ impl Numbering {
         if previous.series == series && is_next { Self { series, ordinal: previous.ordinal + 1, ..self } } else { self }
     }
 
+    /// Whether this is the next number after `previous`, or the first of the next clause after `2.9`.
+    pub fn follows(self, previous: Self) -> bool {
+        let own = self.after(previous);
+        let is_decimal = |numbering: Self| matches!(numbering.series, Series::Decimal(_));
+        own.series == previous.series && own.ordinal == previous.ordinal + 1
+            || is_decimal(own) && is_decimal(previous) && own.ordinal == 1
+    }
+
     fn sign(text: &str) -> Option<Self> {
         let first = text.chars().next()?;
         let (sign, rest) = text.split_at(first.len_utf8());
@@ -206,15 +214,6 @@ impl Series {
             Self::Decimal(parts) | Self::Named(_, parts) => parts,
             Self::Bullet(_) | Self::Counter(..) => 1,
         }
-    }
-
-    /// Whether the two could be one series, as those of `(h)` and `(i)` could.
-    pub fn resembles(self, other: Self) -> bool {
-        let as_letters = |series| match series {
-            Self::Counter(Numerals::Roman { capital }, marks) => Self::Counter(Numerals::Letters { capital }, marks),
-            other => other,
-        };
-        as_letters(self) == as_letters(other)
     }
 
     /// Whether it numbers the items of lists. The others number headings and captions, or are numbers by chance.
