@@ -65,9 +65,10 @@ impl Packer {
         self.begin(RecordKind::Table, element.section.clone(), Some(part));
         let mut values =
             table.cells.iter().zip(table.values()).filter_map(|(cell, value)| Some((cell, value?))).peekable();
-        let (mut line, mut has_head) = (String::new(), false);
-        for (row, cells) in (table.header_rows..).zip(table.body()) {
-            let cells: Vec<_> = cells.collect();
+        let (mut cells, mut line, mut has_head) = (Vec::new(), String::new(), false);
+        for (row, texts) in (table.header_rows..).zip(table.body()) {
+            cells.clear();
+            cells.extend(texts);
             line.clear();
             markdown::table_row(table, cells.iter().cloned(), &element.cell_links, &mut line);
             let length = line.chars().count();
