@@ -1,7 +1,7 @@
 //! Whether some callers can hold up others, at the manifests' memory and threads.
 
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -37,9 +37,17 @@ pub fn measure(small: &Document, documents: &[Document]) {
         let service = Service::start(&small, &MANIFEST);
         // Over MCP, so long a document is searched and not read.
         let arguments = if transport == Transport::Mcp { json!({ "query": "supplier 777" }) } else { json!({}) };
-        let long = || assert_eq!(service.call(transport, &statement, &arguments), 200);
+        let refused = AtomicUsize::new(0);
+        let long = || {
+            _ = refused.fetch_add((service.call(transport, &statement, &arguments) != 200).into(), Ordering::Relaxed)
+        };
         let calls = beside(24, long, || service.call(transport, &small, &json!({})));
-        report(&format!("One page beside 24 for the statement, by {transport:?}"), &calls, &service);
+        let refused = refused.into_inner();
+        report(
+            &format!("One page beside 24 for the statement ({refused} refused), by {transport:?}"),
+            &calls,
+            &service,
+        );
     }
 
     let service = Service::start(&small, &MANIFEST);
