@@ -141,9 +141,11 @@ impl Skill {
             _ => room.open(open, |opened| opened.tail().len())?,
         };
         let size_limit = delivery.size_limit(self.max_response, room.largest_response());
-        let gathering = Gathering { delivery: *delivery, size_limit, long_share: self.long_share(opened.size()), room };
+        let (lookup, long_share) = (arguments.lookup(), self.long_share(opened.size()));
+        let may_be_cut_short = lookup.is_none() && arguments.max_chars.is_some();
+        let gathering = Gathering { delivery: *delivery, size_limit, may_be_cut_short, long_share, room };
         let run = |sink: &mut dyn Sink| self.extractor.run_opened(opened, selection, deadline, sink);
-        match arguments.lookup() {
+        match lookup {
             Some(lookup) => gathering.look_up(lookup, run),
             None => gathering.read(arguments.options(size_limit), run),
         }

@@ -15,7 +15,7 @@ use crate::{ErrorCode, Result};
 
 /// What a sink holds besides its result: buffers, or the candidates of a search.
 const SINK: usize = 256 << 10;
-/// A request that reads more pages than this is long. So many take milliseconds, which is all that starting again loses.
+/// A request that reads more pages than this is long. So many take milliseconds, and show what the rest will need.
 const SHORT_PAGES: usize = 32;
 /// The JSON of a full page.
 const SCANNED_PAGE: usize = 8 << 10;
@@ -77,6 +77,8 @@ impl Reply {
 pub(super) struct Gathering<'a> {
     pub delivery: Delivery,
     pub size_limit: usize,
+    /// Whether the caller's own limit may end it after a few pages, however many it asks for.
+    pub may_be_cut_short: bool,
     /// The least room to take if the request proves long.
     pub long_share: usize,
     pub room: &'a mut Room,
@@ -140,7 +142,12 @@ impl<S: Sink> Sink for Watched<'_, '_, S> {
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
-        self.pages_wanted = info.page_range.len();
+        let skipped: usize = info.skipped.iter().map(ExactSizeIterator::len).sum();
+        self.pages_wanted = info.page_range.len() - skipped;
+        let Gathering { may_be_cut_short, long_share, room, .. } = self.gathering;
+        if self.pages_wanted > SHORT_PAGES && !*may_be_cut_short {
+            room.become_long(*long_share, SINK)?;
+        }
         self.sink.begin(info)
     }
 
@@ -148,7 +155,7 @@ impl<S: Sink> Sink for Watched<'_, '_, S> {
         // To start again for want of room would waste the OCR, so it is taken now.
         let Gathering { size_limit, long_share, room, .. } = self.gathering;
         let expected = SINK + self.pages_wanted.saturating_mul(SCANNED_PAGE).min(*size_limit);
-        if room.is_long() { Ok(()) } else { room.become_long(*long_share, expected) }
+        room.become_long(*long_share, expected)
     }
 
     fn page(&mut self, page: ExtractedPage) -> Result<ControlFlow<()>> {
@@ -160,7 +167,7 @@ impl<S: Sink> Sink for Watched<'_, '_, S> {
         let expected =
             if is_long { (size / self.pages_done).saturating_mul(self.pages_wanted) / 4 * 5 } else { 2 * size };
         let expected = SINK + expected.min(*size_limit);
-        if is_long && flow.is_continue() && !room.is_long() {
+        if self.pages_done == SHORT_PAGES + 1 && flow.is_continue() {
             room.become_long(*long_share, expected)?;
         }
         room.cover(SINK + size, expected).map(|()| flow)

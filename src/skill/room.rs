@@ -65,14 +65,11 @@ impl Room {
         self.grow(self.source + bytes, self.source + expected.max(bytes), self.need.route)
     }
 
-    /// Joins the long requests, which together never have all the turns or all the memory. It takes `share` at least.
+    /// Joins the long requests, which together never have all the turns or all the memory. It takes `share` at least,
+    /// and room for the `expected` response now, while little would be lost by starting again.
     pub fn become_long(&mut self, share: usize, expected: usize) -> Result<()> {
         let bytes = share.max(self.source + expected).max(self.reservation.bytes());
         self.grow(bytes, bytes, Route::Main)
-    }
-
-    pub fn is_long(&self) -> bool {
-        self.need.route == Route::Main
     }
 
     /// What to queue for, if this attempt ended for want of room.

@@ -6,12 +6,11 @@ use crate::support::fake_gcs::{Fault, Object};
 const STUCK: &str = "gs://docs/stuck.pdf";
 const ENDLESS: &str = "gs://docs/endless.pdf";
 
-/// A document that takes far longer than any test, since all but its first pages are slow.
+/// A document that takes far longer than any test.
 fn endless(padding: usize) -> Vec<u8> {
     let mut pdf = pdf::Pdf::new();
     pdf.stream("", vec![b' '; padding]);
     let slow = pdf.compressed_stream("", "q Q ".repeat(100_000));
-    (0..150).for_each(|_| _ = pdf.page(""));
     (0..10_000).for_each(|_| _ = pdf.raw_page(&format!("/Contents {slow}")));
     pdf.bytes()
 }
