@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::element::Printed;
 use super::traits::Traits;
 use super::wording::{Wording, is_finished};
-use super::{Element, Passage, Role, Structure, clauses, figures, running};
+use super::{Element, Passage, Role, Structure, clauses, edges, figures};
 use crate::content::Marks;
 use crate::geometry::Rect;
 use crate::page::{Block, BlockKind, Page, PrintedLine};
@@ -35,7 +35,8 @@ impl Structure {
         }
         mark_contents(&mut elements);
         figures::insert(&mut elements, marks);
-        let edges = running::edge_lines(&elements, page);
+        mark_exhibits(&mut elements);
+        let edges = edges::edge_lines(&elements, page);
         Self { elements, edges, width: page.width, height: page.height, ..Self::default() }
     }
 }
@@ -133,6 +134,18 @@ fn mark_contents(elements: &mut [Element]) {
             if run.len() >= FEWEST_ENTRIES || ["....", ". . .", "……"].iter().any(|leader| text.contains(leader)) {
                 elements[index].role = Role::ContentsEntry;
             }
+        }
+    }
+}
+
+/// An exhibit is a table or a figure in a report, and an annex in a contract.
+fn mark_exhibits(elements: &mut [Element]) {
+    for index in 1..elements.len() {
+        let is_shown = matches!(elements[index].role, Role::Table(_) | Role::Figure);
+        let title = &mut elements[index - 1];
+        let has_words = title.traits.numbering.and(title.traits.wording).is_some_and(|wording| wording.words > 2);
+        if is_shown && has_words && title.role == Role::Paragraph && title.text.as_str().starts_with("Exhibit") {
+            title.role = Role::Caption;
         }
     }
 }

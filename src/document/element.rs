@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Passage;
+use super::edges::EdgeLine;
 use super::traits::Traits;
 use super::wording::Wording;
 use crate::geometry::Rect;
@@ -19,7 +20,7 @@ pub struct Structure {
     pub(super) number: usize,
     pub(super) width: f32,
     pub(super) height: f32,
-    pub(super) edges: Vec<super::running::EdgeLine>,
+    pub(super) edges: Vec<EdgeLine>,
 }
 
 /// The titles of the headings that enclose something, the outermost first.

@@ -11,10 +11,15 @@ use crate::text::{Numerals, Punctuation, Series};
 
 /// The score at which a text is a heading.
 const ENOUGH: i32 = 10;
+/// What the word of a bookmark or a tag adds to a score. It does not outweigh the looks of a sentence.
+const DECLARED: i32 = 8;
 /// Smaller type, in points, is for the labels of charts and for small print.
 const SMALLEST_POINTS: f32 = 7.0;
 /// Below this share of a page's height there is no room for a heading and its text.
 const FOOT: f32 = 0.92;
+/// Above this share stand running headers, whose page numbers are higher than a chapter's number is likely to be.
+const HEAD: f32 = 0.1;
+const MOST_CHAPTERS: u32 = 15;
 /// A line that is this wide was broken for want of room.
 const FULL_LINE: f32 = 28.0;
 const MOST_LINES: usize = 4;
@@ -40,6 +45,8 @@ struct Candidate<'a> {
     /// Whether one of the next few elements is more than a short line.
     has_text_soon: bool,
     is_link: bool,
+    /// Whether it begins or ends with what could be the number of its page.
+    has_page_number: bool,
     /// Whether several headings of earlier pages are set and numbered as it is.
     has_known_style: bool,
 }
@@ -67,6 +74,7 @@ pub fn mark(page: &mut Structure, setting: Setting) {
             page,
             has_text_soon: (position + 1..=position + 3).filter_map(neighbour).any(is_substance),
             is_link: element.text.links().first().is_some_and(|(part, _)| 2 * part.len() > element.text.as_str().len()),
+            has_page_number: has_page_number(element.text.as_str()),
             has_known_style: setting.levels.knows(element, body),
         };
         let score = candidate.score(setting.census);
@@ -83,12 +91,14 @@ pub fn mark(page: &mut Structure, setting: Setting) {
     });
 }
 
-/// What the word of a bookmark or a tag adds to a score. It does not outweigh the looks of a sentence.
-const DECLARED: i32 = 8;
-
 /// Whether `element` is what a heading stands over, as a label or a line of an address is not.
 fn is_substance(element: &Element) -> bool {
     element.traits.is_prose() || element.traits.ends_sentence || element.role != Role::Paragraph
+}
+
+fn has_page_number(text: &str) -> bool {
+    let is_number = |word: &str| word.parse().is_ok_and(|number: u32| (MOST_CHAPTERS + 1..1000).contains(&number));
+    text.split(' ').next().is_some_and(is_number) || text.rsplit(' ').next().is_some_and(is_number)
 }
 
 fn is_contact(element: &Element) -> bool {
@@ -121,6 +131,8 @@ impl Candidate<'_> {
         };
         let siblings = [self.before, self.after].into_iter().flatten().filter(is_sibling).count();
         let opens_text = self.after.is_some_and(is_substance);
+        let precedes_larger =
+            next.is_some_and(|next| next.lines > 0 && next.look.size > 1.1 * look.size.max(body.size));
         weigh([
             // How it is set.
             (is_large, 4),
@@ -173,16 +185,14 @@ impl Candidate<'_> {
             (!self.has_text_soon && !is_large && !is_outline_number, -3),
             (next.is_none(), -2),
             (next.is_none() && !is_outline_number, -2),
-            (
-                next.is_some_and(|next| next.lines > 0 && next.look.size > 1.1 * look.size.max(body.size)) && !is_named,
-                -4,
-            ),
+            (precedes_larger && !is_named, -4),
             (siblings == 1 && !is_large, -2), // Lines of an address, items of a list, labels of a chart.
             (siblings == 2, -5),
             (self.is_among_contents(), -12),
             (traits.in_margin, -2),
             (traits.in_margin && !is_bold, -3),
             (traits.first_line.y0 > FOOT * self.page.height, -4),
+            (self.has_page_number && !is_named && traits.first_line.y1 < HEAD * self.page.height, -8),
             (traits.in_figure, -4),
             (traits.is_turned, -12),
         ])

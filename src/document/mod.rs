@@ -10,6 +10,7 @@ mod census;
 mod clauses;
 mod declared;
 mod draft;
+mod edges;
 mod element;
 mod figures;
 mod flow;

@@ -106,7 +106,11 @@ impl Step<'_, '_> {
         let (ended_early, item) = (self.ended_early(), paragraph[0].numbering);
         let is_indented = here.x0 - above.x0 > 0.8 * em && !is_centered && (paragraph.len() > 1 || item.is_none());
         // Chinese has no capitals, but its lines are full to the last character.
-        let is_cut = is_long && self.room < em && !is_indented && line.first_word.starts_with(is_cjk);
+        let is_cut = is_long
+            && self.room < em
+            && !is_indented
+            && above.x0 - here.x0 < 3.0 * em
+            && line.first_word.starts_with(is_cjk);
         let is_mid_sentence =
             !after_sentence && line.numbering.is_none() && (is_cut || line.first_word.starts_with(char::is_lowercase));
         let is_title_spacing = is_centered && drop < 1.6 && line.look.has_emphasis_of(last.look);

@@ -194,10 +194,12 @@ impl Numbering {
                 true => strip_division(&BEFORE_CHINESE_NUMBER, text)?,
                 false => strip_latin_division(text)?,
             };
-            let is_caption = matches!(division, Division::Figure | Division::Table) && rest.starts_with([':', '：']);
-            let (_, parts, ordinal, rest) =
-                number(rest.trim_start()).or(is_caption.then_some((Numerals::Arabic, 1, 0, rest)))?;
-            // As in "Item 7A", "Figure 3-2" and "Table S1".
+            let is_caption = matches!(division, Division::Figure | Division::Table);
+            // A caption may be in a series of its own, as "Table S1" is, or have no number.
+            let unlettered = rest.trim_start().trim_start_matches(|c: char| is_caption && c.is_ascii_uppercase());
+            let unnumbered = (is_caption && rest.starts_with([':', '：'])).then_some((Numerals::Arabic, 1, 0, rest));
+            let (_, parts, ordinal, rest) = number(rest.trim_start()).or_else(|| number(unlettered)).or(unnumbered)?;
+            // As in "Item 7A" and "Figure 3-2".
             let suffix = rest.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'-').count();
             let is_word = rest[..suffix].bytes().filter(u8::is_ascii_alphabetic).count() > 1;
             let rest = Some(&rest[suffix..]).filter(|_| !is_word)?;
@@ -320,6 +322,7 @@ mod tests {
             ("（十二）其他", "（十二）", 12),
             ("B.3 Prompts", "B.3", 3),
             ("Fig. 3: Sales", "Fig. 3:", 3),
+            ("Table SA3. Cases", "Table SA3.", 3),
             ("•Milk", "•", 0),
         ] {
             let numbering = Numbering::of(text).expect(text);

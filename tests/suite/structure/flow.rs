@@ -105,3 +105,10 @@ fn a_page_that_could_not_be_read_says_so() {
     let file = Pdf::new().page(paragraph(600)).raw_page("/Contents 99 0 R").bytes();
     assert_eq!(lines(&file)[1..], ["<!-- page 2 -->", "<!-- page 2: page_damaged -->"]);
 }
+
+#[test]
+fn a_quotation_in_small_type_stays_inside_its_sentence() {
+    let quotation = text_in("F1", 8, 100, 566, "no goods shall be taken back once they have been sawn");
+    let content = prose(72, 600, &[OPEN_LINE, OPEN_LINE]) + &quotation + &text(72, 546, LAST_LINE);
+    assert_eq!(lines(&pages([content]))[1..], ["no goods shall be taken back once they have been sawn", LAST_LINE]);
+}

@@ -52,3 +52,18 @@ fn an_account_number_in_the_header_is_given_once() {
     let file = document(3, |_| text(72, 750, "Account 4402 7716 03"));
     assert_eq!(other_lines(&file), ["Account 4402 7716 03"]);
 }
+
+#[test]
+fn a_number_that_cannot_be_the_page_s_stays() {
+    for line in ["4711", "-120", "3/12", "14:30", "030 1234 5678", "12.50"] {
+        assert_eq!(other_lines(&document(1, |_| text(300, 40, line))), [line]);
+    }
+    for line in ["1", "37", "- 7 -", "1/4", "Seite 2 von 9"] {
+        assert_eq!(other_lines(&document(1, |_| text(300, 40, line))), [""; 0]);
+    }
+}
+
+#[test]
+fn the_same_last_line_of_each_form_stays() {
+    assert_eq!(other_lines(&document(6, |_| text(72, 300, "Amount due 0.00"))).len(), 6);
+}
