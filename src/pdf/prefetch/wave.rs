@@ -57,6 +57,7 @@ impl Role {
             (Self::GraphicsStates, _) | (Self::GraphicsState, b"SMask") => Self::GraphicsState,
             (Self::GraphicsState, b"G") => Self::XObject,
             (Self::Named, _) | (Self::Annotation, b"V" | b"Rect" | b"OC" | b"MK" | b"Opt") => Self::Alone,
+            (Self::Annotation, b"A") if has_name(dict, b"Subtype", b"Link") => Self::Alone,
             (Self::Fonts, _) => Self::Font { needs_program: true },
             (Self::XObjects, _) => Self::XObject,
             (Self::Font { needs_program }, b"DescendantFonts" | b"FontDescriptor") => {

@@ -74,6 +74,32 @@ fn ten_pages_of_a_huge_file_that_lists_every_image_on_every_page_are_cheap() {
 }
 
 #[test]
+fn ten_pages_of_a_huge_file_are_cheap_as_markdown_however_its_links_and_bookmarks_lie() {
+    let mut writer = Writer::new();
+    writer.object(1, "<< /Type /Catalog /Pages 2 0 R /Outlines << /First 13 0 R >> >>");
+    let numbers = (10..).step_by(6).take(500);
+    for (index, number) in numbers.clone().enumerate() {
+        let [content, action, bookmark, gap, other_gap] = [1, 2, 3, 4, 5].map(|offset| number + offset);
+        let link = format!("/Annots [<< /Subtype /Link /Rect [0 0 612 792] /A {action} 0 R >>] /Contents");
+        writer.object(number, &super::writer::page(content).replace("/Contents", &link));
+        writer.stream(content, "", sheet_content(index));
+        writer.image(gap, 4 * MIB);
+        writer.object(action, "<< /S /URI /URI (https://a.test/) >>");
+        writer.image(other_gap, 4 * MIB);
+        writer.object(bookmark, &format!("<< /Title (Sheet) /Next {} 0 R >>", bookmark + 6));
+    }
+    writer.page_tree(numbers, 500, 4000);
+    writer.close("");
+    let storage = FakeGcs::start();
+    storage.put(URL, Object::sparse(writer.size, writer.pieces));
+    storage.set_latency(LATENCY);
+    let finished = binary::run(&mut storage.command(["extract", URL, "--format", "markdown", "--pages", "301-310"]));
+    assert_eq!(finished.exited(0).stdout.matches("](https://a.test/)").count(), 10);
+    let log = storage.take_log();
+    assert!(log.bytes() <= 16 * MIB && log.round_trips() <= 10, "{} round trips", log.round_trips());
+}
+
+#[test]
 fn a_whole_file_is_read_in_waves_and_without_its_images() {
     let (finished, log) = fetch(illustrated(200, MIB as u64, 200, false), &[]);
     assert_sheets(&finished, 0..200);
