@@ -151,8 +151,8 @@ impl Element {
     pub(super) fn rejoin(&mut self, mut next: Self) {
         next.traits.runs_on = true;
         self.absorb(next);
-        let title = &self.text.as_str()[self.traits.numbering.map_or(0, |numbering| numbering.length)..];
-        (self.traits.wording, self.traits.in_margin) = (Wording::of(title), false);
+        let title = self.text.as_str().get(self.traits.numbering.map_or(0, |numbering| numbering.length)..);
+        (self.traits.wording, self.traits.in_margin) = (title.and_then(Wording::of), false);
     }
 
     /// Makes `next` the end of this element.

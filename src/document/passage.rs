@@ -80,7 +80,7 @@ impl Passage {
 
     /// Takes the end of a word that is split between this and `next`.
     pub(super) fn finish_word(&mut self, next: &mut Self) {
-        if self.text.ends_with(['-', '‐', '\u{ad}'])
+        if self.text.strip_suffix(['-', '‐', '\u{ad}']).is_some_and(|stem| stem.ends_with(char::is_alphabetic))
             && let Some(end) = next.text.find(' ')
         {
             self.append(&next.slice(0..end));

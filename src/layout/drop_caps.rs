@@ -11,31 +11,34 @@ const SMALLEST_POINTS: f32 = 16.0;
 
 /// `marks` with each drop cap set like the first line beside it, if it has any.
 pub fn settle_drop_caps(marks: &Marks) -> Option<Marks> {
-    let letter = |run: &Run| {
-        let mut glyphs =
-            marks.glyphs_of(run).iter().zip(run.glyphs.clone()).filter(|(glyph, _)| glyph.character.is_alphanumeric());
-        glyphs
-            .next()
-            .filter(|(glyph, _)| glyph.character.is_uppercase() && glyphs.next().is_none())
-            .map(|(_, index)| index as usize)
-    };
-    let large = marks.runs.iter().enumerate().filter(|(_, run)| run.size >= SMALLEST_POINTS && run.glyphs.len() <= 3);
+    let suspects = marks.runs.iter().enumerate().filter(|(_, run)| is_large_capital(marks, run));
     let mut settled: Option<Marks> = None;
-    for (index, glyph) in large.filter_map(|(index, run)| Some((index, letter(run)?))).take(MOST_SUSPECTS) {
-        let Some(line) = first_line_beside(marks, &marks.runs[index], marks.glyphs[glyph].right) else { continue };
+    for (index, run) in suspects.take(MOST_SUSPECTS) {
+        let glyphs = marks.glyphs_of(run);
+        let spaces = glyphs.iter().rev().take_while(|glyph| glyph.character == ' ').count();
+        let last = glyphs[glyphs.len() - 1 - spaces];
+        let Some(line) = first_line_beside(marks, run, last.right) else { continue };
+        let text = marks.glyphs_of(line);
+        let start = text.iter().find(|glyph| glyph.character != ' ').unwrap_or(&text[0]);
+        // "A" and "I" may be words, which a space after them tells.
+        let is_word = matches!(last.character, 'A' | 'I') && (spaces > 0 || text[0].character == ' ');
         let settled = settled.get_or_insert_with(|| marks.clone());
         let cap = &mut settled.runs[index];
         (cap.baseline, cap.size, cap.style) = (line.baseline, line.size, line.style);
-        let start = marks.glyphs_of(line)[0];
-        // "A" and "I" may be words, which a space before or after them tells.
-        let is_word = matches!(marks.glyphs[glyph].character, 'A' | 'I')
-            && (start.character == ' ' || glyph + 1 < cap.glyphs.end as usize);
-        cap.glyphs.end = glyph as u32 + 1;
-        let first_letter =
-            marks.glyphs_of(line).iter().find(|glyph| glyph.character != ' ').map_or(start.left, |glyph| glyph.left);
-        settled.glyphs[glyph].right = first_letter - if is_word { 0.3 * line.size } else { 0.0 };
+        cap.glyphs.end -= spaces as u32;
+        let right = start.left - if is_word { 0.3 * line.size } else { 0.0 };
+        settled.glyphs[cap.glyphs.end as usize - 1].right = right.max(last.left);
     }
     settled
+}
+
+/// Whether `run` is one large capital, perhaps with a quotation mark.
+fn is_large_capital(marks: &Marks, run: &Run) -> bool {
+    let mut letters = marks.glyphs_of(run).iter().map(|glyph| glyph.character).filter(|c| c.is_alphanumeric());
+    run.size >= SMALLEST_POINTS
+        && run.glyphs.len() <= 3
+        && letters.next().is_some_and(char::is_uppercase)
+        && letters.next().is_none()
 }
 
 /// The highest of the lines that begin just to the right of `cap`, if there are several.
@@ -48,6 +51,9 @@ fn first_line_beside<'a>(marks: &'a Marks, cap: &Run, right: f32) -> Option<&'a 
             && (-0.5 * run.size..0.75 * cap.size).contains(&(cap.baseline - run.baseline))
     });
     let highest = beside.clone().min_by(|a, b| a.baseline.total_cmp(&b.baseline))?;
-    let is_lettered = marks.glyphs_of(highest).iter().take(2).any(|glyph| glyph.character.is_alphabetic());
-    (is_lettered && beside.any(|run| run.baseline - highest.baseline > 0.8 * highest.size)).then_some(highest)
+    // The rest of a word is in small letters or in capitals. A large "Q" may stand beside a whole sentence.
+    let mut letters = marks.glyphs_of(highest).iter().map(|glyph| glyph.character).skip_while(|&c| c == ' ');
+    let (first, second) = (letters.next()?, letters.next().unwrap_or(' '));
+    let is_rest_of_word = first.is_lowercase() || first.is_uppercase() && !second.is_lowercase();
+    (is_rest_of_word && beside.any(|run| run.baseline - highest.baseline > 0.8 * highest.size)).then_some(highest)
 }

@@ -157,8 +157,13 @@ fn write(sheet: &Sheet, lines: &[Range<usize>]) -> Verbatim {
         }
         let mut x = bbox.x0;
         for (position, word) in words_of(sheet, line).iter().enumerate() {
+            let would_fuse =
+                text.ends_with(char::is_alphanumeric) && sheet.text_of(word).starts_with(char::is_alphanumeric);
             let spaces = ((word.place.x0 - x) / pitch).round() as usize;
-            text.extend(std::iter::repeat_n(' ', spaces.clamp(usize::from(position > 0 && word.spaced), WIDEST_GAP)));
+            text.extend(std::iter::repeat_n(
+                ' ',
+                spaces.clamp(usize::from(position > 0 && (word.spaced || would_fuse)), WIDEST_GAP),
+            ));
             text.push_str(sheet.text_of(word));
             x = word.place.x1;
         }

@@ -70,14 +70,15 @@ impl Document {
         let start = self.number(range, b"St")?.unwrap_or(1.0).clamp(1.0, 1e6) as usize;
         let number = start + index.saturating_sub(first.max(0) as usize);
         let prefix = self.get(range, b"P")?;
-        let prefix = prefix.as_deref().and_then(|prefix| prefix.as_str().ok()).map(text_string).unwrap_or_default();
+        let prefix = prefix.as_deref().and_then(|prefix| prefix.as_str().ok()).unwrap_or_default();
+        let prefix = text_string(&prefix[..prefix.len().min(4 * LONGEST_LABEL)]);
         let numeral = match self.get(range, b"S")?.as_deref().and_then(|style| style.as_name().ok()) {
             Some(b"D") => number.to_string(),
             Some(b"R") => roman(number),
             Some(b"r") => roman(number).to_lowercase(),
-            Some(&[first @ (b'A' | b'a')]) => {
-                char::from(first + ((number - 1) % 26) as u8).to_string().repeat(number.div_ceil(26))
-            }
+            Some(&[first @ (b'A' | b'a')]) => char::from(first + ((number - 1) % 26) as u8)
+                .to_string()
+                .repeat(number.div_ceil(26).min(LONGEST_LABEL + 1)),
             _ => String::new(),
         };
         let label = prefix.replace(char::is_control, "") + &numeral;

@@ -83,9 +83,9 @@ fn ten_pages_of_a_huge_file_are_cheap_as_markdown_however_its_links_and_bookmark
         let link = format!("/Annots [<< /Subtype /Link /Rect [0 0 612 792] /A {action} 0 R >>] /Contents");
         writer.object(number, &super::writer::page(content).replace("/Contents", &link));
         writer.stream(content, "", sheet_content(index));
-        writer.image(gap, 4 * MIB);
+        writer.image(gap, 4 << 20);
         writer.object(action, "<< /S /URI /URI (https://a.test/) >>");
-        writer.image(other_gap, 4 * MIB);
+        writer.image(other_gap, 4 << 20);
         writer.object(bookmark, &format!("<< /Title (Sheet) /Next {} 0 R >>", bookmark + 6));
     }
     writer.page_tree(numbers, 500, 4000);

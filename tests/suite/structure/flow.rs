@@ -55,6 +55,12 @@ fn a_drop_cap_begins_its_word() {
 }
 
 #[test]
+fn a_large_letter_beside_a_whole_sentence_is_no_drop_cap() {
+    let file = pages([text_in("F1", 40, 58, 576, "Q") + &prose(99, 600, &LEFT[..3])]);
+    assert!(!markdown(&file).contains("QThe"));
+}
+
+#[test]
 fn the_line_numbers_of_a_transcript_are_in_no_sentence_and_no_table() {
     let spoken = [LEFT[0], LEFT[1], RIGHT[1], RIGHT[2], RIGHT[3]].repeat(5);
     let line = |(words, number): (&&str, i32)| {
