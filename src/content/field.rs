@@ -112,18 +112,20 @@ impl Interpreter<'_> {
         };
         let is_redrawn =
             !kind.is_empty() && field.get(b"NeedAppearances")?.is_some_and(|flag| flag.as_bool().unwrap_or(false));
-        let is_illegible = shown.trim().is_empty() || shown.chars().any(is_unknown);
+        let is_illegible = shown.chars().any(is_unknown);
         let mut text_box = field.text_box(rect, is_list || flags & MULTILINE != 0)?;
-        // A list box shows the options that are not chosen too.
-        let text = if is_redrawn && !agrees || is_illegible && !value.trim().is_empty() || is_list && agrees {
-            let characteristics = self.document.get(field.widget, b"MK")?;
-            if let Some(characteristics) = characteristics.as_ref().and_then(Resolved::dict) {
-                self.paint_background(characteristics, b"BG", rect)?;
+        let look = self.only_look_since(start);
+        let text = if is_redrawn && !agrees || shown.trim().is_empty() {
+            if is_redrawn {
+                self.canvas.forget_graphics_since(start);
             }
+            self.paint_field_background(field, rect)?;
             &value
-        } else if let Some(look) = self.only_look_since(start)
-            && (flags & COMB != 0 || agrees && self.is_cut_off(start))
-        {
+        } else if is_illegible && !value.trim().is_empty() || is_list && agrees {
+            // A list box shows the options that are not chosen too, and in other colours.
+            (text_box.color, text_box.is_unseen) = look.unwrap_or((None, false));
+            &value
+        } else if let Some(look) = look.filter(|_| flags & COMB != 0 || agrees && self.is_cut_off(start)) {
             // A comb takes its text apart.
             (text_box.color, text_box.is_unseen) = look;
             if unspaced(&shown) == unspaced(&value) { &value } else { &shown }
@@ -132,6 +134,12 @@ impl Interpreter<'_> {
         };
         self.canvas.forget_text_since(start);
         self.typeset(text, text_box)
+    }
+
+    fn paint_field_background(&mut self, field: &Field, rect: Rect) -> Result<()> {
+        let characteristics = self.document.get(field.widget, b"MK")?;
+        let characteristics = characteristics.as_ref().and_then(Resolved::dict);
+        characteristics.map_or(Ok(()), |dict| self.paint_background(dict, b"BG", rect))
     }
 
     /// The colour of the text painted since `start` and whether it is unseen, if these are the same throughout.

@@ -279,6 +279,8 @@ impl Font {
         let text = Some(text.trim()).filter(|rest| !rest.is_empty()).unwrap_or(text);
         let mut cleaned = Vec::new();
         for character in text.chars() {
+            // Apple keeps its icons in that plane.
+            let character = if character >= FIRST_UNMAPPED { ICON } else { character };
             clean::push(symbols::from_private_use(character, self.descriptor.symbols), &mut cleaned);
         }
         cleaned

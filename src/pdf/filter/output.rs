@@ -34,9 +34,10 @@ impl<'a> Output<'a> {
         Self { is_syntax: true, ..self }
     }
 
-    /// What is drained takes no memory, so a stream may then be `longest` bytes if that is more than the limit.
+    /// What is drained takes no memory, so the stream may then be `longest` bytes. It is worth the second reading
+    /// that draining takes only if that is more than the limit.
     pub fn drained_by(self, drain: Drain<'a>, longest: usize) -> Self {
-        Self { drain: Some(drain), room: self.room.max(longest), ..self }
+        if longest > self.room { Self { drain: Some(drain), room: longest, ..self } } else { self }
     }
 
     /// Keeps all that is written from now on, for a filter that goes over it again.

@@ -19,6 +19,7 @@ fn in_order_of_use(name: &str, widths: &str, to_unicode: &str) -> Sample {
 #[test]
 fn an_icon_costs_nothing() {
     assert_eq!(stripped("FontAwesome", "", "<0009> <F095>").text("<00090010>"), "\u{fffc}\u{fffc}");
+    assert_eq!(stripped("Any", "", "<0009> <DBC0DF3E>").text("<0009>"), "\u{fffc}");
     assert_eq!(stripped("Any", "", "<0009> <D83D>").text("<0009>"), "\u{fffc}");
     assert_eq!(stripped("Any", "", "<0009> <E0B0> <0003> <0020> <0004> <0031>").text("<000900030004>"), "\u{e0b0} 1");
     assert_eq!(warnings(&stripped("AnySemiCondensed", "", "").show("<0009>")), [WarningCode::UnmappedText]);
