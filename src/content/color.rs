@@ -1,7 +1,5 @@
 //! Colours, as far as they are needed to tell whether one thing shows against another.
 
-use super::resources::PatternId;
-
 /// An approximate sRGB colour.
 pub(super) type Rgb = [u8; 3];
 
@@ -15,6 +13,10 @@ const PALE: u32 = 170;
 
 /// The colours of an indexed space.
 pub(super) type Palette = Vec<Option<Rgb>>;
+
+/// The number of a pattern on the page.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct PatternId(pub u32);
 
 /// A colour space.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -4,12 +4,12 @@ use std::cell::Cell;
 use std::ops::RangeInclusive;
 use std::rc::Rc;
 
-use super::color::Ink;
+use super::color::{Ink, PatternId};
 use super::interpreter::Interpreter;
 use super::lookup::get_in;
 use super::marks::Origin;
 use super::pen::turn;
-use super::resources::{PatternId, Resources};
+use super::resources::Resources;
 use super::state::State;
 use super::xobject::XObject;
 use crate::Result;

@@ -7,7 +7,7 @@ use lopdf::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
 use super::PageReader;
-use super::color::{Palette, Space};
+use super::color::{Palette, PatternId, Space};
 use super::lookup::get_in;
 use super::marked::Properties;
 use super::parameters::Parameters;
@@ -41,9 +41,6 @@ pub(super) struct Resources<'p> {
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct FontId(u32);
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct PatternId(u32);
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct ScopeId(usize);

@@ -7,6 +7,11 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::pdf::is_invisible;
 
+/// What is written for a picture in a font, such as a telephone, that has no character of its own.
+pub const ICON: char = '\u{fffc}';
+/// A code that nothing explains is added to this, the last plane of private use, so that such codes can be told apart.
+pub const FIRST_UNMAPPED: char = '\u{100000}';
+
 /// The ideograph for each radical from U+2E80, or the radical itself if it is only ever part of one.
 const RADICALS: &str = "\
     ⺀⺁乛乚乙亻冂几刀刂卜㔾小小兀尣尢𡯂巳幺彑彐忄心扌攵⺚旡日月歺\

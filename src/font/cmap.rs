@@ -2,10 +2,11 @@
 
 use lopdf::{Dictionary, Object};
 
+use super::clean::ICON;
 use super::codespace::{Code, CodeRange};
+use super::glyph_names;
 use super::ranges::RangeMap;
 use super::reader::Reader;
-use super::{ICON, glyph_names};
 use crate::Result;
 use crate::budget::Allowance;
 use crate::limits::CMAP_RANGES;

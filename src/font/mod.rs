@@ -31,7 +31,7 @@ use std::sync::{Arc, LazyLock};
 use lopdf::Dictionary;
 
 pub use self::cache::Fonts;
-pub use self::clean::{clean, is_private_use};
+pub use self::clean::{FIRST_UNMAPPED, ICON, clean, is_private_use};
 use self::cmap::CMap;
 use self::codespace::{Code, Codespace};
 use self::composite::Composite;
@@ -43,11 +43,6 @@ use self::simple::Simple;
 use crate::budget::Allowance;
 use crate::pdf::Document;
 use crate::{Error, Result};
-
-/// What is written for a picture in a font, such as a telephone, that has no character of its own.
-pub const ICON: char = '\u{fffc}';
-/// A code that nothing explains is added to this, the last plane of private use, so that such codes can be told apart.
-pub const FIRST_UNMAPPED: char = '\u{100000}';
 
 /// What is needed to read the strings that are shown in one font.
 pub struct Font {

@@ -21,7 +21,7 @@ pub(super) struct Simple {
     missing_width: f32,
     /// Whose widths serve if the font lists none.
     metrics: Standard,
-    pub type3: Option<Type3>,
+    pub type3: Option<Box<Type3>>,
     /// Whether its glyphs are drawn from right to left, which the text matrix usually undoes.
     pub is_mirrored: bool,
     /// The encoding that such a font has if it names none.
@@ -37,7 +37,7 @@ impl Simple {
     pub fn read(dict: &Dictionary, descriptor: &Descriptor, reader: Reader) -> Result<Self> {
         let subtype = reader.name(dict, b"Subtype")?;
         let is_truetype = subtype == b"TrueType";
-        let type3 = (subtype == b"Type3").then(|| Type3::read(dict, reader)).transpose()?;
+        let type3 = (subtype == b"Type3").then(|| Type3::read(dict, reader).map(Box::new)).transpose()?;
         let listed = reader.essential(dict, b"Widths", is_array)?;
         let listed = items(listed.as_deref());
         let mut widths = Vec::with_capacity(listed.len().min(256));
@@ -208,6 +208,6 @@ impl Simple {
     }
 
     pub fn size(&self) -> usize {
-        size_of_val(&*self.widths) + self.encoding.size() + self.type3.as_ref().map_or(0, Type3::size)
+        size_of_val(&*self.widths) + self.encoding.size() + self.type3.as_deref().map_or(0, Type3::size)
     }
 }

@@ -1,6 +1,6 @@
 //! Pictorial fonts, whose bullets and ticks reach us as letters or as private-use characters.
 
-use super::ICON;
+use super::clean::ICON;
 
 /// Windows puts the glyph for code `n` of a symbol font at this plus `n`.
 const PRIVATE_BASE: u32 = 0xf000;

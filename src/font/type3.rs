@@ -51,7 +51,7 @@ impl Type3 {
     }
 
     pub fn size(&self) -> usize {
-        self.glyphs.as_dict().map_or(0, |glyphs| 2 * glyphs.len() * size_of::<Object>())
+        size_of::<Self>() + self.glyphs.as_dict().map_or(0, |glyphs| 2 * glyphs.len() * size_of::<Object>())
     }
 }
 

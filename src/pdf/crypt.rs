@@ -9,11 +9,12 @@ use bytes::Bytes;
 use lopdf::encryption::crypt_filters::{Aes128CryptFilter, Aes256CryptFilter, CryptFilter, Rc4CryptFilter};
 use lopdf::{Dictionary, Object, ObjectId};
 
+use self::key::unsupported;
 use super::filter::has_zlib_header;
 use super::object::has_name;
 use super::table::Entry;
 use super::{Document, Resolved, corrupt, lookup, one_or_many, unless_damaged};
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, Result};
 
 /// `None` leaves the data as it is.
 type Cipher = Option<Arc<dyn CryptFilter>>;
@@ -128,8 +129,4 @@ fn cipher(document: &Document, encrypt: &Dictionary, key: &[u8]) -> Result<Ciphe
         Some(b"None") => Ok(None),
         _ => Err(unsupported()),
     }
-}
-
-fn unsupported() -> Error {
-    ErrorCode::UnsupportedPdf.because("the file's kind of encryption is not supported")
 }

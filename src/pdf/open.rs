@@ -99,10 +99,10 @@ impl Document {
         self.start_over(table, trailer);
         self.is_rebuilt = true;
         *self.is_suspect.get_mut() |= has_broken_update;
-        if lookup(&self.trailer, b"Root").is_none() {
-            if let Some(number) = self.find_all(b"Filter", b"Standard")?.pop() {
-                self.trailer.set("Encrypt", (number, 0));
-            }
+        if lookup(&self.trailer, b"Root").is_none()
+            && let Some(number) = self.find_all(b"Filter", b"Standard")?.pop()
+        {
+            self.trailer.set("Encrypt", (number, 0));
         }
         self.unlock(password).map_err(|error| match error.code() {
             ErrorCode::PasswordRequired | ErrorCode::WrongPassword if !self.trailer.has(b"ID") => {

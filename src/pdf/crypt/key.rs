@@ -3,9 +3,9 @@
 use lopdf::encryption::{DecryptionError, PasswordAlgorithm};
 use lopdf::{Dictionary, Object, dictionary};
 
-use super::{aes, unsupported};
+use super::aes;
 use crate::pdf::{Document, Resolved, corrupt, has_name, lookup};
-use crate::{ErrorCode, Result};
+use crate::{Error, ErrorCode, Result};
 
 /// The key from the empty password, or else from `password` as the user's or the owner's.
 pub(super) fn find(document: &Document, encrypt: &Dictionary, version: i64, password: Option<&str>) -> Result<Vec<u8>> {
@@ -91,4 +91,8 @@ fn stubs(document: &Document, encrypt: &Dictionary, version: i64) -> Result<Vec<
 /// The length of the key. Some files give it in bytes.
 fn stated_bits(document: &Document, dict: &Dictionary) -> Result<Option<i64>> {
     Ok(document.number(dict, b"Length")?.map(|length| if length < 40.0 { length * 8.0 } else { length } as i64))
+}
+
+pub(super) fn unsupported() -> Error {
+    ErrorCode::UnsupportedPdf.because("the file's kind of encryption is not supported")
 }
