@@ -197,7 +197,7 @@ impl HeadingStyle {
     /// Whether a heading of style `inner` that follows one of this style stands under it.
     fn encloses(&self, inner: &Self) -> bool {
         let (own, other) = (self.series(), inner.series());
-        let lead = |ordering: Ordering, weight: i8| (true, ordering as i8 * weight);
+        let lead = |ordering: Ordering, weight: i32| (true, ordering as i32 * weight);
         let both = |rank: fn(Series) -> u8| own.map(rank).zip(other.map(rank));
         let shallower = |depths: Option<(u8, u8)>| depths.map_or(Ordering::Equal, |(own, other)| other.cmp(&own));
         let size = match self.look.has_size_of(inner.look) {

@@ -90,23 +90,30 @@ impl<'a> Run<'a> {
         let range = &self.job.pages.range;
         let mut joiner = TableJoiner::default();
         let mut fetch_size = FIRST_FETCH;
+        // A page whose table may go on waits for the next, which may hold the rest of its last row.
+        let mut waiting: Option<ExtractedPage> = None;
         for index in self.indices.clone() {
             self.release_pages(index, &mut fetch_size)?;
-            let (mut page, _lane) = match self.next_page(index, sink, threads) {
+            let (mut page, lane) = match self.next_page(index, sink, threads) {
                 Err(error) if error.code() == ErrorCode::Timeout && index > range.start && self.is_closing() => {
-                    return sink.end_before(index + 1).map(ControlFlow::Break);
+                    if hand_over(waiting, sink)?.is_continue() {
+                        sink.end_before(index + 1)?;
+                    }
+                    return Ok(ControlFlow::Break(()));
                 }
                 result => result?,
             };
             if let Some(observer) = self.extractor.on_scan.as_ref().filter(|_| page.recognition.is_some()) {
                 observer(index + 1 - range.start, range.len());
             }
-            joiner.link(&mut page.page);
-            if sink.page(page)?.is_break() {
+            joiner.link(waiting.as_mut().map(|previous| &mut previous.page), &mut page.page);
+            let (ready, waits) =
+                if joiner.awaits_next_page() && lane.is_none() { (None, Some(page)) } else { (Some(page), None) };
+            if hand_over(std::mem::replace(&mut waiting, waits).into_iter().chain(ready), sink)?.is_break() {
                 return Ok(ControlFlow::Break(()));
             }
         }
-        Ok(ControlFlow::Continue(()))
+        hand_over(waiting, sink)
     }
 
     /// Whether the time for scans is up, while that for the document is not.
@@ -256,4 +263,12 @@ impl<'a> Run<'a> {
         }
         true
     }
+}
+
+/// Gives `pages` to `sink`, now that no later page can change their tables.
+fn hand_over(pages: impl IntoIterator<Item = ExtractedPage>, sink: &mut dyn Sink) -> Result<ControlFlow<()>> {
+    super::until_break(pages.into_iter(), |mut page| {
+        TableJoiner::close(&mut page.page);
+        sink.page(page)
+    })
 }

@@ -1,5 +1,6 @@
 //! Decides what stands between neighbouring words, and so where phrases end.
 
+use super::words::WORD_GAP;
 use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
 use crate::text::{Kind, is_bullet, is_cjk, is_currency, is_figure, is_money, is_numeric_date};
 
@@ -68,6 +69,11 @@ fn gap(row: &[Word], index: usize) -> f32 {
 #[inline]
 fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
     let (left, right, width) = (&row[index - 1], &row[index], gap(row, index));
+    if left.struck != right.struck && !right.spaced && width < WORD_GAP {
+        // A struck number and its replacement would make one that nobody wrote.
+        let has_digit = |word: &Word| word.text(text).contains(|c: char| c.is_numeric());
+        return if has_digit(left) && has_digit(right) { Joint::Space } else { Joint::Tight };
+    }
     let starts_phrase = left.joint == Joint::Break;
     if starts_phrase
         && (WIDEST_SPACE..BULLET_REACH).contains(&width)
@@ -136,7 +142,12 @@ fn is_wide_space(row: &[Word], index: usize, text: &str) -> bool {
             && (width / stretch..=width * 1.15).contains(&gap(row, other))
             && is_wordy(&row[other - 1])
     };
-    width <= if is_typed_once { WIDEST_TYPED_SPACE } else { WIDEST_SPACE }
+    width
+        <= if is_typed_once || left.style.monospace && right.style.monospace {
+            WIDEST_TYPED_SPACE
+        } else {
+            WIDEST_SPACE
+        }
         || (is_wordy(left) && (is_like(index - 1) || is_like(index + 1)))
 }
 
@@ -185,8 +196,17 @@ fn break_at_walls(row: &mut [Word], walls: &[Ruling]) {
     }
     for index in 1..row.len() {
         let (left, right) = (row[index - 1].place, row[index].place);
+        // Text that overflows its cell has a typed space there, as wide as the one before.
+        let overflows = || {
+            let is_typed = |index: usize| row[index].spaced && row[index].glyphs.0 == row[index - 1].glyphs.1 + 1;
+            index > 1
+                && row[index - 1].joint == Joint::Space
+                && (is_typed(index) && is_typed(index - 1))
+                && (gap(row, index) - gap(row, index - 1)).abs() < 0.02
+        };
         if row[index].joint != Joint::Break
             && across(walls, left.x1 - 0.5..right.x0 + 0.5).iter().any(|wall| wall.covers(right.middle()))
+            && !overflows()
         {
             row[index].joint = Joint::Break;
         }

@@ -15,6 +15,8 @@ mod order;
 mod overprint;
 mod rows;
 mod rulings;
+mod skew;
+mod strikes;
 mod watermark;
 mod words;
 mod writing;
@@ -29,8 +31,9 @@ pub use rulings::{Ruling, Rulings, across};
 pub use watermark::find_watermarks;
 pub use writing::Pen;
 
+use self::skew::Skew;
 use crate::content::{Marks, Run, Style};
-use crate::geometry::{Direction, Rect};
+use crate::geometry::{Direction, Matrix, Rect};
 use crate::text::{self, Kind};
 
 /// How far a typical glyph reaches above and below its baseline.
@@ -132,6 +135,8 @@ pub struct Row {
 #[derive(Debug, Default)]
 pub struct Sheet {
     pub direction: Direction,
+    /// How its text was turned before it was laid out straight.
+    skew: Option<Skew>,
     pub words: Vec<Word>,
     pub phrases: Vec<Phrase>,
     /// From top to bottom.
@@ -154,6 +159,7 @@ impl Sheet {
     /// Replaces this sheet with the layout of `runs`, which share a direction and are in painting order.
     pub fn lay_out(&mut self, marks: &Marks, runs: &[&Run], with_rules: bool) {
         self.direction = runs.first().map_or(Direction::RIGHT, |run| run.direction);
+        self.skew = Skew::of(marks, runs);
         self.text.clear();
         self.unsorted.clear();
         self.words.clear();
@@ -161,13 +167,19 @@ impl Sheet {
         self.rows.clear();
         self.rulings.clear();
         if with_rules {
-            self.rulings.gather(marks, self.direction);
+            self.rulings.gather(marks, self.direction, self.skew);
         }
         rows::arrange(self, marks, runs);
         self.has_right_to_left = text::has_right_to_left(&self.text);
         self.reads_leftwards = self.has_right_to_left && writing::reads_leftwards(&self.text);
         rulings::resolve_decorations(self);
         gutters::assign_zones(self);
+    }
+
+    /// Takes this sheet's frame to page space.
+    pub fn to_page(&self) -> Matrix {
+        let turn = self.direction.frame_to_page();
+        self.skew.map_or(turn, |skew| skew.restore().then(turn))
     }
 
     pub fn text_of(&self, word: &Word) -> &str {
@@ -219,17 +231,6 @@ impl Sheet {
         let rows = self.rows[first..].iter().take_while(move |row| row.baseline < area.y1 + rows::TALLEST_ROW_POINTS);
         rows.flat_map(|row| row.phrases.clone())
             .filter(move |&index| area.contains(self.phrases[index].place.bbox().center()))
-    }
-
-    /// Copies a phrase of another direction into this sheet as one word that stands in `bbox`, outside every row.
-    pub fn adopt(&mut self, other: &Sheet, phrase: &Phrase, bbox: Rect) -> Phrase {
-        let start = self.text.len() as u32;
-        Pen::new(&mut self.text, &mut Vec::new()).words_as_displayed(other, other.words_of(phrase));
-        self.has_right_to_left |= other.has_right_to_left;
-        let size = phrase.place.size;
-        let place = Place { x0: bbox.x0, x1: bbox.x1, baseline: bbox.center().y + 0.3 * size, size };
-        self.words.push(Word { place, text: (start, self.text.len() as u32), ..other.words[phrase.words.start] });
-        Phrase { place, words: self.words.len() - 1..self.words.len(), ..phrase.clone() }
     }
 }
 

@@ -22,9 +22,16 @@ pub fn collides(word: &Word, next: &Word) -> bool {
 pub fn untangle(row: &mut Vec<Word>, glyphs: &[Glyph], text: &mut String) {
     let mut singles = split_into_glyphs(row, glyphs, text);
     singles.sort_by(|a, b| a.place.x0.total_cmp(&b.place.x0));
+    let chance_twins = chance_twins(&singles, row, text);
     row.clear();
     for single in singles {
-        match row.iter_mut().rev().take(LOOK_BACK).find(|kept| is_copy(kept, &single, text)) {
+        let is_own = |word: &Word| chance_twins.binary_search(&word.glyphs.0).is_ok();
+        match row
+            .iter_mut()
+            .rev()
+            .take(LOOK_BACK)
+            .find(|kept| is_copy(kept, &single, text) && !is_own(kept) && !is_own(&single))
+        {
             Some(original) => {
                 if single.glyphs.0 < original.glyphs.0 {
                     *original = single;
@@ -40,6 +47,35 @@ pub fn untangle(row: &mut Vec<Word>, glyphs: &[Glyph], text: &mut String) {
     }
 }
 
+/// Whether the last digit of `word` lies on the first of `next`, so that they cannot be of one number.
+pub fn are_digits_on_digits(word: &Word, next: &Word, text: &str) -> bool {
+    word.place.x1 - next.place.x0 > 0.3 * next.place.size
+        && word.text(text).ends_with(|c: char| c.is_ascii_digit())
+        && next.text(text).starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// The digits of `singles` that lie on their like though the rest of their word does not, as glyph indices in order.
+fn chance_twins(singles: &[Word], words: &[Word], text: &str) -> Vec<u32> {
+    let mut twins = Vec::new();
+    for (index, single) in singles.iter().enumerate() {
+        let originals = singles[..index].iter().rev().take(LOOK_BACK).filter(|kept| is_copy(kept, single, text));
+        twins.extend(originals.take(1).flat_map(|original| [original.glyphs.0, single.glyphs.0]));
+    }
+    twins.sort_unstable();
+    twins.dedup();
+    let in_numbers =
+        words.iter().filter(|word| word.glyphs.1 - word.glyphs.0 > 1 && word.text(text).contains(char::is_numeric));
+    let mut chance_twins: Vec<u32> = in_numbers
+        .map(|word| {
+            &twins[twins.partition_point(|&twin| twin < word.glyphs.0)
+                ..twins.partition_point(|&twin| twin < word.glyphs.1)]
+        })
+        .filter_map(|own| <[u32; 1]>::try_from(own).ok().map(|[only]| only))
+        .collect();
+    chance_twins.sort_unstable();
+    chance_twins
+}
+
 fn split_into_glyphs(row: &[Word], glyphs: &[Glyph], text: &str) -> Vec<Word> {
     let mut singles: Vec<Word> = Vec::with_capacity(row.len() * 4);
     for word in row {
@@ -47,6 +83,8 @@ fn split_into_glyphs(row: &[Word], glyphs: &[Glyph], text: &str) -> Vec<Word> {
             singles.push(*word);
             continue;
         }
+        // A skewed page's words have been moved, and its glyphs have not.
+        let shift = word.place.x0 - glyphs[word.glyphs.0 as usize].left;
         for ((offset, c), index) in word.text(text).char_indices().zip(word.glyphs.0..) {
             let (glyph, start) = (glyphs[index as usize], word.text.0 + offset as u32);
             let end = start + c.len_utf8() as u32;
@@ -54,7 +92,7 @@ fn split_into_glyphs(row: &[Word], glyphs: &[Glyph], text: &str) -> Vec<Word> {
                 // A mark with no width stays with its letter.
                 Some(letter) if offset > 0 && glyph.right - glyph.left < 0.01 => letter.text.1 = end,
                 _ => singles.push(Word {
-                    place: Place { x0: glyph.left, x1: glyph.right, ..word.place },
+                    place: Place { x0: glyph.left + shift, x1: glyph.right + shift, ..word.place },
                     spaced: word.spaced && offset == 0,
                     text: (start, end),
                     glyphs: (index, index + 1),

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::words::{WORD_GAP, WordCutter};
-use super::{Place, Row, Sheet, Word, joints, leaders, overprint};
+use super::{Place, Row, Sheet, Word, joints, leaders, overprint, strikes};
 use crate::content::{Marks, Run};
+use crate::geometry::Point;
 use crate::text::{subscript, superscript};
 
 /// How far apart two baselines of one row may be.
@@ -44,7 +45,9 @@ pub fn arrange(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) {
             }
         }
         let (first_word, first_phrase) = (sheet.words.len(), sheet.phrases.len());
-        mend_words(&mut row, sheet);
+        mend_words(&mut row, &mut sheet.text);
+        strikes::split_words(&mut row, &sheet.rulings.horizontal, &marks.glyphs, &sheet.text);
+        sheet.words.extend_from_slice(&row);
         leaders::mark_spaced(&mut sheet.words[first_word..], &mut sheet.text);
         joints::make_phrases(sheet, first_word);
         sheet.rows.push(Row { baseline: first.baseline, phrases: first_phrase..sheet.phrases.len() });
@@ -67,18 +70,25 @@ fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<St
     for run in runs {
         let start = cutter.words.len();
         cutter.cut(run, marks.glyphs_of(run));
-        let Some(first) = cutter.words.get(start) else { continue };
+        let Some(first) = cutter.words.get(start).map(|first| first.place) else { continue };
+        if let Some(shift) = sheet.skew.map(|skew| skew.shift_at(Point { x: first.x0, y: first.baseline })) {
+            for Word { place, .. } in &mut cutter.words[start..] {
+                (place.x0, place.x1, place.baseline) =
+                    (place.x0 + shift.x, place.x1 + shift.x, place.baseline + shift.y);
+            }
+        }
+        let first = cutter.words[start].place;
         match stretches.last_mut() {
-            Some(stretch) if continues(stretch, cutter.words[start - 1].place, first.place) => {
+            Some(stretch) if continues(stretch, cutter.words[start - 1].place, first) => {
                 stretch.words.end = cutter.words.len();
                 stretch.is_short &= stretch.words.len() <= 3;
                 if run.size > stretch.size * 1.1 {
-                    (stretch.baseline, stretch.size) = (run.baseline, run.size);
+                    (stretch.baseline, stretch.size) = (first.baseline, run.size);
                 }
             }
             _ => stretches.push(Stretch {
                 words: start..cutter.words.len(),
-                baseline: run.baseline,
+                baseline: first.baseline,
                 size: run.size,
                 is_short: run.glyphs.len() <= 6,
             }),
@@ -105,11 +115,12 @@ fn is_level(first: &Stretch, previous: &Stretch, next: &Stretch) -> bool {
         || (next.baseline - previous.baseline < 0.05 * small && drop < 0.7 * small)
 }
 
-/// Appends the words of `row` to the sheet, with parts that touch made one.
-fn mend_words(row: &mut Vec<Word>, sheet: &mut Sheet) {
+/// Makes one word of the parts in `row` that touch.
+fn mend_words(row: &mut Vec<Word>, text: &mut String) {
     let mend = |row: &mut Vec<Word>, text: &mut String, level_only: bool| {
         row.dedup_by(|next, word| {
             let is_part = touches(word, next)
+                && !overprint::are_digits_on_digits(word, next, text)
                 && !joints::ends_its_cell(word.text(text), next.text(text))
                 && (!level_only || (word.place.baseline - next.place.baseline).abs() < 0.05 * next.place.size);
             if is_part {
@@ -119,17 +130,16 @@ fn mend_words(row: &mut Vec<Word>, sheet: &mut Sheet) {
         });
     };
     if row.iter().any(|word| word.place.baseline != row[0].place.baseline) {
-        mend(row, &mut sheet.text, true);
+        mend(row, text, true);
         for index in 0..row.len() {
             let (before, after) =
                 (index.checked_sub(1).map(|before| row[before]), row.get(index + 1).map(|after| after.place));
-            lift_script(&mut row[index], before.as_ref(), after, &mut sheet.text);
+            lift_script(&mut row[index], before.as_ref(), after, text);
         }
     }
     if row.windows(2).any(|pair| touches(&pair[0], &pair[1])) {
-        mend(row, &mut sheet.text, false);
+        mend(row, text, false);
     }
-    sheet.words.extend_from_slice(row);
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::skew::Skew;
 use super::{Sheet, Word};
 use crate::content::{Fill, Marks};
 use crate::geometry::{Direction, Rect};
@@ -69,10 +70,22 @@ impl Rulings {
         self.drawings.clear();
     }
 
-    pub(super) fn gather(&mut self, marks: &Marks, direction: Direction) {
+    pub(super) fn gather(&mut self, marks: &Marks, direction: Direction, skew: Option<Skew>) {
         let to_frame = direction.page_to_frame();
-        let turned = |rect: Rect| if direction == Direction::RIGHT { rect } else { to_frame.bounds(rect) };
-        for rect in marks.rules.iter().map(|&rect| turned(rect)) {
+        let turned = |rect: Rect| {
+            let rect = if direction == Direction::RIGHT { rect } else { to_frame.bounds(rect) };
+            let shift = skew.map(|skew| skew.shift_at(rect.center())).unwrap_or_default();
+            Rect::new(rect.x0 + shift.x, rect.y0 + shift.y, rect.x1 + shift.x, rect.y1 + shift.y)
+        };
+        self.drawings.extend(marks.drawings.iter().map(|&rect| turned(rect)));
+        // On a skewed page, a rule is a slanted line.
+        let is_rule = |rect: &mut Rect| {
+            let (length, breadth) = (rect.width().max(rect.height()), rect.width().min(rect.height()));
+            skew.is_some_and(|skew| {
+                (breadth - skew.slope.abs() * length).abs() < CRACK_POINTS && length > 4.0 * breadth
+            })
+        };
+        for rect in marks.rules.iter().map(|&rect| turned(rect)).chain(self.drawings.extract_if(.., is_rule)) {
             // A dot could be part of either kind of line.
             if rect.width() * 1.5 >= rect.height() {
                 self.horizontal.push(Ruling { at: rect.center().y, from: rect.x0, to: rect.x1 });
@@ -81,7 +94,6 @@ impl Rulings {
                 self.vertical.push(Ruling { at: rect.center().x, from: rect.y0, to: rect.y1 });
             }
         }
-        self.drawings.extend(marks.drawings.iter().map(|&rect| turned(rect)));
         let fills = marks.fills.iter().map(|fill| Fill { rect: turned(fill.rect), ..*fill });
         for shade in shades(fills) {
             self.shade_edges.extend([shade.y0, shade.y1].map(|at| Ruling { at, from: shade.x0, to: shade.x1 }));

@@ -27,7 +27,7 @@ impl<'a> Pen<'a> {
         }
     }
 
-    pub(super) fn words_as_displayed(&mut self, sheet: &Sheet, words: &[Word]) {
+    fn words_as_displayed(&mut self, sheet: &Sheet, words: &[Word]) {
         // Most words lie in the sheet's text as they are written, so that a whole line is one copy.
         let is_adjacent = |word: &Word, next: &Word| {
             next.text.0 == word.text.1 + 1

@@ -108,20 +108,21 @@ impl<F> Converter<F> {
             let (headers, caption) = (table.headers(), table.caption.clone());
             (Table { headers, caption, rows: Vec::new(), pages: Vec::new(), cells: None }, 0)
         });
-        let cell = |cell: &page::Cell| {
+        let cell = |(cell, value): (&page::Cell, Option<String>)| {
             let (bbox, confidence) = place(cell.bbox, page);
             Cell {
                 row: first_row + cell.row,
                 col: cell.column,
                 row_span: cell.row_span,
                 col_span: cell.column_span,
-                text: table.text[cell.text.clone()].into(),
+                text: table.text_of(cell).into(),
+                value,
                 page: page.number,
                 bbox,
                 confidence,
             }
         };
-        let cells = self.options.detail.then(|| table.cells.iter().map(cell).collect());
+        let cells = self.options.detail.then(|| table.cells.iter().zip(table.values()).map(cell).collect());
         let rows = table.body().map(|row| row.map(|text| table.text[text].into()).collect()).collect();
         self.open_table = Some((head.clone(), first_row + table.row_count));
         Table { rows, pages: vec![page.number], cells, ..head }

@@ -208,11 +208,14 @@ impl Lists {
         if self.options.detail {
             draft.cells.0.reserve(table.text.len() + 112 * table.cells.len());
             let (first_row, mut has_cells) = continued.map_or((0, false), |open| (open.row_count, open.has_cells));
-            for cell in &table.cells {
+            for (cell, value) in table.cells.iter().zip(table.values()) {
                 let json = draft.cells.separate(&mut has_cells);
                 json.raw(r#"{"row":"#).value(&(first_row + cell.row)).raw(r#","col":"#).value(&cell.column);
                 json.raw(r#","row_span":"#).value(&cell.row_span).raw(r#","col_span":"#).value(&cell.column_span);
-                json.raw(r#","text":"#).string(&table.text[cell.text.clone()]);
+                json.raw(r#","text":"#).string(table.text_of(cell));
+                if let Some(value) = value {
+                    json.raw(r#","value":"#).string(&value);
+                }
                 json.raw(r#","page":"#).value(&page.number).place(cell.bbox, page).raw("}");
             }
         }

@@ -63,6 +63,10 @@ pub struct Cell {
     pub row_span: usize,
     pub col_span: usize,
     pub text: String,
+    /// The amount as a plain decimal, with no unit or scale applied: "-1234.56" for "1.234,56-". Absent unless the
+    /// cell is one amount and its table leaves no doubt about the separators.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
     /// Counted from 1.
     pub page: usize,
     /// `[x0, y0, x1, y1]` in points from the top left of the page as displayed.

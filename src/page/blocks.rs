@@ -179,7 +179,7 @@ impl BlockWriter<'_> {
     }
 
     fn to_page(&self, bbox: Rect) -> Rect {
-        self.sheet.direction.frame_to_page().bounds(bbox)
+        self.sheet.to_page().bounds(bbox)
     }
 }
 

@@ -1,64 +1,136 @@
 //! Gives each table the title and the unit line that belong to it.
+//!
+//! ```text
+//! Consolidated Statement of Income        a title
+//! Years ended December 31, 2031 and 2030  a line between the two
+//! (in millions)                           the unit
+//! ```
 
-use super::{Block, BlockKind, Page};
-use crate::text::{Title, is_cjk, is_unit_line, title_of};
+use std::ops::Range;
 
-/// How far from its table, or from the next line of the caption, a caption may stand, in points.
+use super::{Block, BlockKind, Page, Table};
+use crate::text::{Title, ends_sentence, is_cjk, is_unit_line, title_of};
+
+/// How far from its table, or from the next line of the caption, a part of a caption may stand, in points.
 const REACH_POINTS: f32 = 30.0;
+/// The same for a title over a unit line or a period, which have shown that there is a caption.
+const LONG_REACH_POINTS: f32 = 48.0;
+/// Titles that are closer than this, in points, are one, as a company's name and its statement's are.
+const STACKED_POINTS: f32 = 14.0;
+const MOST_BLOCKS: usize = 6;
 const LONGEST_BYTES: usize = 400;
+const LONGEST_LINE_BYTES: usize = 130;
+
+/// What a block could be in a caption.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    /// "Table 3: …", which is always its top.
+    NumberedTitle,
+    Title,
+    Unit,
+    /// Any other short line, which is of the caption only under its title.
+    Line,
+}
 
 pub fn attach(page: &mut Page) {
     let mut claimed = 0;
     for index in 0..page.blocks.len() {
         let BlockKind::Table(table) = page.blocks[index].kind else { continue };
-        let mut parts = above(page, claimed..index);
+        let mut blocks = above(page, claimed..index);
         claimed = index + 1;
         // A title below is this table's, unless another table follows it.
         let next_is_table = page.blocks.get(index + 2).is_some_and(Block::is_table);
-        if let Some(below) = page.blocks.get(index + 1)
-            && parts.is_empty()
-            && !next_is_table
-            && is_near(&page.blocks[index], below)
-            && is_title(page, below)
+        if let Some(below) = page.blocks.get(index + 1).filter(|_| blocks.is_empty() && !next_is_table)
+            && gap(&page.blocks[index], below) < REACH_POINTS
+            && part(page, below) == Some(Part::NumberedTitle)
         {
-            parts.push(page.text_of(below));
-            claimed += 1;
+            (blocks, claimed) = (claimed..claimed + 1, claimed + 1);
         }
-        page.tables[table].caption = parts.into_iter().flat_map(str::lines).map(String::from).reduce(join_lines);
+        let mut lines: Vec<&str> = page.blocks[blocks].iter().flat_map(|block| page.text_of(block).lines()).collect();
+        if !lines.iter().any(|line| is_unit_line(line)) {
+            lines.extend(unit_inside(&page.tables[table]));
+        }
+        page.tables[table].caption = lines.into_iter().map(String::from).reduce(join_lines);
     }
 }
 
-/// The captions among `candidates`, which are the blocks before a table.
-fn above(page: &Page, candidates: std::ops::Range<usize>) -> Vec<&str> {
-    let mut parts: Vec<&str> = Vec::new();
-    for index in candidates.rev().take(3) {
-        let (block, text) = (&page.blocks[index], page.text_of(&page.blocks[index]));
-        if !is_near(block, &page.blocks[index + 1]) {
+/// The caption among `candidates`, which are the blocks before a table.
+fn above(page: &Page, candidates: Range<usize>) -> Range<usize> {
+    let (mut start, mut has_title, mut has_unit) = (candidates.end, false, false);
+    for index in candidates.clone().rev().take(MOST_BLOCKS) {
+        let Some(part) = part(page, &page.blocks[index]) else { break };
+        let reach = match part {
+            Part::Title if has_title && start == index + 1 => STACKED_POINTS,
+            Part::Title | Part::Unit if has_unit || part == Part::Unit || index + 1 < candidates.end => {
+                LONG_REACH_POINTS
+            }
+            _ => REACH_POINTS,
+        };
+        // Over one line of text, a title is that text's. Over a unit line, it is the table's.
+        let is_cut_off =
+            start > index + 1 && !has_unit && part == Part::Title && !names_a_period(page, index + 1..start);
+        if gap(&page.blocks[index], &page.blocks[index + 1]) > reach || is_cut_off || has_title && part == Part::Line {
             break;
         }
-        let numbered = is_title(page, block);
-        let has_title = parts.iter().any(|part| !is_unit_line(part));
-        if !(numbered || !has_title && (is_unit_line(text) || block.kind == BlockKind::Title)) {
-            break;
-        }
-        parts.insert(0, text);
-        if numbered {
+        has_title |= part == Part::Title;
+        has_unit |= part == Part::Unit;
+        start = if part == Part::Line { start } else { index };
+        if part == Part::NumberedTitle {
             break;
         }
     }
-    parts
+    start..candidates.end
 }
 
-fn is_title(page: &Page, block: &Block) -> bool {
+/// Whether each of `blocks` is in brackets or has a number, as "(Unaudited)" and "As of June 30, 2031" do.
+fn names_a_period(page: &Page, blocks: Range<usize>) -> bool {
+    page.blocks[blocks].iter().all(|block| page.text_of(block).contains(|c: char| c == '(' || c.is_ascii_digit()))
+}
+
+fn part(page: &Page, block: &Block) -> Option<Part> {
     let text = page.text_of(block);
+    if text.len() > LONGEST_BYTES || !matches!(block.kind, BlockKind::Title | BlockKind::Paragraph | BlockKind::Header)
+    {
+        return None;
+    }
     // "Table 3 shows ..." is a sentence about a table.
-    let is_sentence = text.split(' ').nth(2).is_some_and(|word| word.starts_with(char::is_lowercase));
-    text.len() <= LONGEST_BYTES && title_of(text) == Some(Title::Table) && !is_sentence
+    let is_about_a_table = text.split(' ').nth(2).is_some_and(|word| word.starts_with(char::is_lowercase));
+    if title_of(text) == Some(Title::Table) && !is_about_a_table {
+        return Some(Part::NumberedTitle);
+    }
+    let is_sentence = ends_sentence(text) && (text.split(' ').count() > 6 || text.ends_with(['。', '：']));
+    if is_sentence || text.lines().any(|line| line.len() > LONGEST_LINE_BYTES) {
+        return None;
+    }
+    let is_in_capitals = text.lines().any(is_capitalised);
+    if block.kind == BlockKind::Title && !is_unit_line(text.lines().next()?) || is_in_capitals && !text.starts_with('(')
+    {
+        Some(Part::Title)
+    } else if text.lines().any(is_unit_line) {
+        Some(Part::Unit)
+    } else {
+        (block.kind != BlockKind::Header).then_some(Part::Line)
+    }
 }
 
-fn is_near(upper: &Block, lower: &Block) -> bool {
-    let is_text = |block: &Block| !matches!(block.kind, BlockKind::Header | BlockKind::Footer | BlockKind::Watermark);
-    is_text(upper) && is_text(lower) && upper.bbox.intersection(lower.bbox).height() > -REACH_POINTS
+/// Whether each longer word of `line` begins with a capital, as in a title that is neither bold nor large.
+fn is_capitalised(line: &str) -> bool {
+    let mut words = line.split(' ').filter(|word| word.len() > 3);
+    words.clone().count() > 2 && !line.contains(':') && words.all(|word| word.starts_with(char::is_uppercase))
+}
+
+/// The unit line that a table has among its headings, or as its first row.
+fn unit_inside(table: &Table) -> Option<&str> {
+    let top = table.cells.iter().take_while(|cell| cell.row < table.header_rows || cell.row == table.header_rows);
+    let is_for_all = |cell: &&super::Cell| {
+        cell.column == 0 || cell.column_span + 1 >= table.column_count || table.text_of(cell).starts_with('(')
+    };
+    top.filter(is_for_all).map(|cell| table.text_of(cell)).find(|text| is_unit_line(text))
+}
+
+/// The white space between two blocks, one above the other.
+fn gap(upper: &Block, lower: &Block) -> f32 {
+    -upper.bbox.intersection(lower.bbox).height()
 }
 
 fn join_lines(mut text: String, line: String) -> String {

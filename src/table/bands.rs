@@ -1,96 +1,93 @@
-//! Finds what divides a draft's lines: rules, and the edges of shading.
-//!
-//! The lines between two dividers are a *band*. A band may be one row with wrapped cells, or many rows.
+//! Whether dividers part a table's rows. The lines between two dividers are a *band*, which may be one row with
+//! wrapped cells or many rows.
 
-use super::draft::{Draft, Fragment, Line, passing};
-use super::wrapping::reads_on;
-use crate::layout::across;
+use super::draft::{Draft, Line};
+use super::fragment::Fragment;
+use super::wrapping::{ends_figure, reads_on};
 use crate::text::is_cjk;
 
-/// Fills [`Line::dividers`] and [`Draft::rows_are_divided`].
-pub fn assign(draft: &mut Draft) {
-    let bounds = draft.bounds;
-    let mut edges = passing(&draft.sheet.rulings.shade_edges, bounds.y0..bounds.y1, bounds.x0..bounds.x1);
-    // A highlight behind a few words divides nothing, and neither does shading where rules do the work.
-    let well_ruled = draft.boxed && draft.rules.len() > 4;
-    edges.retain(|edge| !well_ruled && edge.overlap(bounds.x0, bounds.x1) > 0.5 * bounds.width());
-    for index in 1..draft.lines.len() {
-        let between = draft.lines[index - 1].middle()..draft.lines[index].middle();
-        draft.lines[index].dividers = [across(&draft.rules, between.clone()), across(&edges, between)].concat();
+pub struct Bands {
+    /// Whether, as a rule, a divider follows each row.
+    pub part_rows: bool,
+    /// For each line, whether its band is one row.
+    is_one_row: Vec<bool>,
+}
+
+impl Bands {
+    pub fn of(draft: &Draft) -> Self {
+        let (mut single, mut multiple, mut tallest) = (0, 0, 0);
+        let mut is_one_row = Vec::with_capacity(draft.lines.len());
+        for band in draft.lines.chunk_by(|_, next| next.dividers.is_empty()) {
+            let has_several = band.len() > 1
+                && (stacks_values(draft, band) || stacks_records(draft, band) || holds_header(draft, band));
+            *if has_several { &mut multiple } else { &mut single } += 1;
+            tallest = tallest.max(band.iter().filter(|line| line.is_labelled()).count());
+            is_one_row.extend(band.iter().map(|_| !has_several));
+        }
+        // With a rule under the header and no other, the body is not one row.
+        let (tallest_row, fewest_rows) = if draft.graphics.boxed { (3, 2) } else { (1, 3) };
+        let is_one_body = single + multiple <= 3 && tallest > tallest_row;
+        let part_rows = (!is_one_body && single >= fewest_rows.max(3 * multiple))
+            || (single + multiple == 1 && has_upright_label(draft));
+        Self { part_rows, is_one_row }
     }
 
-    let (mut single, mut multiple, mut tallest) = (0, 0, 0);
-    for band in bands(&draft.lines) {
-        *if holds_several_rows(draft, band) { &mut multiple } else { &mut single } += 1;
-        tallest = tallest.max(band.iter().filter(|line| line.label().is_some() && line.fragments.len() > 1).count());
+    /// Whether dividers say that `line` is of the same row as the line above it.
+    pub fn binds(&self, line: &Line) -> bool {
+        self.part_rows && self.is_one_row[line.number] && line.dividers.is_empty()
     }
-    // With a rule under the header and no other, the body is not one row.
-    let (tallest_row, fewest_rows) = if draft.boxed { (3, 2) } else { (1, 3) };
-    let is_one_body = single + multiple <= 3 && tallest > tallest_row;
-    draft.rows_are_divided = (!is_one_body && single >= fewest_rows.max(3 * multiple))
-        || (single + multiple == 1 && has_upright_label(draft));
 }
 
 /// Whether the first column is one Chinese label that is written downwards, a character to a line.
 fn has_upright_label(draft: &Draft) -> bool {
     let mut labels = draft.lines.iter().filter_map(Line::label);
-    draft.boxed && labels.clone().count() > 2 && labels.all(|label| draft.first_word(label).parse().is_ok_and(is_cjk))
+    draft.graphics.boxed
+        && labels.clone().count() > 2
+        && labels.all(|label| label.first_word().parse().is_ok_and(is_cjk))
 }
 
-pub fn bands(lines: &[Line]) -> impl Iterator<Item = &[Line]> {
-    lines.chunk_by(|_, next| next.dividers.is_empty())
-}
-
-/// Whether `band` has lines that cannot be the same row.
-pub fn holds_several_rows(draft: &Draft, band: &[Line]) -> bool {
-    band.len() > 1 && (stacks_values(draft, band) || stacks_records(draft, band))
+/// Whether the table's first band has a row under its headings, as it has above the first stripe of shading.
+fn holds_header(draft: &Draft, band: &[Line]) -> bool {
+    let is_headed =
+        |value: &Fragment| band[0].in_column(value.columns.start).is_some_and(|heading| !heading.kind.is_quantity());
+    band[0].number == 0
+        && band[1..].iter().any(|line| {
+            line.has_values && draft.values(line).all(is_headed) && draft.values(line).any(Fragment::is_money)
+        })
 }
 
 /// Whether each line fills the same columns, and was painted whole before the next. Wrapped cells end raggedly.
 fn stacks_records(draft: &Draft, band: &[Line]) -> bool {
-    let records: Vec<&Line> = band.iter().filter(|line| line.fragments.len() > 1).collect();
-    let painted = |fragment: &Fragment| draft.words(fragment)[0].painted();
+    let records: Vec<&Line> = band.iter().filter(|line| line.is_full()).collect();
     let follows = |pair: &&[&Line]| {
-        let pairs = pair[0]
-            .fragments
-            .iter()
-            .rev()
-            .zip(pair[1].fragments.iter().rev())
-            .take_while(|(a, b)| a.columns == b.columns);
-        let longest = pair[0].fragments.len().max(pair[1].fragments.len());
-        let (count, wraps) = pairs.clone().fold((0, 0), |(count, wraps), (a, b)| {
-            (count + 1, wraps + usize::from(reads_on(draft, a, b) || draft.is_one_number(a, b)))
-        });
-        let by_lines =
-            pairs.clone().next().zip(pairs.last()).is_some_and(|(last, first)| painted(last.0) < painted(first.1));
-        count >= 2.max(longest - 1) && count + 2 >= draft.columns.len() && wraps * 2 < count && by_lines
+        let (upper, lower) = (pair[0].fragments, pair[1].fragments);
+        let pairs = upper.iter().rev().zip(lower.iter().rev()).take_while(|(a, b)| a.columns == b.columns);
+        let count = pairs.clone().count();
+        let wraps = || pairs.clone().filter(|(a, b)| reads_on(draft, a, b) || ends_figure(draft, a, b)).count();
+        count >= 2.max(upper.len().max(lower.len()) - 1)
+            && count + 2 >= draft.columns.len()
+            && upper[upper.len() - 1].painted() < lower[lower.len() - count].painted()
+            && wraps() * 2 < count
     };
-    records.len() > 1
-        && records.windows(2).filter(follows).count() * 4 >= (records.len() - 1) * 3
-        && !std::ptr::eq(&band[0], &draft.lines[0])
+    band[0].number > 0 && records.len() > 1 && records.windows(2).filter(follows).count() * 4 >= (records.len() - 1) * 3
 }
 
 /// Whether several lines have figures of their own.
 fn stacks_values(draft: &Draft, band: &[Line]) -> bool {
-    let mut records = band.iter().filter(|line| draft.has_values(line));
-    let Some(mut above) = records.next() else { return false };
-    let (mut labelled, mut unlabelled) = (0, 0);
-    for line in records {
-        let stacked = line.fragments.iter().filter(|fragment| draft.is_value(fragment)).filter(|fragment| {
-            let over = above.fragments.partition_point(|over| over.columns.start < fragment.columns.start);
-            above.fragments.get(over).is_some_and(|over| {
-                over.columns == fragment.columns
-                    && over.kind.is_figure()
-                    && !draft.is_one_number(over, fragment)
-                    && (!draft.first_word(fragment).starts_with(['(', '[', '（'])
-                        || line.label().is_some() && above.label().is_some())
+    let records = band.iter().filter(|line| line.has_values);
+    let mut unlabelled = 0;
+    records.clone().zip(records.skip(1)).any(|(above, line)| {
+        let are_labelled = above.label().is_some() && line.label().is_some();
+        let is_stacked = |value: &&Fragment| {
+            let is_aside = value.first_word().starts_with(['(', '[', '（']) && !are_labelled;
+            above.in_column(value.columns.start).is_some_and(|over| {
+                over.columns == value.columns && over.kind.is_figure() && !is_aside && !ends_figure(draft, over, value)
             })
-        });
-        let stacked = stacked.count();
-        let both_labelled = !draft.is_value(&line.fragments[0]) && !draft.is_value(&above.fragments[0]);
-        labelled += usize::from(stacked > 0 && both_labelled);
-        unlabelled += usize::from(stacked > 1 || (stacked > 0 && !draft.boxed));
-        above = line;
-    }
-    labelled > 0 || unlabelled > usize::from(draft.boxed)
+        };
+        let stacked = draft.values(line).filter(is_stacked).take(2).count();
+        let are_named = !draft.is_value(&line.fragments[0]) && !draft.is_value(&above.fragments[0]);
+        // A ruled cell may well hold two numbers.
+        unlabelled += usize::from(stacked > usize::from(draft.graphics.boxed));
+        (stacked > 0 && are_named) || unlabelled > usize::from(draft.graphics.boxed)
+    })
 }

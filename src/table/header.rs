@@ -1,155 +1,169 @@
-//! Finds where a draft's header ends.
+//! Finds where a table's header ends.
 
-use super::draft::{Draft, Fragment, Line};
+use super::bands::Bands;
+use super::draft::{Draft, Line};
+use super::fragment::Fragment;
+use super::rows::STAGGERED;
+use super::weights::header as w;
+use crate::evidence::weigh;
 use crate::text::Kind;
 
 /// No header has more lines than this.
 const MOST_LINES: usize = 12;
+/// More words than this on one line are a sentence, and no heading.
+const MOST_WORDS: usize = 9;
+/// How many lines below the header show what the body looks like.
+const SAMPLE_LINES: usize = 8;
 
-/// Fills [`Draft::header_lines`] and [`Draft::header_is_distinct`].
-pub fn measure(draft: &mut Draft) {
-    if draft.lines.len() < 2 {
-        return;
-    }
-    let lines = &draft.lines[..draft.lines.len().min(MOST_LINES + 1)];
-    let first_data = lines.iter().position(|line| is_data(draft, line));
-    let count = match (ruled_off(draft, lines), first_data) {
-        (Some(ruled), Some(data)) if data < ruled => {
-            if figures_head_columns(draft, data, ruled) {
-                ruled
-            } else {
-                before_data(draft, data)
-            }
-        }
-        (Some(ruled), _) => with_lower_levels(draft, ruled, first_data),
-        (None, Some(data)) => before_data(draft, data),
-        (None, None) if draft.rows_are_divided && draft.lines.iter().all(|line| line.dividers.is_empty()) => 0,
-        (None, None) => first_row(draft),
-    };
-    draft.header_lines = if is_form(draft, count) { 0 } else { count };
-    let (header, body) = draft.lines.split_at(draft.header_lines);
-    let names_figures = |heading: &Fragment| draft.columns[heading.columns.start].numeric && !heading.kind.is_figure();
-    let has_words_over_figures = header.iter().flat_map(|line| &line.fragments).any(names_figures)
-        && body.iter().any(|line| draft.has_values(line));
-    draft.header_is_distinct = has_words_over_figures || is_set_apart(draft, draft.header_lines);
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Header {
+    /// How many of the first lines it has.
+    pub lines: usize,
+    /// Whether type, shading or content sets it apart, so that it cannot be a row like the others.
+    pub is_distinct: bool,
 }
 
-/// Whether `line` has amounts, or years down a column of years.
-fn is_data(draft: &Draft, line: &Line) -> bool {
-    let values = || line.fragments.iter().filter(|fragment| draft.is_value(fragment));
-    let amounts = values().filter(|fragment| fragment.kind != Kind::Year).count();
-    let words_over_figures = line
-        .fragments
-        .iter()
-        .filter(|f| !f.kind.is_figure() && f.columns.start > 0 && draft.columns[f.columns.start].numeric);
-    amounts > 0 && amounts + 1 > words_over_figures.count() && amounts * 2 >= values().count()
+/// The header whose lines and end have the best score. No header at all scores zero.
+pub fn find(draft: &Draft, bands: &Bands) -> Header {
+    let lines = &draft.lines;
+    let (mut best, mut best_score, mut sum) = (Header::default(), 0.0, 0.0);
+    let (mut is_distinct, mut is_in_a_row) = (false, false);
+    for (index, line) in lines.iter().enumerate().take(MOST_LINES) {
+        let (above, below) = (&lines[..index], &lines[index + 1..]);
+        let stands_out = stands_out(draft, line, below);
+        let names_figures = names_figures(draft, line) && below.iter().any(|line| line.has_values);
+        let is_as_fine = |above: &Line| above.is_full() && above.fragments.len() * 2 > line.fragments.len();
+        is_in_a_row |=
+            line.is_labelled() && !line.is_bold() && is_ruled_off(draft, line) && above.iter().any(is_as_fine);
+        sum += score_line(draft, line, above, stands_out, names_figures) + weigh([(is_in_a_row, w::IN_A_ROW)]);
+        is_distinct |= stands_out && line.is_full() || names_figures;
+        let end = match below.first() {
+            Some(next) => score_end(draft, bands, line, next),
+            // A header may be all that its page has room for.
+            None if is_distinct => 0.0,
+            None => break,
+        };
+        if sum + end > best_score {
+            (best, best_score) = (Header { lines: index + 1, is_distinct }, sum + end);
+        }
+        if sum < best_score - 4.0 * w::RULED_OFF {
+            break;
+        }
+    }
+    best
+}
+
+fn score_line(draft: &Draft, line: &Line, above: &[Line], stands_out: bool, names_figures: bool) -> f32 {
+    let is_first = above.is_empty();
+    let follows_data = above.iter().any(|line| draft.values(line).any(Fragment::is_money));
+    let amounts = draft.values(line).filter(|value| value.kind.is_quantity()).count();
+    let periods = draft.values(line).filter(|value| matches!(value.kind, Kind::Year | Kind::Date)).count();
+    let words = line.fragments.iter().filter(|fragment| is_word_over_figures(draft, fragment)).count();
+    let has_amounts = amounts > 0 && amounts >= words && amounts >= periods;
+    let widest_above = above.iter().map(|line| line.fragments.len()).max().unwrap_or(0);
+    let spans_above = above.iter().flat_map(|line| line.fragments).any(|fragment| fragment.columns.len() > 1);
+    let is_form = !draft.has_numeric_column()
+        && line.is_labelled()
+        && (line.fragments[0].ends_in_colon() || draft.columns.len() == 2);
+    let is_note = line.fragments.len() == 1 && !line.is_bold() && line.fragments[0].words.len() > 5;
+    let is_over_figures = line.fragments.iter().any(|fragment| draft.columns[fragment.columns.end - 1].numeric);
+    let is_over_amounts = |period: &Fragment| {
+        let below = draft.lines[line.number + 1..].iter().take(SAMPLE_LINES);
+        below.filter_map(|line| line.in_column(period.columns.start)).any(|cell| cell.kind.is_quantity())
+    };
+    weigh([
+        (true, w::LINE),
+        (line.is_full() && widest_above < 2, w::FIRST),
+        (names_figures && !has_amounts && !follows_data, w::WORDS_OVER_FIGURES),
+        (periods > 0 && !has_amounts && !names_figures && draft.values(line).all(is_over_amounts), w::PERIODS),
+        (stands_out && !line.is_only_a_label(), w::STANDS_OUT),
+        (
+            !is_first
+                && line.fragments.len() > widest_above + usize::from(!spans_above)
+                && widest_above > 0
+                && (line.is_bold() && !has_amounts || spans_above && line.label().is_none()),
+            w::FINER,
+        ),
+        (line.label().is_none() && !follows_data && (is_over_figures || is_first && line.is_full()), w::UNLABELLED),
+        (has_amounts, w::AMOUNTS),
+        (has_amounts && draft.values(line).any(Fragment::is_money), w::MONEY),
+        (
+            has_amounts
+                && above.iter().any(|above| above.is_labelled() && above.fragments.len() >= line.fragments.len()),
+            w::UNDER_FULL_HEADINGS,
+        ),
+        (line.is_only_a_label(), w::ONLY_A_LABEL),
+        (
+            line.is_labelled()
+                && !stands_out
+                && above.iter().filter(|line| line.is_labelled()).count() > usize::from(names_figures),
+            w::ANOTHER_LABEL,
+        ),
+        (is_first && is_form, w::FORM),
+        (
+            is_note
+                && above.iter().any(Line::is_bold)
+                && line.fragments[0].columns.len() > 1
+                && widest_above + 1 >= draft.columns.len(),
+            w::NOTE,
+        ),
+        (is_ruled_off(draft, line), w::RULE_INSIDE),
+    ])
+}
+
+fn score_end(draft: &Draft, bands: &Bands, line: &Line, next: &Line) -> f32 {
+    let is_staggered = next.baseline - line.baseline < STAGGERED * next.size && next.dividers.is_empty();
+    let is_early = next.number * 3 <= draft.lines.len() * 2 || next.has_values;
+    weigh([
+        (!bands.part_rows && is_early && is_ruled_off(draft, next), w::RULED_OFF),
+        (
+            is_staggered
+                || bands.part_rows && !is_ruled_off(draft, next) && (bands.binds(next) || draft.graphics.boxed),
+            w::INSIDE_ROW,
+        ),
+    ])
+}
+
+fn is_word_over_figures(draft: &Draft, fragment: &Fragment) -> bool {
+    fragment.kind == Kind::Text && fragment.columns.start > 0 && draft.columns[fragment.columns.end - 1].numeric
+}
+
+/// Whether `line` has headings over columns of figures.
+fn names_figures(draft: &Draft, line: &Line) -> bool {
+    line.fragments.iter().any(|fragment| is_word_over_figures(draft, fragment) && fragment.words.len() <= MOST_WORDS)
 }
 
 /// Whether a divider runs above `line` in all columns, the first aside.
 fn is_ruled_off(draft: &Draft, line: &Line) -> bool {
-    let divided = |index: usize| line.is_divided_at(draft.columns[index].center());
+    let is_divided = |index: usize| line.is_divided_at(draft.columns[index].center());
     !line.dividers.is_empty()
-        && (1..draft.columns.len()).all(divided)
-        && (divided(0) || !draft.boxed && line.label().is_some() && line.is_only_a_label())
+        && (1..draft.columns.len()).all(is_divided)
+        && (is_divided(0) || !draft.graphics.boxed && line.is_only_a_label())
 }
 
-/// The number of lines above the first divider that crosses the table, if that could be the end of a header.
-fn ruled_off(draft: &Draft, lines: &[Line]) -> Option<usize> {
-    let count = lines.iter().position(|line| is_ruled_off(draft, line))?;
-    let full = lines[..count].iter().filter(|line| line.label().is_some() && line.fragments.len() > 1).count();
-    let data_begins_here = lines.iter().position(|line| is_data(draft, line)) == Some(count);
-    let is_short = full <= 3 && count * 3 <= draft.lines.len() * 2;
-    (draft.rows_are_divided || data_begins_here || is_short).then_some(count)
-}
-
-/// Whether the figures of the line `data`, above the first rule, are headings, such as sizes or percentiles.
-fn figures_head_columns(draft: &Draft, data: usize, ruled: usize) -> bool {
-    let line = &draft.lines[data];
-    if ruled > 4 || draft.lines[data + 1..ruled].iter().any(|line| is_data(draft, line)) {
-        return false;
-    }
-    let has_cents =
-        |word: &str| word.len() > 3 && word.bytes().rev().nth(2).is_some_and(|byte| matches!(byte, b'.' | b','));
-    let values = line.fragments.iter().filter(|f| draft.is_value(f)).map(|f| draft.first_word(f));
-    let is_money = values.clone().any(|word| has_cents(word) || word.contains(','));
-    let is_entry = values.clone().all(has_cents) && values.clone().any(|word| word.len() > 5);
-    let has_own_header = draft.lines[..data]
-        .iter()
-        .any(|above| above.fragments.len() >= line.fragments.len() && above.label().is_some());
-    if !line.is_bold() && (is_entry || has_own_header && (is_money || line.label().is_some())) {
-        return false;
-    }
-    is_set_apart(draft, ruled)
-        || draft.lines[ruled - 1].label().is_none() && (ruled > 1 || line.fragments[0].kind.is_figure())
-        || !draft.rows_are_divided && !is_money && !has_own_header && draft.lines.len() > ruled + 1
-}
-
-/// A header whose last line spans columns goes on below its rule.
-fn with_lower_levels(draft: &Draft, mut count: usize, first_data: Option<usize>) -> usize {
-    let limit = first_data.unwrap_or(MOST_LINES).min(draft.lines.len() - 1);
-    while let Some(next) = (count + 1..=limit).find(|&index| is_ruled_off(draft, &draft.lines[index])) {
-        let filled = |lines: &[Line]| {
-            let mut columns: Vec<usize> =
-                lines.iter().flat_map(|line| &line.fragments).map(|f| f.columns.start).collect();
-            columns.sort_unstable();
-            columns.dedup();
-            columns.len()
-        };
-        let (above, below) = (filled(&draft.lines[..count]), filled(&draft.lines[count..next]));
-        let spans = draft.lines[..count].iter().flat_map(|line| &line.fragments).any(|f| f.columns.len() > 1);
-        let is_finer = below > above + usize::from(!spans)
-            || (first_data.is_some() && below > 1 && below >= above && draft.lines[count].label().is_none());
-        if !is_finer || (first_data.is_none() && !draft.lines[count].is_bold() && above > 1) {
-            break;
-        }
-        count = next;
-    }
-    count
-}
-
-/// The lines above the first with data, less the section headings and wrapped labels just above it.
-fn before_data(draft: &Draft, data: usize) -> usize {
-    let lines = &draft.lines[..data];
-    let over_figures = |line: &Line| {
-        line.fragments
-            .iter()
-            .any(|f| f.columns.end > 1 && draft.columns[f.columns.end - 1].numeric && f.columns.start > 0)
-    };
-    let count = lines.iter().rposition(over_figures).map_or(0, |last| last + 1);
-    let labelled = lines[..count].iter().filter(|line| line.label().is_some() && line.fragments.len() > 1).count();
-    if labelled > 2 && !is_set_apart(draft, count) { first_row(draft) } else { count }
-}
-
-/// The header of a table of words with no rule to go by: its bold lines, or else its first.
-fn first_row(draft: &Draft) -> usize {
-    let bold = draft.lines.iter().take_while(|line| line.is_bold()).count();
-    if (1..=4).contains(&bold) && bold < draft.lines.len() {
-        bold
-    } else {
-        usize::from(draft.lines[0].fragments.len() > 1 && draft.lines.len() > 1)
-    }
-}
-
-/// Whether the first `count` lines are bold or shaded, and the body mostly is not.
-fn is_set_apart(draft: &Draft, count: usize) -> bool {
-    let stands_out = |line: &Line, test: &dyn Fn(&Line) -> bool| {
-        let body = &draft.lines[count..draft.lines.len().min(count + 8)];
-        test(line) && body.iter().filter(|line| test(line)).count() * 3 <= body.len()
-    };
+/// Whether `line` is bold or shaded, and the last of the next lines mostly are not.
+fn stands_out(draft: &Draft, line: &Line, below: &[Line]) -> bool {
     let is_shaded = |line: &Line| {
         let spot = line.fragments[line.fragments.len() - 1].place.bbox().center();
-        draft.shades.iter().any(|shade| shade.contains(spot))
+        draft.graphics.shades.iter().any(|shade| shade.contains(spot))
     };
-    let fullest = draft.lines[..count].iter().max_by_key(|line| line.fragments.len());
-    fullest.is_some_and(|line| stands_out(line, &Line::is_bold) || stands_out(line, &is_shaded))
-}
-
-/// Whether the table pairs names with values, so that its first row is like any other.
-fn is_form(draft: &Draft, count: usize) -> bool {
-    let Some(label) = draft.lines[0].label().filter(|_| count > 0) else { return false };
-    let names_a_value = draft.last_word(label).ends_with([':', '：']) && draft.lines[0].fragments.len() > 1;
-    let plain_pairs = draft.columns.len() == 2
-        && !draft.columns[1].numeric
-        && (draft.rows_are_divided || draft.lines[count].dividers.is_empty());
-    (names_a_value && !draft.columns.iter().any(|column| column.numeric) || plain_pairs) && !is_set_apart(draft, count)
+    let is_apart = |test: &dyn Fn(&Line) -> bool| {
+        let above = &draft.lines[..line.number];
+        let body = below.iter().skip_while(|line| test(line) && !line.has_values).take(SAMPLE_LINES);
+        test(line)
+            && above.iter().all(|line| test(line) || !line.is_labelled())
+            && match body.clone().count() {
+                // A header that is all there is has one line with a heading for every column.
+                0 => {
+                    draft
+                        .lines
+                        .iter()
+                        .filter(|line| line.fragments.len() >= draft.columns.len() || !line.dividers.is_empty())
+                        .count()
+                        <= 1
+                }
+                count => body.filter(|line| test(line)).count() * 3 <= count,
+            }
+    };
+    is_apart(&|line| line.is_bold()) || is_apart(&is_shaded)
 }

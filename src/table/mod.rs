@@ -1,134 +1,169 @@
 //! Rules and words to cells.
 //!
-//! Two searches propose regions: [`lattice`] where rules cross, and [`alignment`] where phrases line up. Each
-//! region then takes the same path, on which rules, shading, white space and wording are all evidence for one
-//! grid: a [`Draft`] of its text gets [`columns`], a [`header`], [`rows`] and [`spans`]. It is kept if it is
-//! [`plausible`] as a table, and its [`cells`] are written.
+//! Two searches propose a [`region`]: where rules cross, and where phrases line up. Each region then takes the same
+//! steps, and each step returns what it found:
+//!
+//! ```text
+//! Date    Item        Amount     a fragment is one line of one cell; `columns` gives it its column
+//! ──────────────────────────     a divider is a rule or an edge of shading; `header` ends here
+//! 1 Mar   Rent for     12.50  ╮
+//!         the annex           ╯  `rows` makes one row of these two lines
+//! 2 Mar   Water         7.25     the lines between two dividers are a band
+//! ```
+//!
+//! If the [`verdict`] is that it is a table, [`spans`] merges slots and [`cells`] writes them. Wherever there is a
+//! choice, named signs are added up, with the [`weights`] of one table.
 //!
 //! Distances are in ems of the text at hand unless a name says otherwise.
 
-mod alignment;
 mod bands;
 mod cells;
-mod channels;
 mod charts;
+mod clashes;
 mod columns;
+mod continuation;
 mod draft;
+mod fragment;
+mod graphics;
 mod grid;
 mod header;
-mod lattice;
 mod lookalikes;
 mod model;
-mod plausible;
+mod painting;
+mod region;
 mod rows;
-mod seams;
 mod spans;
-mod sweeps;
 mod tracks;
+mod turned;
+mod verdict;
+mod weights;
 mod widening;
 mod wrapping;
 
+use bands::Bands;
+pub use continuation::{Ending, Surroundings};
 use draft::Draft;
+use fragment::Fragment;
+use graphics::Graphics;
 pub use model::{Cell, Table};
-use plausible::Verdict;
+use painting::Passes;
+use region::Region;
+use turned::Turned;
+use verdict::Verdict;
 
 use crate::Result;
 use crate::geometry::Rect;
-use crate::layout::{Item, Phrase, Sheet};
+use crate::layout::{Item, Sheet};
 use crate::limits::{CELLS, COLUMNS, TABLE_REGIONS};
-
-/// The end of a table on the page before has fewer rows of text than this above it.
-const REMNANT_ROWS: usize = 8;
 
 /// A table, and where it stands among the lines of its sheet.
 pub struct Found {
     pub table: Table,
     pub item: Item,
-}
-
-/// Part of a sheet that may be a table.
-struct Region {
-    bounds: Rect,
-    /// Indices into [`Sheet::phrases`].
+    /// Its phrases, as indices into those of the sheet.
     phrases: Vec<usize>,
-    /// Whether crossing rules mark it out.
-    boxed: bool,
+    turned: Vec<Turned>,
 }
 
 /// Appends the tables of `sheet` to `found`, and marks their phrases as taken. Cells may hold turned text, which
 /// is taken from the `others`.
 pub fn find(sheet: &mut Sheet, others: &mut [Sheet], found: &mut Vec<Found>) -> Result<()> {
-    let lattices = lattice::regions(sheet)?;
-    read_all(sheet, others, lattices, found)?;
-    read_all(sheet, others, alignment::regions(sheet), found)
+    let is_taken = sheet.phrases.iter().map(|phrase| phrase.taken).collect();
+    let outcome = Search { sheet, others, is_taken, found }.run();
+    for Found { phrases, turned, .. } in found.iter() {
+        phrases.iter().for_each(|&index| sheet.phrases[index].taken = true);
+        turned.iter().for_each(|turned| others[turned.sheet].phrases[turned.phrase].taken = true);
+    }
+    outcome
 }
 
-fn read_all(sheet: &mut Sheet, others: &mut [Sheet], regions: Vec<Region>, found: &mut Vec<Found>) -> Result<()> {
-    TABLE_REGIONS.check(regions.len())?;
-    regions.into_iter().try_for_each(|region| read(sheet, others, region, found))
+struct Search<'s> {
+    sheet: &'s Sheet,
+    others: &'s [Sheet],
+    /// For each phrase of the sheet, whether something has it already.
+    is_taken: Vec<bool>,
+    found: &'s mut Vec<Found>,
 }
 
-fn read(sheet: &mut Sheet, others: &mut [Sheet], mut region: Region, found: &mut Vec<Found>) -> Result<()> {
-    region.phrases.retain(|&index| !sheet.phrases[index].taken);
-    let turned = turned_phrases(sheet, others, region.bounds);
-    if region.phrases.len() < 2.max(turned.len()) {
-        return Ok(());
+impl Search<'_> {
+    fn run(&mut self) -> Result<()> {
+        region::ruled(self.sheet)?.into_iter().try_for_each(|region| self.add(region))?;
+        let regions = region::aligned(self.sheet, &self.is_taken);
+        TABLE_REGIONS.check(regions.len())?;
+        regions.into_iter().try_for_each(|region| self.add(region))
     }
-    let adopted: Vec<Phrase> = turned
-        .iter()
-        .map(|&(other, index, bbox)| sheet.adopt(&others[other], &others[other].phrases[index], bbox))
-        .collect();
-    let own = || region.phrases.iter().map(|&index| &sheet.phrases[index]);
 
-    let mut draft = Draft::new(sheet, own().chain(&adopted), &region);
-    draft.ignore_rules_of(found);
-    seams::open(&mut draft);
-    columns::assign(&mut draft);
-    if draft.columns.len() < 2 {
-        return Ok(());
-    }
-    COLUMNS.check(draft.columns.len())?;
-    let earlier_cells: usize = found.iter().map(|found| found.table.cells.len()).sum();
-    CELLS.check(earlier_cells + draft.lines.len() * draft.columns.len())?;
-    bands::assign(&mut draft);
-    header::measure(&mut draft);
-    sweeps::assign(&mut draft);
-    rows::assign(&mut draft);
-    let verdict = plausible::judge(&draft);
-    let is_first = rows_above(sheet, region.bounds) < REMNANT_ROWS
-        && found.iter().all(|earlier| earlier.item.bbox.y0 >= region.bounds.y0);
-    if verdict == Verdict::Text || (verdict == Verdict::Remnant && !is_first) {
-        return Ok(());
-    }
-    widening::apply(&mut draft);
-    let grid = spans::merge(&draft);
-    let Some(mut table) = cells::write(&draft, &grid) else { return Ok(()) };
-    table.is_remnant = verdict == Verdict::Remnant || table.row_count == 1;
-
-    let first = &sheet.phrases[region.phrases[0]];
-    let painted = own().map(|phrase| phrase.painted.start).min().unwrap_or(0);
-    found.push(Found { table, item: Item { bbox: region.bounds, painted, zone: first.zone } });
-    region.phrases.iter().for_each(|&index| sheet.phrases[index].taken = true);
-    turned.iter().for_each(|&(other, index, _)| others[other].phrases[index].taken = true);
-    Ok(())
-}
-
-/// The phrases of other sheets that stand in `bounds`: the sheet, the phrase, and its box in the frame of `sheet`.
-fn turned_phrases(sheet: &Sheet, others: &[Sheet], bounds: Rect) -> Vec<(usize, usize, Rect)> {
-    let mut turned = Vec::new();
-    for (number, other) in others.iter().enumerate() {
-        let inwards = other.direction.frame_to_page().then(sheet.direction.page_to_frame());
-        let outwards = sheet.direction.frame_to_page().then(other.direction.page_to_frame());
-        for index in other.phrases_in(outwards.bounds(bounds)) {
-            let bbox = inwards.bounds(other.phrases[index].place.bbox());
-            if !other.phrases[index].taken && bounds.contains(bbox.center()) {
-                turned.push((number, index, bbox));
-            }
+    fn add(&mut self, mut region: Region) -> Result<()> {
+        let mut turned = turned::gather(self.sheet, self.others, &mut region);
+        turned.retain(|own| self.found.iter().all(|earlier| !earlier.turned.contains(own)));
+        region.phrases.retain(|&index| !self.is_taken[index]);
+        if region.phrases.len() < 2.max(turned.len()) {
+            return Ok(());
         }
-    }
-    turned
-}
+        // A table in a cell is read as that cell's text.
+        let is_nested: Vec<bool> = self.found.iter().map(|inner| self.is_in_a_cell(inner, &region)).collect();
+        for (inner, _) in self.found.iter().zip(&is_nested).filter(|&(_, &is_nested)| is_nested) {
+            region.details.extend(&inner.phrases);
+            region.phrases.extend(&inner.phrases);
+        }
+        region.details.sort_unstable();
+        let is_wanted = |table: &Table| !table.is_remnant || region.is_at_an_edge(self.sheet);
+        let Some(table) = self.read(&region, &turned)?.filter(is_wanted) else { return Ok(()) };
 
-fn rows_above(sheet: &Sheet, bounds: Rect) -> usize {
-    sheet.rows.partition_point(|row| row.baseline < bounds.y0)
+        let mut is_nested = is_nested.into_iter();
+        self.found.retain(|_| is_nested.next() != Some(true));
+        region.phrases.iter().for_each(|&index| self.is_taken[index] = true);
+        let own = region.phrases.iter().map(|&index| &self.sheet.phrases[index]);
+        let painted = own.map(|phrase| phrase.painted.start).min().unwrap_or(0);
+        let item = Item { bbox: region.bounds, painted, zone: self.sheet.phrases[region.phrases[0]].zone };
+        self.found.push(Found { table, item, phrases: region.phrases, turned });
+        Ok(())
+    }
+
+    /// Whether `inner` is a small part of the ruled `outer`, with cells of `outer` beside it.
+    fn is_in_a_cell(&self, inner: &Found, outer: &Region) -> bool {
+        let bounds = inner.item.bbox;
+        let is_beside = |&index: &usize| {
+            let place = self.sheet.phrases[index].place;
+            (bounds.y0 - place.size..bounds.y1 + place.size).contains(&place.middle())
+                && (place.x1 < bounds.x0 || place.x0 > bounds.x1)
+        };
+        outer.boxed
+            && outer.bounds.encloses(bounds)
+            && bounds.area() * 3.0 < outer.bounds.area()
+            && inner.turned.is_empty()
+            && outer.phrases.iter().any(is_beside)
+    }
+
+    fn read(&self, region: &Region, turned: &[Turned]) -> Result<Option<Table>> {
+        let inner_tables: Vec<Rect> = self.found.iter().map(|found| found.item.bbox).collect();
+        let graphics = Graphics::of(self.sheet, region, &inner_tables);
+        let own = region
+            .phrases
+            .iter()
+            .filter_map(|&index| Fragment::of(self.sheet, index, region.details.binary_search(&index).is_ok()));
+        let fragments = fragment::in_lines(own.chain(turned.iter().filter_map(|turned| turned.fragment(self.others))));
+        let (columns, fragments) = columns::find(fragments, &graphics);
+        if columns.len() < 2 {
+            return Ok(None);
+        }
+        let draft = Draft::new(&graphics, &columns, &fragments);
+        COLUMNS.check(columns.len())?;
+        let earlier_cells: usize = self.found.iter().map(|found| found.table.cells.len()).sum();
+        CELLS.check(earlier_cells + draft.lines.len() * columns.len())?;
+
+        let bands = Bands::of(&draft);
+        let header = header::find(&draft, &bands);
+        let passes = Passes::of(&draft, header);
+        let rows = rows::find(&draft, &bands, header, passes.as_ref());
+        let verdict = verdict::judge(&draft, header, &rows);
+        if verdict == Verdict::Text {
+            return Ok(None);
+        }
+        let widened = widening::widen(&draft, header, &rows);
+        let draft = Draft::new(&graphics, &columns, &widened);
+        let grid = spans::merge(&draft, header, &rows, passes.as_ref());
+        let table = cells::write(&draft, header, &rows, &grid);
+        Ok(table.map(|table| Table { is_remnant: verdict == Verdict::Remnant || table.row_count == 1, ..table }))
+    }
 }

@@ -26,7 +26,7 @@ pub struct Table {
     pub caption: Option<String>,
     /// In page space.
     pub bbox: Rect,
-    /// Whether this has so few rows that it is a table only as the end of one on the page before.
+    /// Whether this has so few rows that it is a table only as a part of one on the page before or after.
     pub is_remnant: bool,
     /// Whether this continues the last table of the page before, which then has as many columns.
     pub continues: bool,
@@ -46,6 +46,10 @@ pub struct Cell {
 }
 
 impl Table {
+    pub fn text_of(&self, cell: &Cell) -> &str {
+        &self.text[cell.text.clone()]
+    }
+
     /// One string per column, stacked cells joined top-down, or nothing when there is no header.
     pub fn headers(&self) -> Vec<String> {
         let mut headers = vec![String::new(); if self.header_rows == 0 { 0 } else { self.column_count }];
@@ -54,7 +58,7 @@ impl Table {
                 if !header.is_empty() && !cell.text.is_empty() {
                     header.push(' ');
                 }
-                header.push_str(&self.text[cell.text.clone()]);
+                header.push_str(self.text_of(cell));
             }
         }
         headers
@@ -63,7 +67,7 @@ impl Table {
     /// For each of [`Table::cells`], its amount as a plain decimal such as `-1234.56`. Headings have none, and nor has
     /// a column of codes, or an amount whose separators the table leaves in doubt.
     pub fn values(&self) -> impl Iterator<Item = Option<String>> {
-        let text = |cell: &Cell| &self.text[cell.text.clone()];
+        let text = |cell: &Cell| self.text_of(cell);
         let mut holds_codes = vec![false; self.column_count];
         for cell in self.cells.iter().filter(|cell| cell.row >= self.header_rows) {
             holds_codes[cell.column] |= NumberFormat::has_leading_zero(text(cell));

@@ -1,280 +1,368 @@
-//! Groups a draft's lines into rows, telling a wrapped cell from the next row.
+//! Groups a table's lines into rows, telling a wrapped cell from the next row.
 //!
-//! The evidence, from the strongest: dividers, a second set of values, the order of painting, the spacing of the
-//! lines, and their wording.
+//! Each gap between two lines has a score for being a boundary, and some pairs of lines [clash](super::clashes). The
+//! boundaries are chosen together, for the best sum. So two lines of amounts are parted at the likeliest gap between
+//! them, whether amounts stand beside the first, the middle or the last line of their text.
 
-use super::bands::{bands, holds_several_rows};
-use super::draft::{Draft, Fragment, Line};
-use super::wrapping::{is_full, reads_on, wraps_upwards};
-use crate::text::{Kind, is_bullet, is_money};
+use std::ops::Range;
+
+use super::bands::Bands;
+use super::clashes::{Clashes, LOOSEST_LEADING};
+use super::draft::{Draft, Line};
+use super::fragment::Fragment;
+use super::header::Header;
+use super::painting::Passes;
+use super::weights::{lack, row as w};
+use super::wrapping::{ends_figure, is_full, reads_on, starts_in_lower_case};
+use crate::evidence::weigh;
+use crate::text::{Kind, is_bullet};
 
 /// Lines closer than this overlap, as a cell does that is centred beside a taller one.
-const STAGGERED: f32 = 0.78;
-/// The lines of one cell are never further apart than this.
-const LOOSEST_LEADING: f32 = 1.75;
+pub const STAGGERED: f32 = 0.78;
 /// Lines closer than this share of the usual distance between rows are in one row.
 const TIGHTER_THAN_ROWS: f32 = 0.88;
-/// A line belongs with its nearer neighbour if the other is this many times as far.
-const CLEARLY_FURTHER: f32 = 1.12;
+/// A label this wide may have been wrapped though its column is no wider.
+const LONG_LABEL: f32 = 14.0;
+/// How many beginnings of the current row are kept in mind, which keeps the work linear.
+const MOST_CHOICES: usize = 6;
 
-/// Reads the body from top to bottom, and holds the row so far.
-struct Reader<'d> {
+/// The row of each line. Each line of the header is a row, until its cells are merged.
+pub struct Rows(Vec<usize>);
+
+impl Rows {
+    pub fn count(&self) -> usize {
+        self.0.last().map_or(0, |last| last + 1)
+    }
+
+    pub fn of_line(&self, line: usize) -> usize {
+        self.0[line]
+    }
+
+    /// The lines of each row.
+    pub fn lines<'a, 'd>(&'a self, draft: &'a Draft<'d>) -> impl Iterator<Item = &'a [Line<'d>]> {
+        draft.lines.chunk_by(|a, b| self.0[a.number] == self.0[b.number])
+    }
+}
+
+/// One way to read the lines so far: the line at which its last row begins, and its sum.
+#[derive(Clone, Copy)]
+struct Choice {
+    start: usize,
+    sum: f32,
+}
+
+pub fn find(draft: &Draft, bands: &Bands, header: Header, passes: Option<&Passes>) -> Rows {
+    let body = &draft.lines[header.lines..];
+    let (mut gaps, mut clashes) = (Gaps::new(draft, body, bands, passes), Clashes::new(draft));
+    let mut choices = vec![Choice { start: header.lines, sum: 0.0 }];
+    // For each line, where the row before begins if a row begins with that line.
+    let mut previous_starts = vec![0; draft.lines.len()];
+    let (mut latest, has_amounts) = (Latest::default(), draft.has_numeric_column());
+    for line in body {
+        if line.number > header.lines {
+            let best = latest.best_of(&choices, has_amounts);
+            previous_starts[line.number] = best.start;
+            choices.push(Choice { start: line.number, sum: best.sum + gaps.score(line) });
+        }
+        gaps.add(line);
+        for clash in clashes.of(line).filter(|_| !bands.binds(line)) {
+            choices
+                .iter_mut()
+                .take_while(|choice| choice.start <= clash.upper)
+                .for_each(|choice| choice.sum -= clash.cost);
+        }
+        if choices.len() > MOST_CHOICES {
+            let worst = (0..choices.len()).min_by(|&a, &b| choices[a].sum.total_cmp(&choices[b].sum));
+            choices.remove(worst.unwrap_or(0));
+        }
+        latest.add(line);
+    }
+    let mut starts_row: Vec<bool> = (0..draft.lines.len()).map(|line| line <= header.lines).collect();
+    let mut start = latest.best_of(&choices, has_amounts).start;
+    while start > header.lines {
+        (starts_row[start], start) = (true, previous_starts[start]);
+    }
+    let count = |rows: &mut usize, starts_row: bool| {
+        *rows += usize::from(starts_row);
+        Some(*rows - 1)
+    };
+    Rows(starts_row.into_iter().scan(0, count).collect())
+}
+
+/// The latest lines that have what a row should have.
+#[derive(Default)]
+struct Latest {
+    with_label: Option<usize>,
+    with_values: Option<usize>,
+    full: Option<usize>,
+}
+
+impl Latest {
+    fn add(&mut self, line: &Line) {
+        let update = |latest: &mut Option<usize>, has: bool| *latest = has.then_some(line.number).or(*latest);
+        update(&mut self.with_label, line.label().is_some());
+        update(&mut self.with_values, line.has_values);
+        update(&mut self.full, line.is_full());
+    }
+
+    /// The best of `choices` if its last row ends here.
+    fn best_of(&self, choices: &[Choice], has_amounts: bool) -> Choice {
+        let ended = choices.iter().map(|&Choice { start, sum }| {
+            let [has_label, has_values, is_full] =
+                [self.with_label, self.with_values, self.full].map(|line| line >= Some(start));
+            let lacks = weigh([
+                (!has_label, lack::LABEL),
+                (has_amounts && !has_values && is_full, lack::AMOUNT),
+                (has_amounts && !(has_label || has_values || is_full), lack::EVERYTHING),
+            ]);
+            Choice { start, sum: sum + lacks }
+        });
+        ended.max_by(|a, b| a.sum.total_cmp(&b.sum)).unwrap_or(choices[0])
+    }
+}
+
+/// Scores the gap above each line of a body, from top to bottom.
+struct Gaps<'d> {
     draft: &'d Draft<'d>,
-    /// The usual distance from the last line of a row to the first of the next.
+    bands: &'d Bands,
+    passes: Option<&'d Passes>,
+    /// The usual distance from the last line of a row to the first of the next, in points. Zero if it is unknown.
     pitch: f32,
     /// Whether a row's values stand beside the last line of its text, and not the first.
-    wraps_upwards: bool,
-    /// The latest fragment in each column of the row.
-    latest: Vec<Option<&'d Fragment>>,
-    has_values: bool,
-    /// The number of columns with text.
-    filled: usize,
-    /// The latest sweep that has a part in the row.
-    sweep: usize,
+    has_values_last: bool,
+    /// Whether spacing tells rows apart.
+    has_tight_lines: bool,
+    /// The line of the first row, if the rest of a row from the page before stands above it.
+    first_row: Option<usize>,
+    /// The latest fragment in each column.
+    latest: Vec<Option<&'d Fragment<'d>>>,
+    /// The latest pass so far, and whether it has left the first column.
+    pass: (usize, bool),
 }
 
-/// A line, and its distances from its neighbours in its band.
-struct Step<'d> {
-    line: &'d Line,
-    next: Option<&'d Line>,
-    drop: f32,
-    next_drop: f32,
-    /// Whether it is closer to the line above than rows are to each other.
-    is_tight: bool,
-}
-
-/// Fills [`Line::row`]. Each line of the header is a row, until its cells are merged.
-pub fn assign(draft: &mut Draft) {
-    let mut starts = vec![true; draft.header_lines];
-    let mut reader = Reader::new(draft);
-    for band in bands(draft.body()) {
-        let is_one_row = draft.rows_are_divided && !holds_several_rows(draft, band);
-        for (index, line) in band.iter().enumerate() {
-            let starts_row = index == 0
-                || reader.is_split_differently(line)
-                || reader.starts_sweep(line)
-                || if is_one_row { reader.starts_afresh(&band[..=index]) } else { !reader.continues(band, index) };
-            starts.push(starts_row);
-            reader.add(line, starts_row);
-        }
-    }
-    let mut count = 0;
-    for (line, starts_row) in draft.lines.iter_mut().zip(starts) {
-        count += usize::from(starts_row);
-        line.row = count - 1;
-    }
-}
-
-impl<'d> Reader<'d> {
-    fn new(draft: &'d Draft) -> Self {
-        let wraps_upwards = wraps_upwards(draft);
-        let is_labelled = |line: &Line| line.label().is_some() && line.fragments.len() > 1;
-        let between_rows = draft
-            .body()
-            .windows(2)
-            .filter(|pair| is_labelled(&pair[usize::from(!wraps_upwards)]) && pair[1].dividers.is_empty());
-        let mut pitches: Vec<f32> = between_rows.map(|pair| pair[1].baseline - pair[0].baseline).collect();
-        pitches.sort_unstable_by(f32::total_cmp);
-        let pitch = pitches.get(pitches.len() / 2).copied().unwrap_or(0.0);
-        Self {
-            draft,
-            pitch,
-            wraps_upwards,
-            latest: vec![None; draft.columns.len()],
-            has_values: false,
-            filled: 0,
-            sweep: 0,
-        }
+impl<'d> Gaps<'d> {
+    fn new(draft: &'d Draft, body: &'d [Line], bands: &'d Bands, passes: Option<&'d Passes>) -> Self {
+        let latest = vec![None; draft.columns.len()];
+        let is_rest = |line: &&Line| {
+            is_bare(line) && (body[0].number == 0 || starts_in_lower_case(body[0].fragments[0].first_word()))
+        };
+        let pitch = pitch(body);
+        let has_tight_lines =
+            body.windows(2).any(|pair| pair[1].baseline - pair[0].baseline < TIGHTER_THAN_ROWS * pitch);
+        let rows = &body[body.iter().take_while(is_rest).count()..];
+        let has_values_last = has_values_last(rows);
+        let first_row = rows.first().filter(|_| rows.len() < body.len() && !has_values_last).map(|line| line.number);
+        Self { draft, bands, passes, pitch, has_tight_lines, has_values_last, first_row, latest, pass: (0, false) }
     }
 
-    fn add(&mut self, line: &'d Line, starts_row: bool) {
-        if starts_row {
-            self.latest.fill(None);
-            (self.has_values, self.filled) = (false, 0);
-        }
-        self.has_values |= self.draft.has_values(line);
-        for fragment in &line.fragments {
-            self.sweep = self.sweep.max(fragment.sweep);
-            self.filled += usize::from(self.latest[fragment.columns.start].is_none());
+    fn add(&mut self, line: &'d Line) {
+        for fragment in line.fragments {
             self.latest[fragment.columns.clone()].fill(Some(fragment));
+            if let Some(passes) = self.passes {
+                self.pass = self.pass.max((passes.of_fragment(fragment), fragment.columns.start > 0));
+            }
         }
     }
 
-    /// Each fragment of `line` that has one above it in the row, after that one.
-    fn stacked(&self, line: &'d Line) -> impl Iterator<Item = (&'d Fragment, &'d Fragment)> + Clone {
-        line.fragments.iter().filter_map(|below| Some((self.latest[below.columns.start]?, below)))
+    /// The text in `column` that `line` could be more of: close above it, or on the line before.
+    fn above(&self, line: &Line, column: usize) -> Option<&'d Fragment<'d>> {
+        let is_near = |above: &&Fragment| {
+            above.line + 1 == line.number || line.baseline - above.place.baseline < LOOSEST_LEADING * line.size
+        };
+        self.latest[column].filter(is_near)
     }
 
-    fn reads_on(&self, (above, below): (&Fragment, &Fragment)) -> bool {
-        reads_on(self.draft, above, below)
+    /// Each fragment of `line` that has text above it, after that text.
+    fn stacked(&self, line: &'d Line) -> impl Iterator<Item = (&'d Fragment<'d>, &'d Fragment<'d>)> + Clone {
+        line.fragments.iter().filter_map(move |below| Some((self.above(line, below.columns.start)?, below)))
     }
 
-    fn is_only_a_label(&self) -> bool {
-        self.filled == 1 && self.latest[0].is_some()
+    fn score(&self, line: &'d Line) -> f32 {
+        if !line.dividers.is_empty() {
+            return w::DIVIDER;
+        }
+        let above = &self.draft.lines[line.number - 1];
+        self.by_drawing(above, line)
+            + self.by_spacing(above, line)
+            + self.by_cells(above, line)
+            + self.by_wording(above, line)
     }
 
-    /// Whether `line` has two cells under one of the row, or one under two.
+    fn by_drawing(&self, above: &Line, line: &Line) -> f32 {
+        let (pass, has_left_labels) = self.pass;
+        let own_pass =
+            self.passes.map(|passes| (passes, passes.of_fragment(&line.fragments[line.fragments.len() - 1])));
+        let is_heading = |label: &Fragment| label.ends_in_colon() || label.bold && !line.fragments[0].bold;
+        let is_under_heading = above.is_only_a_label()
+            && line.label().is_some()
+            && is_heading(&above.fragments[0])
+            && (!self.draft.graphics.boxed || self.passes.is_some() && line.is_full());
+        weigh([
+            (self.bands.binds(line), w::UNDIVIDED),
+            (is_under_heading, w::UNDER_HEADING),
+            (
+                own_pass.is_some_and(|(passes, own)| own > pass && has_left_labels && passes.crosses_columns(own)),
+                w::NEXT_PASS,
+            ),
+            // A section heading shares the pass of the row below it.
+            (
+                own_pass.is_some_and(|(passes, _)| {
+                    has_left_labels && line.fragments.iter().all(|f| passes.of_fragment(f) <= pass)
+                }),
+                w::SAME_PASS,
+            ),
+        ])
+    }
+
+    fn is_tight(&self, above: &Line, line: &Line) -> bool {
+        line.baseline - above.baseline < TIGHTER_THAN_ROWS * self.pitch
+    }
+
+    fn by_spacing(&self, above: &Line, line: &Line) -> f32 {
+        let drop = line.baseline - above.baseline;
+        let is_tight = self.is_tight(above, line);
+        let leading =
+            line.number.checked_sub(2).map_or(f32::MAX, |before| above.baseline - self.draft.lines[before].baseline);
+        let is_blank_above = leading > line.size && drop > 1.7 * leading && line.is_labelled();
+        let is_as_far_as_rows =
+            self.has_tight_lines && self.draft.has_numeric_column() && (is_bare(above) || is_bare(line));
+        let spacing = ((drop - self.pitch) / line.size).clamp(-1.0, 1.0);
+        weigh([
+            (drop < STAGGERED * line.size, w::STAGGERED),
+            (is_tight, w::TIGHT),
+            (!is_tight && (drop > LOOSEST_LEADING * line.size || is_as_far_as_rows), w::LOOSE),
+            (is_blank_above && line.fragments.len() + 1 >= self.draft.columns.len(), w::AFTER_BLANK_LINE),
+            (Some(line.number) == self.first_row && !is_tight && drop >= STAGGERED * line.size, w::AFTER_REST_OF_ROW),
+            (self.pitch > 0.0, w::SPACING * spacing),
+            (
+                !self.has_tight_lines
+                    && self.draft.has_numeric_column()
+                    && is_bare(if self.has_values_last { above } else { line }),
+                w::AGAINST_ALIGNMENT,
+            ),
+            (if self.has_values_last { above.has_values } else { line.has_values }, w::BESIDE_AMOUNTS),
+        ])
+    }
+
+    fn by_cells(&self, above: &Line, line: &'d Line) -> f32 {
+        let draft = self.draft;
+        let labels = line.label().and_then(|below| Some((self.above(line, 0)?, below)));
+        let is_new_label = |(above, below): (&Fragment, &Fragment)| {
+            above.bold != below.bold
+                || above.ends_in_colon()
+                || below.ends_in_colon() && !reads_on(draft, above, below) && self.draft.lines[above.line].is_full()
+                || is_bullet(below.first_word(), true)
+        };
+        let heads_a_group = |(upper, label): (&Fragment, &Fragment)| {
+            let next = draft.lines.get(line.number + 1).and_then(Line::label);
+            above.is_only_a_label()
+                && label.place.x0 > upper.place.x0 + 1.0
+                && next.is_some_and(|next| next.place.x0 > label.place.x0 - 1.0)
+        };
+        let not_tight = self.stacked(line).filter(|_| !self.is_tight(above, line));
+        let is_figure_under_words = |(above, below): (&Fragment, &Fragment)| {
+            (above.kind, below.kind) == (Kind::Text, Kind::Amount) && (draft.is_value(below) || line.is_labelled())
+        };
+        let is_words_under_value = |(above, below): (&Fragment, &Fragment)| {
+            draft.is_value(above) && (above.kind, below.kind) == (Kind::Amount, Kind::Text)
+        };
+        weigh([
+            (line.label().is_some(), w::LABEL),
+            (labels.is_some(), w::LABEL_UNDER_LABEL),
+            (!line.has_values && line.is_full() && line.fragments.len() + 1 >= draft.columns.len(), w::FILLS_COLUMNS),
+            (not_tight.clone().any(is_figure_under_words), w::FIGURE_UNDER_WORDS),
+            (line.is_full() && not_tight.clone().any(is_words_under_value), w::WORDS_UNDER_VALUE),
+            (self.is_split_differently(line), w::SPLIT_DIFFERENTLY),
+            (labels.is_some_and(is_new_label), w::NEW_LABEL),
+            (labels.is_some_and(heads_a_group), w::INDENTED_GROUP),
+        ])
+    }
+
+    fn by_wording(&self, above: &Line, line: &'d Line) -> f32 {
+        let draft = self.draft;
+        // A label speaks for its row.
+        let has_label = line.label().is_some() && self.above(line, 0).is_some();
+        let stacked = self.stacked(line).filter(|(_, below)| !below.kind.is_figure());
+        let speaking = stacked.clone().take_while(|(_, below)| !has_label || below.columns.start == 0);
+        let is_wrapped = |(above, below): (&Fragment, &Fragment)| {
+            is_full(draft, above, below) && (above.words.len() > 1 || above.place.width() > 5.0 * above.place.size)
+        };
+        let is_under_full = stacked.clone().next().is_some() && stacked.clone().all(is_wrapped);
+        let goes_on = |(above, below): (&Fragment, &Fragment)| reads_on(draft, above, below);
+        let is_record = has_label && line.is_full() && line.fragments.len() >= above.fragments.len() && above.is_full();
+        let reads_on = if is_record { self.stacked(line).all(goes_on) } else { speaking.clone().any(goes_on) };
+        let is_lower_case = |(above, below): (&Fragment, &Fragment)| {
+            starts_in_lower_case(below.first_word()) && !starts_in_lower_case(above.first_word())
+        };
+        let has_room = || stacked.clone().any(|(above, below)| !is_full(draft, above, below));
+        let is_long = above.is_only_a_label() && above.fragments[0].place.width() > LONG_LABEL * above.size;
+        let is_second_thought =
+            if has_label { above.is_only_a_label() && line.has_values } else { !draft.has_numeric_column() };
+        let ends_figure = !(line.has_values && has_label && line.fragments.len() >= above.fragments.len())
+            && self.stacked(line).any(|(above, below)| ends_figure(draft, above, below));
+        weigh([
+            (reads_on, w::READS_ON),
+            (!reads_on && !line.has_values && !line.is_full() && speaking.clone().any(is_lower_case), w::LOWER_CASE),
+            (is_under_full, w::UNDER_FULL_LINE),
+            (is_under_full && is_long, w::UNDER_LONG_LABEL),
+            (is_second_thought && has_room(), w::ROOM_LEFT),
+            (ends_figure, w::ENDS_FIGURE),
+        ])
+    }
+
+    /// Whether `line` has two cells under one, or one under two. Text that overflows its column is neither.
     fn is_split_differently(&self, line: &Line) -> bool {
-        let same = |a: usize, b: usize| self.latest[a].zip(self.latest[b]).map(|(a, b)| a.words == b.words);
+        let is_one = |columns: Range<usize>| {
+            self.above(line, columns.start).zip(self.above(line, columns.end - 1)).map(|(a, b)| a.id == b.id)
+        };
+        let overflows = |fragment: &Fragment| {
+            let above = self.above(line, fragment.columns.start);
+            fragment.columns.start > 0 && above.is_some_and(|above| (above.place.x0 - fragment.place.x0).abs() < 1.0)
+        };
         let two_under_one = |pair: &[Fragment]| {
-            pair[0].columns != pair[1].columns && same(pair[0].columns.start, pair[1].columns.start) == Some(true)
+            pair[0].columns != pair[1].columns && is_one(pair[0].columns.start..pair[1].columns.start + 1) == Some(true)
         };
-        line.fragments.windows(2).any(two_under_one)
-            || line.fragments.iter().any(|f| same(f.columns.start, f.columns.end - 1) == Some(false))
-    }
-
-    /// Whether `line` begins a pass of its own over several columns.
-    fn starts_sweep(&self, line: &Line) -> bool {
-        let sweep = line.fragments[line.fragments.len() - 1].sweep;
-        sweep > self.sweep && self.filled > 1 && self.draft.sweep_widths[sweep] > 1
-    }
-
-    /// Whether the last of `lines` starts a row although no divider says so: after a section heading, or after a line
-    /// that is blank in every column.
-    fn starts_afresh(&self, lines: &[Line]) -> bool {
-        let (draft, line) = (self.draft, &lines[lines.len() - 1]);
-        let Some((above, label)) = self.latest[0].zip(line.label()) else { return false };
-        if self.filled == 1 {
-            let is_heading = draft.ends_in_colon(above) || (above.bold && !label.bold);
-            return is_heading && (!draft.boxed || !draft.sweep_widths.is_empty() && line.fragments.len() > 1);
-        }
-        let [.., before, last, _] = lines else { return false };
-        let leading = last.baseline - before.baseline;
-        leading > line.size && line.baseline - last.baseline > 1.7 * leading && line.fragments.len() >= self.filled
-    }
-
-    /// Whether `band[index]` is more of the row.
-    fn continues(&self, band: &'d [Line], index: usize) -> bool {
-        let (line, next) = (&band[index], band.get(index + 1));
-        let drop = line.baseline - band[index - 1].baseline;
-        let next_drop = next.map_or(f32::INFINITY, |next| next.baseline - line.baseline);
-        let step = Step { line, next, drop, next_drop, is_tight: drop < TIGHTER_THAN_ROWS * self.pitch };
-        if let Some(verdict) = self
-            .by_time(line)
-            .or_else(|| self.by_values(&step))
-            .or_else(|| self.by_painting(line))
-            .or_else(|| self.by_spacing(&step))
-        {
-            return verdict;
-        }
-        match (self.latest[0], line.label()) {
-            (_, None) => self.continues_unlabelled(&step),
-            (None, Some(_)) => self.gains_label(&step),
-            (Some(above), Some(label)) => self.continues_label(&step, above, label),
-        }
-    }
-
-    /// A time of day under a date is of that date's row.
-    fn by_time(&self, line: &'d Line) -> Option<bool> {
-        let draft = self.draft;
-        let is_timed = |(above, below): (&Fragment, &Fragment)| below.kind == Kind::Time && above.kind == Kind::Date;
-        let has_money = || line.fragments.iter().any(|f| draft.is_value(f) && is_money(draft.first_word(f)));
-        (self.stacked(line).any(is_timed) && !(self.has_values && has_money())).then_some(true)
-    }
-
-    /// A row has one set of values, though a long one may be wrapped.
-    fn by_values(&self, step: &Step<'d>) -> Option<bool> {
-        let draft = self.draft;
-        let mut values = step.line.fragments.iter().filter(|fragment| draft.is_value(fragment)).peekable();
-        values.peek()?;
-        let goes_on = |below: &Fragment| {
-            self.latest[below.columns.start]
-                .is_some_and(|above| draft.is_one_number(above, below) || self.is_stranded_minus(step, above, below))
+        let one_under_two = |fragment: &Fragment| {
+            let Range { start, end } = fragment.columns;
+            end > start + 1
+                && self.above(line, end - 1).is_some()
+                && is_one(start..end) != Some(true)
+                && !overflows(fragment)
         };
-        if values.all(goes_on) {
-            return Some(true);
+        line.fragments.windows(2).any(two_under_one) || line.fragments.iter().any(one_under_two)
+    }
+}
+
+/// Whether `line` is one cell of words, and no label.
+fn is_bare(line: &Line) -> bool {
+    line.label().is_none() && !line.is_full() && !line.has_values
+}
+
+/// The usual distance between rows: the median of the widest gaps between consecutive lines that surely are rows.
+fn pitch(body: &[Line]) -> f32 {
+    let has_values = body.iter().filter(|line| line.has_values && line.is_full()).count() > 1;
+    let is_row = |line: &Line| if has_values { line.has_values && line.is_full() } else { line.is_labelled() };
+    let (mut pitches, mut widest) = (Vec::with_capacity(body.len()), None);
+    for (index, line) in body.iter().enumerate() {
+        let drop = |widest: f32| widest.max(line.baseline - body[index - 1].baseline);
+        widest = widest.filter(|_| line.dividers.is_empty()).map(drop);
+        if is_row(line) {
+            pitches.extend(widest.replace(0.0));
         }
-        let mut stacked = self.stacked(step.line);
-        let is_second_set =
-            self.has_values || !step.is_tight && stacked.clone().any(|(_, below)| draft.is_value(below));
-        is_second_set.then(|| step.drop < STAGGERED * step.line.size && stacked.next().is_none())
     }
+    let middle = pitches.len().saturating_sub(1) / 2;
+    if pitches.is_empty() { 0.0 } else { *pitches.select_nth_unstable_by(middle, f32::total_cmp).1 }
+}
 
-    /// Whether the dash `above` is the sign of `below`, which has a line to itself where the row has other values.
-    fn is_stranded_minus(&self, step: &Step<'d>, above: &Fragment, below: &Fragment) -> bool {
-        let draft = self.draft;
-        step.line.fragments.len() == 1
-            && step.drop < 1.3 * step.line.size
-            && self.latest.iter().flatten().any(|other| draft.is_value(other) && other.kind == Kind::Amount)
-            && draft.format().pieces_of_one_number([draft.last_word(above), draft.first_word(below)]) > 1
+/// Whether rows end with their values. Where a row surely begins, it shows in a line with none; where one surely
+/// ends, in a line with some.
+fn has_values_last(body: &[Line]) -> bool {
+    let begins = |line: &Line| line.is_labelled() || !line.dividers.is_empty();
+    let first = body.iter().find(|line| !line.is_only_a_label());
+    let (mut for_last, mut for_first) = (usize::from(first.is_some_and(|line| !line.has_values)), 0);
+    for (index, line) in body.iter().enumerate().filter(|(_, line)| !line.has_values && !line.is_only_a_label()) {
+        for_last += usize::from(begins(line));
+        for_first += usize::from(body.get(index + 1).is_none_or(|next| !next.dividers.is_empty()));
     }
-
-    /// What was painted in the row's own sweep is of the row. A section heading shares the sweep of the row below it.
-    fn by_painting(&self, line: &Line) -> Option<bool> {
-        let is_known = !self.draft.sweep_widths.is_empty() && !self.is_only_a_label();
-        (is_known && line.fragments.iter().all(|fragment| fragment.sweep <= self.sweep)).then_some(true)
-    }
-
-    fn by_spacing(&self, step: &Step<'d>) -> Option<bool> {
-        let (staggered, loosest) = (STAGGERED * step.line.size, LOOSEST_LEADING * step.line.size);
-        if step.drop < staggered {
-            let mut stacked = self.stacked(step.line);
-            let is_close = stacked.clone().all(|(above, below)| below.place.baseline - above.place.baseline < loosest);
-            return Some(is_close && (stacked.clone().count() < 2 || stacked.any(|pair| self.reads_on(pair))));
-        }
-        // The first line of a tall cell, beside which the rest of the next row is centred.
-        let leads_next = step.next_drop < staggered && (self.has_values || step.drop > 2.2 * step.next_drop);
-        (leads_next || step.drop > loosest && !step.is_tight).then_some(false)
-    }
-
-    /// A line with nothing in the first column is a wrapped cell, unless it begins the next row or is one.
-    fn continues_unlabelled(&self, step: &Step<'d>) -> bool {
-        let (draft, line) = (self.draft, step.line);
-        let leads = |next: &Line| draft.has_values(next) || next.label().is_none();
-        let (drop, next_drop) = self.drops_in_column(step).unwrap_or((step.drop, step.next_drop));
-        let leads_next = drop > CLEARLY_FURTHER * next_drop && step.next.is_some_and(leads);
-        let trails_last = next_drop > CLEARLY_FURTHER * drop;
-        if self.has_values && (leads_next || self.wraps_upwards && !trails_last) {
-            return false;
-        }
-        let is_record =
-            !draft.has_values(line) && line.fragments.len() >= 2.max(draft.columns.len() - 1) && self.filled > 1;
-        // With no figures to count rows by, a short line that no wrapping explains is a row.
-        let is_entry = !draft.columns.iter().any(|column| column.numeric)
-            && self.stacked(line).any(|(above, below)| !is_full(draft, above, below));
-        step.is_tight || !(is_record || is_entry) || self.stacked(line).any(|pair| self.reads_on(pair))
-    }
-
-    /// The line's distances from the text above and below it in its own column. Other fonts may sit a little higher.
-    fn drops_in_column(&self, step: &Step<'d>) -> Option<(f32, f32)> {
-        let (above, own) = self.stacked(step.line).next()?;
-        let below = step.next?.in_column(own.columns.start)?;
-        let drop = own.place.baseline - above.place.baseline;
-        (drop < step.drop + 0.5 * step.line.size).then_some((drop, below.place.baseline - own.place.baseline))
-    }
-
-    /// Whether a row that has no label yet gets it on this line.
-    fn gains_label(&self, step: &Step<'d>) -> bool {
-        if step.line.is_only_a_label() {
-            return step.is_tight;
-        }
-        let wraps = |(above, below): (&Fragment, &Fragment)| above.bold == below.bold && above.columns == below.columns;
-        !self.has_values && self.draft.has_values(step.line) && self.stacked(step.line).any(wraps)
-    }
-
-    /// Whether `label` is more of the label `above`, and not the next row's.
-    fn continues_label(&self, step: &Step<'d>, above: &Fragment, label: &Fragment) -> bool {
-        let draft = self.draft;
-        let both_figures = above.kind.is_figure() && label.kind.is_figure();
-        if both_figures
-            || above.bold != label.bold
-            || draft.ends_in_colon(above)
-            || is_bullet(draft.first_word(label), true)
-        {
-            return false;
-        }
-        let (reads_on, is_full) = (self.reads_on((above, label)), is_full(draft, above, label));
-        if self.filled == 1 {
-            // Either the label wraps, with the rest of its row beside its last line, or it heads a section.
-            let stays_indented = |next: &Fragment| next.place.x0 > label.place.x0 - 1.0;
-            let heads_a_group =
-                label.place.x0 > above.place.x0 + 1.0 && step.next.and_then(Line::label).is_some_and(stays_indented);
-            let is_long = above.place.width() > 14.0 * above.place.size && !heads_a_group;
-            return reads_on || is_full && (is_long || step.is_tight);
-        }
-        let is_partial = step.line.fragments.len() < self.filled;
-        let is_wrapped = step.is_tight && (is_partial || is_full)
-            || reads_on && (is_partial || self.stacked(step.line).all(|pair| self.reads_on(pair)));
-        is_wrapped && !draft.has_values(step.line) && !draft.ends_in_colon(label)
-    }
+    for_last > for_first
 }

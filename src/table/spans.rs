@@ -2,29 +2,40 @@
 
 use std::ops::Range;
 
-use super::draft::{Draft, Fragment, Line};
+use super::draft::{Draft, Line};
+use super::fragment::Fragment;
 use super::grid::Grid;
+use super::header::Header;
+use super::painting::Passes;
+use super::rows::Rows;
 use crate::text::Kind;
 
 /// How far off centre text may be and still count as centred beside its rows.
 const OFF_CENTER: f32 = 0.7;
 
-/// The grid of a draft whose lines have their rows.
-pub fn merge(draft: &Draft) -> Grid {
-    let mut grid = Grid::new(draft.row_count(), draft.columns.len());
-    for line in &draft.lines {
-        for Fragment { columns, .. } in &line.fragments {
-            let (first, last) = (grid.span(line.row, columns.start), grid.span(line.row, columns.end - 1));
-            grid.merge(line.row..line.row + 1, first.columns.start..last.columns.end);
-            grid.fill(line.row, columns.start);
-        }
+/// The most glyphs in a label, which tells the cell painted next from one in a column painted later.
+const LONGEST_LABEL: u32 = 60;
+
+/// The grid of a table's cells.
+pub fn merge(draft: &Draft, header: Header, all_rows: &Rows, passes: Option<&Passes>) -> Grid {
+    let mut grid = Grid::new(all_rows.count(), draft.columns.len());
+    draft.fragments.iter().for_each(|fragment| grid.fill(all_rows.of_line(fragment.line), fragment.columns.start));
+    for Fragment { columns, line, .. } in draft.fragments.iter().filter(|fragment| fragment.columns.len() > 1) {
+        // Text that overflows takes no cell that has text of its own.
+        let row = all_rows.of_line(*line);
+        let is_free =
+            |&column: &usize| !grid.has_text(row, column) || grid.cell(row, column) == grid.cell(row, columns.start);
+        let end = columns.clone().take_while(is_free).last().unwrap_or(columns.start);
+        grid.merge(row..row + 1, grid.span(row, columns.start).columns.start..grid.span(row, end).columns.end);
     }
-    let rows: Vec<&[Line]> = draft.lines.chunk_by(|a, b| a.row == b.row).collect();
-    merge_header(draft, &mut grid);
+    let rows: Vec<&[Line]> = all_rows.lines(draft).collect();
+    merge_header(draft, header, &mut grid);
     for column in 0..draft.columns.len() {
         let x = draft.columns[column].center();
-        merge_hanging(draft, &mut grid, column);
-        let mut start = draft.header_lines;
+        if let Some(passes) = passes {
+            merge_hanging(draft, &rows[header.lines..], all_rows, passes, &mut grid, column);
+        }
+        let mut start = header.lines;
         for stack in rows[start..].chunk_by(|_, below| !below[0].is_divided_at(x)) {
             if stack.len() > 1 && !merge_walled_stack(draft, &mut grid, stack, start, column) {
                 merge_centered(draft, &mut grid, stack, start, column);
@@ -36,8 +47,8 @@ pub fn merge(draft: &Draft) -> Grid {
 }
 
 /// Joins the lines of each heading, and stretches headings over the empty slots above and below them.
-fn merge_header(draft: &Draft, grid: &mut Grid) {
-    let rows = draft.header_lines;
+fn merge_header(draft: &Draft, header: Header, grid: &mut Grid) {
+    let rows = header.lines;
     for column in 0..grid.column_count {
         let mut upper: Option<usize> = None;
         for row in (0..rows).filter(|&row| draft.lines[row].in_column(column).is_some()) {
@@ -63,32 +74,33 @@ fn merge_header(draft: &Draft, grid: &mut Grid) {
     }
 }
 
-/// Merges the rows that one cell hangs over: its lines were painted in one sweep, and the lower rows in later ones.
-fn merge_hanging(draft: &Draft, grid: &mut Grid, column: usize) {
-    if draft.sweep_widths.is_empty() {
-        return;
-    }
+/// Merges the rows that one cell hangs over: its lines were painted in one pass, and the lower rows in later ones.
+fn merge_hanging(draft: &Draft, body: &[&[Line]], rows: &Rows, passes: &Passes, grid: &mut Grid, column: usize) {
+    let pass = |fragment: &Fragment| passes.of_fragment(fragment);
     let is_same_cell = |&(above, upper): &(&Line, &Fragment), &(line, fragment): &(&Line, &Fragment)| {
-        let is_later = line.fragments.iter().any(|other| other.sweep > fragment.sweep) || line.fragments.len() == 1;
+        let is_later = line.fragments.iter().any(|other| pass(other) > pass(fragment)) || line.fragments.len() == 1;
         let hangs = is_later && !draft.is_value(fragment) && !line.is_divided_at(fragment.place.center());
-        upper.sweep == fragment.sweep && upper.columns == fragment.columns && (above.row == line.row || hangs)
+        pass(upper) == pass(fragment)
+            && upper.columns == fragment.columns
+            && (rows.of_line(above.number) == rows.of_line(line.number) || hangs)
     };
-    for cell in in_column(&[draft.body()], column).collect::<Vec<_>>().chunk_by(is_same_cell) {
+    for cell in in_column(body, column).collect::<Vec<_>>().chunk_by(is_same_cell) {
         let ((first, fragment), (last, _)) = (cell[0], cell[cell.len() - 1]);
-        if first.row < last.row {
-            grid.merge(first.row..last.row + 1, fragment.columns.clone());
+        let (first, last) = (rows.of_line(first.number), rows.of_line(last.number));
+        if first < last {
+            grid.merge(first..last + 1, fragment.columns.clone());
         }
     }
 }
 
 /// The fragments that the rows of `stack` have in `column`, each with its line.
-fn in_column<'d>(stack: &[&'d [Line]], column: usize) -> impl Iterator<Item = (&'d Line, &'d Fragment)> {
+fn in_column<'d>(stack: &[&'d [Line<'d>]], column: usize) -> impl Iterator<Item = (&'d Line<'d>, &'d Fragment<'d>)> {
     stack.iter().copied().flatten().filter_map(move |line| Some((line, line.in_column(column)?)))
 }
 
 /// Merges rows between which other columns have a rule and this one has none.
 fn merge_walled_stack(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usize, column: usize) -> bool {
-    if !draft.boxed || stack[1..].iter().any(|row| row[0].dividers.is_empty()) {
+    if !draft.graphics.boxed || stack[1..].iter().any(|row| row[0].dividers.is_empty()) {
         return false;
     }
     let fragments: Vec<&Fragment> = in_column(stack, column).map(|(_, fragment)| fragment).collect();
@@ -108,6 +120,8 @@ struct Centered {
     rows: Range<usize>,
     /// Whether it stands between the lines of those rows, and so cannot be of one alone.
     is_staggered: bool,
+    /// Whether it does, or was painted before the row above it.
+    is_plain: bool,
 }
 
 /// Merges the empty slots around each label that is centred beside a group of rows.
@@ -125,9 +139,8 @@ fn merge_centered(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usiz
         groups.extend(group);
     }
     // A label that is level with a row may as well be the first of its group, so every row must be accounted for.
-    let first_heads_a_group = grid.has_text(start, column) && !grid.has_text(start + 1, column);
-    let tiles_the_stack = covered == stack.len() && !first_heads_a_group;
-    for Centered { rows, .. } in groups.into_iter().filter(|group| group.is_staggered || tiles_the_stack) {
+    let tiles_the_stack = covered == stack.len() && !grid.has_text(start, column);
+    for Centered { rows, .. } in groups.into_iter().filter(|group| group.is_plain || tiles_the_stack) {
         grid.merge(start + rows.start..start + rows.end, column..column + 1);
     }
 }
@@ -149,7 +162,13 @@ fn centered_group(stack: &[&[Line]], column: usize, own: &Range<usize>, room: Ra
         ((stack[room.start][0].middle() + last_row[last_row.len() - 1].middle()) * 0.5 - y).abs()
     };
     let slack = OFF_CENTER * first.place.size * if own.start > room.start { 1.0 } else { 0.5 };
-    let ends = (own.end.max(own.start + 2)..=room.end).filter(|end| off_center(end) < slack);
+    let ends = (own.end.max(if is_staggered { room.start } else { own.start } + 2)..=room.end)
+        .filter(|end| off_center(end) < slack);
     let end = ends.min_by(|a, b| off_center(a).total_cmp(&off_center(b)))?;
-    Some(Centered { rows: room.start..end, is_staggered })
+    let is_painted_first = own.start > room.start
+        && stack[room.start][0].fragments[0]
+            .painted()
+            .checked_sub(first.painted())
+            .is_some_and(|glyphs| glyphs < LONGEST_LABEL);
+    Some(Centered { rows: room.start..end, is_staggered, is_plain: is_staggered || is_painted_first })
 }

@@ -4,6 +4,8 @@ use super::amount::{Amount, DecimalMark, Reading, is_dash};
 
 /// A bare row of this many digits is no amount in a table that groups its thousands.
 const SHORTEST_CODE: usize = 5;
+/// A bare row of this many is more often a reference number than an amount.
+const SHORTEST_REFERENCE: usize = 7;
 /// Account and card numbers are the only codes long enough to be wrapped.
 const SHORTEST_WRAPPED_CODE: usize = 9;
 
@@ -50,7 +52,7 @@ impl NumberFormat {
             },
             [point, comma] => point.or(comma)?,
         };
-        if Self::has_leading_zero(text) || self.is_code(text, SHORTEST_CODE) {
+        if Self::has_leading_zero(text) || self.is_code(text, SHORTEST_CODE) || self.has_cents && is_reference(text) {
             return None;
         }
         let mut value = String::with_capacity(amount.digits.len() + 2);
@@ -111,8 +113,18 @@ impl NumberFormat {
     }
 
     fn is_code(self, text: &str, shortest: usize) -> bool {
-        self.is_grouped && text.len() >= shortest && text.bytes().all(|byte| byte.is_ascii_digit())
+        self.is_grouped && is_bare(text, shortest)
     }
+}
+
+/// Whether `word` is a long row of digits with no separator.
+pub fn is_reference(word: &str) -> bool {
+    is_bare(word, SHORTEST_REFERENCE)
+}
+
+/// Whether `text` is at least so many digits, and nothing else.
+fn is_bare(text: &str, shortest: usize) -> bool {
+    text.len() >= shortest && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 #[cfg(test)]

@@ -20,16 +20,21 @@ pub enum Kind {
     Year,
     Date,
     Time,
+    /// Digits that count nothing, as those of an account, a card or an article.
+    Code,
 }
 
 impl Kind {
     /// Running text is told from its first two words, so this costs it little.
-    pub fn of<'a>(words: impl ExactSizeIterator<Item = &'a str> + Clone) -> Self {
-        let count = words.len();
+    pub fn of<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Self {
         let has_digit = |word: &str| word.bytes().any(|byte| byte.is_ascii_digit());
         let is_plain_word = |word: &str| word.len() > 4 && word.as_bytes()[0].is_ascii_alphabetic() && !has_digit(word);
-        let Some(first) = words.clone().next().filter(|_| count <= MOST_WORDS) else { return Self::Text };
+        let Some(first) = words.clone().next() else { return Self::Text };
         if is_plain_word(first) && !words.clone().nth(1).is_some_and(has_digit) {
+            return Self::Text;
+        }
+        let count = words.clone().take(MOST_WORDS + 1).count();
+        if count > MOST_WORDS {
             return Self::Text;
         }
         let has_letters = || words.clone().any(|word| word.bytes().any(|byte| byte >= b'A'));
@@ -37,6 +42,7 @@ impl Kind {
             return Self::Date;
         }
         let (mut numbers, mut nils) = (0, 0);
+        let last = words.clone().last().unwrap_or(first);
         for (index, word) in words.enumerate() {
             let number = word.trim_end_matches(char::is_alphabetic);
             if is_number(number) && (number.len() == word.len() || is_unit(&word[number.len()..])) {
@@ -55,7 +61,9 @@ impl Kind {
             (0, _) => Self::Nil,
             _ if is_numeric_date(first) => Self::Date,
             _ if is_time(first) => Self::Time,
-            _ if is_year(first) => Self::Year,
+            (1, _) if is_code(first) => Self::Code,
+            // "30, 2031" ends a date that began on the line above.
+            _ if is_year(first) || first.ends_with(',') && is_year(last) => Self::Year,
             _ => Self::Amount,
         }
     }
@@ -68,6 +76,13 @@ impl Kind {
     pub fn is_quantity(self) -> bool {
         matches!(self, Self::Amount | Self::Nil)
     }
+}
+
+fn is_code(word: &str) -> bool {
+    const LONGEST_COUNT: usize = 11;
+    let hyphens = word.bytes().filter(|&byte| byte == b'-').count();
+    word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
+        && (hyphens > 1 || word.len() > LONGEST_COUNT + hyphens)
 }
 
 fn is_sign(word: &str) -> bool {
@@ -101,6 +116,7 @@ mod tests {
             (Kind::Year, "2031|2030-31|2031E"),
             (Kind::Nil, "—|n/a|$ -"),
             (Kind::Time, "09:15:02"),
+            (Kind::Code, "5488-2926-6730-9473|4012345001235"),
             (Kind::Text, "Total|£'000|3 of|Invoice 2031|May|EUR"),
         ] {
             for cell in cells.split('|') {

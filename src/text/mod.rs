@@ -15,12 +15,12 @@ mod wording;
 
 pub use amount::{is_currency, is_figure, is_money, is_number};
 pub use date::{is_broken_date, is_numeric_date};
-pub use format::NumberFormat;
+pub use format::{NumberFormat, is_reference};
 pub use kind::{Kind, is_unit};
 pub use marker::{is_bullet, is_clause_number, is_list_marker};
 pub use numbering::{Division, Numbering, Numerals, Punctuation, Series, roman};
 pub use script::{combining_accent, has_right_to_left, is_cjk, is_right_to_left, subscript, superscript};
 pub use wording::{
-    Title, ends_in_colon, ends_sentence, is_note, is_page_number, is_signature_label, is_unfinished, is_unit_line,
-    says_continued, title_of,
+    Title, ends_in_colon, ends_sentence, is_broken_at_hyphen, is_note, is_page_number, is_signature_label,
+    is_unfinished, is_unit_line, says_continued, title_of, without_page_number,
 };

@@ -1,5 +1,6 @@
 //! What the wording of a line gives away.
 
+use super::amount::is_money;
 use super::date::is_year;
 use super::lexicon::{
     CONNECTORS, CONTINUED, FIGURE_LABELS, NOTE_LABELS, PAGE_WORDS, SIGNATURE_LABELS, TABLE_LABELS, UNIT_PHRASES,
@@ -20,6 +21,13 @@ pub fn is_unfinished(word: &str) -> bool {
     is_hyphenated
         || (word.len() > 1 && word.ends_with([',', '，', '、']))
         || word.len() <= 6 && CONNECTORS.has_exactly(word)
+}
+
+/// Whether a line break has parted `head` from `tail` at a hyphen inside a word or a code: not "pre-" from "and",
+/// and not an amount's trailing minus from anything.
+pub fn is_broken_at_hyphen(head: &str, tail: &str) -> bool {
+    let Some(stem) = head.strip_suffix('-').filter(|stem| stem.ends_with(char::is_alphanumeric)) else { return false };
+    tail.starts_with(char::is_alphanumeric) && !CONNECTORS.has_exactly(tail) && !is_money(stem) && !is_money(tail)
 }
 
 /// What a numbered title names.
@@ -74,6 +82,21 @@ pub fn is_page_number<'a>(mut words: impl Iterator<Item = &'a str> + Clone) -> b
             && !is_year(word)
     };
     words.clone().all(is_part) && words.any(|word| word.contains(|c: char| c.is_ascii_digit()))
+}
+
+/// `text` without the numbers that follow a word for "page", so that a letterhead reads the same on each.
+pub fn without_page_number(text: &str) -> String {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
+    while !rest.is_empty() {
+        let (words, after) = rest.split_at(rest.find(is_digit).unwrap_or(rest.len()));
+        let number;
+        (number, rest) = after.split_at(after.len() - after.trim_start_matches(is_digit).len());
+        let last_word = letters(words).last().unwrap_or_default();
+        let counts_pages = PAGE_WORDS.has(last_word) || last_word.ends_with('第');
+        kept.extend([words, if counts_pages && number.len() < 4 { "" } else { number }]);
+    }
+    kept
 }
 
 /// Whether `line` says that something goes on over the page.

@@ -5,14 +5,15 @@ use std::fmt;
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
+use super::notation::{Notation, notations, plain};
+use super::surroundings::{Surroundings, surroundings};
 use super::width;
-use crate::support::pdf::{pages, rule, text, text_in};
+use crate::support::pdf::{pages, rule, text_in};
 
 pub const HEADERS: [&str; 5] = ["Date", "Description", "Debit", "Credit", "Balance"];
 const EDGES: [f32; 6] = [40.0, 110.0, 330.0, 410.0, 490.0, 572.0];
 const INSET: f32 = 4.0;
 const BOTTOM: f32 = 70.0;
-const FEWEST_ROWS_ON_A_PAGE: usize = 3;
 const WORDS: [&str; 20] = [
     "Card", "payment", "to", "HARBOUR", "GROCERS", "LTD", "Direct", "debit", "Northern", "Water", "Transfer", "from",
     "savings", "REF", "A88213", "Standing", "order", "rent", "INV-2291", "Leeds",
@@ -46,13 +47,18 @@ struct Style {
     /// The white space between rows, in points.
     padding: f32,
     repeats_header: bool,
-    has_letterhead: bool,
+    /// How far the whole page is turned, in degrees.
+    skew: f32,
+    notation: Notation,
+    surroundings: Surroundings,
 }
 
 #[derive(Clone)]
 pub struct Ledger {
     style: Style,
     pub rows: Vec<[String; 5]>,
+    /// The `value` of each row's balance.
+    pub balances: Vec<String>,
     contents: Vec<String>,
 }
 
@@ -71,62 +77,46 @@ pub fn ledgers() -> impl Strategy<Value = Ledger> {
         select(&[0.0_f32, 0.0, 0.5, 1.0][..]),
         select(&[8.0_f32, 9.0, 10.0][..]),
         select(&[0.0_f32, 3.0, 6.0][..]),
-        any::<[bool; 2]>(),
+        (any::<bool>(), select(&[0.0_f32, 0.0, 0.0, 0.0, 0.6, -1.0][..])),
+        notations(),
+        surroundings(),
     );
-    let style = style.prop_map(|(ruling, painting, sinking, size, padding, [repeats_header, has_letterhead])| {
-        // Only spacing can tell a reader that a line belongs to the amount below it, or that a rule is no underline.
-        let padding = if sinking > 0.0 || matches!(ruling, BetweenRows | Grid) { padding.max(3.0) } else { padding };
-        Style { ruling, painting, sinking, size, padding, repeats_header, has_letterhead }
-    });
+    let style =
+        style.prop_map(|(ruling, painting, sinking, size, padding, (repeats_header, skew), notation, surroundings)| {
+            // Only spacing can tell a reader that a line belongs to the amount below it, or that a rule is no underline.
+            let padding =
+                if sinking > 0.0 || matches!(ruling, BetweenRows | Grid) { padding.max(3.0) } else { padding };
+            // A turned rectangle is a drawing, and no longer shading.
+            let skew = if ruling == Stripes { 0.0 } else { skew };
+            Style { ruling, painting, sinking, size, padding, repeats_header, skew, notation, surroundings }
+        });
     let words = prop_oneof![3 => subsequence(&WORDS[..], 2..5), 1 => subsequence(&WORDS[..], 9..20)];
     let transaction = (words, -900_000_i64..300_000, any::<bool>());
-    (style, prop::collection::vec(transaction, 6..130), 0..3_u8, any::<bool>()).prop_map(
-        |(style, transactions, date_format, dates_all)| {
-            let (mut balance, mut day) = (8_000_000, 0);
-            let row = |(index, (words, cents, is_new_day)): (usize, (Vec<&str>, i64, bool))| {
-                (balance, day) = (balance + cents, day + usize::from(is_new_day));
-                let is_dated = dates_all || is_new_day || index == 0;
-                let [debit, credit] =
-                    [cents < 0, cents >= 0].map(|is_due| if is_due { money(cents.abs()) } else { "".into() });
-                [
-                    if is_dated { date(day, date_format) } else { "".into() },
-                    words.join(" "),
-                    debit,
-                    credit,
-                    money(balance),
-                ]
-            };
-            Ledger::new(style, transactions.into_iter().enumerate().map(row).collect())
-        },
-    )
-}
-
-fn date(days: usize, format: u8) -> String {
-    let (month, day) = (1 + days / 28, 1 + days % 28);
-    match format {
-        0 => format!("2031-{month:02}-{day:02}"),
-        1 => format!("{month:02}/{day:02}"),
-        _ => format!("{day} {}", ["Jan", "Feb", "Mar", "Apr", "May"][month - 1]),
-    }
-}
-
-fn money(cents: i64) -> String {
-    let (sign, units, cents) = (if cents < 0 { "-" } else { "" }, cents.abs() / 100, cents.abs() % 100);
-    match units / 1000 {
-        0 => format!("{sign}{units}.{cents:02}"),
-        thousands => format!("{sign}{thousands},{:03}.{cents:02}", units % 1000),
-    }
+    (style, prop::collection::vec(transaction, 3..130), -2_000_000_i64..30_000_000, any::<bool>())
+        .prop_map(|(style, transactions, opening, dates_all)| Ledger::new(style, &transactions, opening, dates_all))
 }
 
 impl Ledger {
-    /// A last page with a row or two may show no columns at all, so those rows are left out.
-    fn new(style: Style, mut rows: Vec<[String; 5]>) -> Self {
+    /// A transaction is its words, its amount in cents, and whether it begins a day.
+    fn new(style: Style, transactions: &[(Vec<&str>, i64, bool)], mut balance: i64, dates_all: bool) -> Self {
+        let (notation, mut rows, mut balances, mut day) = (style.notation, Vec::new(), Vec::new(), 0);
+        for &(ref words, cents, is_new_day) in transactions {
+            (balance, day) = (balance + cents, day + usize::from(is_new_day));
+            let date = if dates_all || is_new_day || rows.is_empty() { notation.date(day) } else { "".into() };
+            let [debit, credit] = [cents < 0, cents >= 0]
+                .map(|is_due| if is_due { notation.money(cents.abs()) } else { notation.nil.into() });
+            rows.push([date, words.join(" "), debit, credit, notation.money(balance)]);
+            balances.push(plain(balance));
+        }
         let (mut contents, mut rest) = (Vec::new(), &rows[..]);
-        while rest.len() >= FEWEST_ROWS_ON_A_PAGE {
+        // One row alone on a last page has too little to show its skew or its columns by, so it is left out.
+        while rest.len() > 1 {
             contents.push(style.page(contents.len() + 1, &mut rest));
         }
-        rows.truncate(rows.len() - rest.len());
-        Self { style, rows, contents }
+        let printed = rows.len() - rest.len();
+        rows.truncate(printed);
+        balances.truncate(printed);
+        Self { style, rows, balances, contents }
     }
 
     pub fn pdf(&self) -> Vec<u8> {
@@ -144,12 +134,7 @@ impl fmt::Debug for Ledger {
 impl Style {
     /// A page with as many of `rows` as fit, which it takes.
     fn page(&self, number: usize, rows: &mut &[[String; 5]]) -> String {
-        let (mut content, mut top) = (text(280, 30, &format!("Page {number}")), 740.0);
-        if self.has_letterhead || number == 1 {
-            content += &text_in("F2", 16, 40, 740, "Example Savings Bank");
-            content += &text(40, 722, "Statement for account 0042 7719");
-            top = 690.0;
-        }
+        let (mut content, top) = self.surroundings.above(number);
         let mut y = top;
         if self.repeats_header || number == 1 {
             y = self.row(&HEADERS.map(String::from), "F2", y, &mut content);
@@ -169,7 +154,11 @@ impl Style {
             content.extend(EDGES.map(|x| rule(x, top, x, y)));
             content.extend([top, y].map(|y| rule(EDGES[0], y, EDGES[5], y)));
         }
-        content
+        if rows.is_empty() {
+            content += &self.surroundings.below(y, self.size, self.notation);
+        }
+        let (sin, cos) = self.skew.to_radians().sin_cos();
+        format!("{cos} {sin} {} {cos} 0 0 cm\n{content}", -sin)
     }
 
     /// Draws a row from `top` down, and returns its bottom.

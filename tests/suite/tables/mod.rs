@@ -1,9 +1,12 @@
 //! Tables and layout, on pages that the tests draw.
 
+mod continued;
 mod ledger;
+mod notation;
 mod paragraphs;
 mod properties;
 mod shapes;
+mod surroundings;
 
 use std::sync::LazyLock;
 
@@ -21,6 +24,8 @@ fn width(words: &str, size: f32) -> f32 {
             metrics.and_then(|line| line.split(' ').next()?.parse().ok()).unwrap_or(0.0)
         })
     });
+    // The font's own encoding has the apostrophe at code 39.
+    let words = words.replace('’', "'");
     words.chars().map(|character| ADVANCES.get(character as usize).unwrap_or(&1000.0)).sum::<f32>() * size / 1000.0
 }
 

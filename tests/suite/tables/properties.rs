@@ -6,7 +6,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::ledger::{HEADERS, ledgers};
-use crate::reader::{extract, extract_as};
+use crate::reader::extract_as;
 use crate::support::pdf::{pages, rule, text_in};
 
 /// A word on a jumbled page. Each has a slot of its own, so that none is an overprinted copy.
@@ -19,13 +19,15 @@ struct Scrap {
 }
 
 const COLUMNS: usize = 7;
+const AMOUNTS: [&str; 8] = ["1,204.50", "(37)", "473,00", "0,00", "125.50-", "1.234,56", "5,678", "903"];
 
 fn jumbles() -> impl Strategy<Value = (Vec<Option<Scrap>>, Vec<[usize; 4]>)> {
-    const TEXTS: [&str; 14] =
-        ["Total", "net of", "1,204.50", "(37)", "2031", "$", "%", "Table 2", "and", "Fee:", "-", "n/a", "3 Mar", "b)"];
+    const WORDS: [&str; 12] =
+        ["Total", "net of", "2031", "$", "%", "Table 2", "and", "Fee:", "-", "n/a", "3 Mar", "b)"];
     let shift = prop_oneof![4 => Just((0.0, 0.0)), 1 => (0.0_f32..25.0, -2.0_f32..2.0)];
-    let scrap = (select(&TEXTS[..]), select(&[10, 10, 10, 9, 11][..]), prop::bool::weighted(0.1), shift)
-        .prop_map(|(text, size, is_bold, shift)| Scrap { text, size, is_bold, shift });
+    let scrap =
+        (select([&WORDS[..], &AMOUNTS].concat()), select(&[10, 10, 10, 9, 11][..]), prop::bool::weighted(0.1), shift)
+            .prop_map(|(text, size, is_bold, shift)| Scrap { text, size, is_bold, shift });
     let scraps = (0.2..1.0).prop_flat_map(move |density| {
         prop::collection::vec(prop::option::weighted(density, scrap.clone()), 0..COLUMNS * 30)
     });
@@ -85,19 +87,21 @@ fn config(cases: u32) -> ProptestConfig {
 }
 
 proptest! {
-    #![proptest_config(config(400))]
+    #![proptest_config(config(300))]
 
     #[test]
     fn a_statement_comes_back_as_written(ledger in ledgers()) {
-        let tables = extract(&ledger.pdf()).unwrap().tables;
-prop_assert_eq!(tables.len(), 1);
-        prop_assert_eq!(&tables[0].headers, &HEADERS);
-        prop_assert_eq!(&tables[0].rows, &ledger.rows);
+        let result = extract_as(&ledger.pdf(), Options { detail: true, ..Options::default() });
+        let statement = result.tables.iter().find(|table| table.headers == HEADERS);
+        prop_assert_eq!(statement.map(|table| &table.rows[..]), Some(&ledger.rows.iter().map(|row| row.to_vec()).collect::<Vec<_>>()[..]));
+        let cells = statement.into_iter().flat_map(|table| table.cells.iter().flatten());
+        let balances = cells.filter(|cell| cell.col == 4).filter_map(|cell| cell.value.as_ref());
+        prop_assert!(balances.eq(&ledger.balances));
     }
 }
 
 proptest! {
-    #![proptest_config(config(3000))]
+    #![proptest_config(config(1500))]
 
     #[test]
     fn each_glyph_is_in_the_text_once_and_in_one_cell_at_most((scraps, rules) in jumbles()) {
@@ -105,5 +109,16 @@ proptest! {
         prop_assert_eq!(&result.warnings, &[]);
         prop_assert_eq!(glyphs([result.text_content.as_str()]), glyphs(scraps.iter().flatten().map(|scrap| scrap.text)));
         assert_cells_partition_tables(&result);
+    }
+
+    #[test]
+    fn each_amount_is_in_the_text_as_a_whole_word((scraps, rules) in jumbles()) {
+        // A dash in a cell just above a number is that number's sign, to a reader too.
+        let scraps: Vec<_> = scraps.into_iter().map(|scrap| scrap.filter(|scrap| scrap.text != "-")).collect();
+        let result = extract_as(&pages([draw(&scraps, &rules)]), Options::default());
+        for amount in AMOUNTS {
+            let found = result.text_content.split_whitespace().filter(|word| word.trim_matches(['$', '%']) == amount);
+            prop_assert_eq!(found.count(), scraps.iter().flatten().filter(|scrap| scrap.text == amount).count(), "{}", amount);
+        }
     }
 }

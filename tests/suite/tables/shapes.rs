@@ -61,31 +61,7 @@ fn a_label_that_is_centred_beside_its_group_heads_it() {
     assert_eq!(grids(&read(&[content])), [expected]);
 }
 
-/// A statement whose first page is full, with `second` at the top of the next.
-fn continued(second: &str) -> Vec<Vec<String>> {
-    let rows = ["1 Mar|Rent|12.50||87.50", "2 Mar|Refund||4.00|91.50"].repeat(20);
-    let first = typeset(680, &LEDGER, &[&["*Date|Item|Debit|Credit|Balance"], &rows[..]].concat());
-    grids(&read(&[first, second.into()]))
-}
-
 const LEDGER: [i32; 5] = [72, 150, -360, -440, -520];
-
-#[test]
-fn an_amount_stays_in_its_column_on_a_page_where_the_others_are_empty() {
-    for row in ["3 Mar|Fee|1.00||90.50", "3 Mar|Interest||1.00|92.50", "|Interest||1.00|92.50"] {
-        for count in 1..4 {
-            let tables = continued(&typeset(700, &LEDGER, &[row].repeat(count)));
-            assert_eq!(tables.len(), 1);
-            assert_eq!(tables[0][41..], [row].repeat(count));
-        }
-    }
-}
-
-#[test]
-fn a_table_does_not_continue_across_a_heading() {
-    let rows = ["*Date|Item|Debit|Credit|Balance", "1 Mar|Fee|1.00||9.00", "2 Mar|Interest||2.00|11.00"];
-    assert_eq!(continued(&(text_in("F2", 14, 72, 690, "Savings account") + &typeset(660, &LEDGER, &rows))).len(), 2);
-}
 
 #[test]
 fn a_header_and_one_row_are_a_table() {

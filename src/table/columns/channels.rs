@@ -2,28 +2,21 @@
 
 use std::ops::Range;
 
-use super::tracks::Tracks;
-use crate::layout::Place;
-use crate::text::Kind;
+use crate::evidence::weigh;
+use crate::table::fragment::Fragment;
+use crate::table::tracks::{Track, Tracks};
+use crate::table::weights::channel as w;
+use crate::text::{Kind, is_list_marker};
 
 /// A heading is in one of this many first lines.
 const HEADING_LINES: usize = 4;
 
-/// A fragment, as far as columns care.
-#[derive(Clone, Copy)]
-pub struct Ink {
-    pub place: Place,
-    pub line: usize,
-    pub kind: Kind,
-    /// Whether it is a bullet or the number of a list item.
-    pub marker: bool,
-}
-
 /// How the lines of a table treat one track, and the channel on its right.
 #[derive(Clone, Copy, Default)]
 struct Tally {
-    /// Fragments in the track, and the last line that has one, counted from 0.
+    /// Fragments in the track, and the first and last lines that have one, counted from 0.
     fragments: usize,
+    first_line: Option<usize>,
     last_line: usize,
     /// Those fragments that are amounts.
     amounts: usize,
@@ -40,76 +33,83 @@ struct Tally {
 }
 
 impl Tally {
+    fn has_own_heading(&self) -> bool {
+        self.first_line.is_some_and(|first| first < HEADING_LINES) && self.last_line > HEADING_LINES
+    }
+
     fn is_bridged(&self) -> bool {
         self.bridges > self.parted
     }
 }
 
-/// The columns of `inks`, which are in reading order. Between two walls, white space needs more to count.
-pub fn columns(inks: &[Ink], between_walls: bool) -> Tracks {
-    let mut tracks = tracks_of(inks, 0);
+/// The columns of `fragments`, which are in reading order. Between two walls, white space needs more to count.
+pub fn tracks(fragments: &[&Fragment], between_walls: bool) -> Tracks {
+    let mut tracks = tracks_of(fragments, 0);
     if tracks.len() < 2 {
         return tracks;
     }
-    let line_count = inks.chunk_by(|a, b| a.line == b.line).count();
-    let mut tallies = tally(&tracks, inks, between_walls);
+    let line_count = fragments.chunk_by(|a, b| a.line == b.line).count();
+    let mut tallies = tally(&tracks, fragments, between_walls);
     if tracks.remove(spanning_cells(&tallies)) {
-        tallies = tally(&tracks, inks, between_walls);
+        tallies = tally(&tracks, fragments, between_walls);
     }
     if tracks.join(tallies.iter().map(Tally::is_bridged)) {
-        tallies = tally(&tracks, inks, between_walls);
+        tallies = tally(&tracks, fragments, between_walls);
     }
     if tracks.join(stray_headings(&tallies, line_count).into_iter()) {
-        tallies = tally(&tracks, inks, between_walls);
+        tallies = tally(&tracks, fragments, between_walls);
     }
-    tracks.join(tallies.windows(2).map(|pair| is_accidental(&pair[0], &pair[1], line_count, between_walls)));
+    tracks.join(tallies.windows(2).map(|pair| !parts_columns(&pair[0], &pair[1], line_count, between_walls)));
     tracks
 }
 
-/// The tracks of `inks`. The fullest lines come first, since they have no spans.
-fn tracks_of(inks: &[Ink], depth: usize) -> Tracks {
+/// The tracks of `fragments`. The fullest lines come first, since they have no spans.
+fn tracks_of(fragments: &[&Fragment], depth: usize) -> Tracks {
     const DEEPEST: usize = 2;
-    let mut lines: Vec<&[Ink]> = inks.chunk_by(|a, b| a.line == b.line).rev().collect();
+    let mut lines: Vec<&[&Fragment]> = fragments.chunk_by(|a, b| a.line == b.line).rev().collect();
     lines.sort_by_key(|line| std::cmp::Reverse(line.len()));
     let mut tracks = Tracks::default();
-    lines.iter().copied().flatten().for_each(|ink| tracks.add(ink.place));
+    lines.iter().copied().flatten().for_each(|fragment| tracks.add(fragment.place, fragment.kind));
     if depth >= DEEPEST || tracks.len() < 2 {
         return tracks;
     }
     // A track that holds two fragments of one line may be several columns under one heading.
     let (mut inside, mut is_shared) = (vec![Vec::new(); tracks.len()], vec![false; tracks.len()]);
-    let single = |ink: &Ink| Some(tracks.under(ink.place)).filter(|under| under.len() == 1).map(|under| under.start);
-    let places: Vec<Option<usize>> = inks.iter().map(single).collect();
-    for (pair, places) in inks.windows(2).zip(places.windows(2)) {
+    let single = |fragment: &&Fragment| {
+        Some(tracks.under(fragment.place)).filter(|under| under.len() == 1).map(|under| under.start)
+    };
+    let places: Vec<Option<usize>> = fragments.iter().map(single).collect();
+    for (pair, places) in fragments.windows(2).zip(places.windows(2)) {
         if let Some(track) = places[0].filter(|_| pair[0].line == pair[1].line && places[0] == places[1]) {
             is_shared[track] = true;
         }
     }
-    for (ink, track) in inks.iter().zip(places) {
+    for (fragment, track) in fragments.iter().zip(places) {
         if let Some(track) = track.filter(|&track| is_shared[track]) {
-            inside[track].push(*ink);
+            inside[track].push(*fragment);
         }
     }
-    let parts = |(track, inside): ((f32, f32), Vec<Ink>)| {
+    let parts = |(track, inside): (Track, Vec<&Fragment>)| {
         if inside.is_empty() { vec![track] } else { tracks_of(&inside, depth + 1).0 }
     };
     if is_shared.contains(&true) { Tracks(tracks.0.into_iter().zip(inside).flat_map(parts).collect()) } else { tracks }
 }
 
-fn tally(tracks: &Tracks, inks: &[Ink], between_walls: bool) -> Vec<Tally> {
+fn tally(tracks: &Tracks, fragments: &[&Fragment], between_walls: bool) -> Vec<Tally> {
     let mut tallies = vec![Tally::default(); tracks.len()];
     for (tally, pair) in tallies.iter_mut().zip(tracks.0.windows(2)) {
-        tally.width = (pair[1].0 - pair[0].1) / inks[inks.len() / 2].place.size;
+        tally.width = (pair[1].left - pair[0].right) / fragments[fragments.len() / 2].place.size;
     }
-    for (number, line) in inks.chunk_by(|a, b| a.line == b.line).enumerate() {
-        let mut previous: Option<(Range<usize>, &Ink)> = None;
-        for ink in line {
-            let under = tracks.under(ink.place);
+    for (number, line) in fragments.chunk_by(|a, b| a.line == b.line).enumerate() {
+        let mut previous: Option<(Range<usize>, &&Fragment)> = None;
+        for fragment in line {
+            let under = tracks.under(fragment.place);
             match &mut tallies[under.clone()] {
                 [] => continue,
                 [own] => {
                     (own.fragments, own.last_line) = (own.fragments + 1, number);
-                    own.amounts += usize::from(ink.kind == Kind::Amount);
+                    own.first_line.get_or_insert(number);
+                    own.amounts += usize::from(fragment.kind == Kind::Amount);
                 }
                 // A heading on a line of its own may run across any column.
                 [bridged @ .., _] if line.len() > 1 || between_walls || tracks.len() == 2 => {
@@ -121,10 +121,10 @@ fn tally(tracks: &Tracks, inks: &[Ink], between_walls: bool) -> Vec<Tally> {
                 let tally = &mut tallies[under.start - 1];
                 tally.parted += 1;
                 tally.first_parted.get_or_insert(number);
-                tally.figures += usize::from(before.kind.is_figure() && ink.kind.is_figure());
-                tally.markers += usize::from(before.marker && !ink.kind.is_figure());
+                tally.figures += usize::from(before.kind.is_figure() && fragment.kind.is_figure());
+                tally.markers += usize::from(is_marker(before) && !fragment.kind.is_figure());
             }
-            previous = Some((under, ink));
+            previous = Some((under, fragment));
         }
     }
     tallies
@@ -160,17 +160,33 @@ fn stray_headings(tallies: &[Tally], line_count: usize) -> Vec<bool> {
     joins
 }
 
-/// Whether the channel on the right of the track `left` is no boundary between columns.
-fn is_accidental(left: &Tally, right: &Tally, line_count: usize, between_walls: bool) -> bool {
+fn is_marker(fragment: &Fragment) -> bool {
+    fragment.words.len() == 1 && fragment.kind != Kind::Nil && is_list_marker(fragment.first_word())
+}
+
+/// Whether the channel on the right of the track `left` is a boundary between columns.
+fn parts_columns(left: &Tally, right: &Tally, line_count: usize, between_walls: bool) -> bool {
     let is_headed = left.first_parted.is_some_and(|line| line < 2);
     let is_rare = left.fragments.min(right.fragments) * 4 <= left.fragments.max(right.fragments);
-    let is_stray_gap = left.width < 1.5 && left.figures == 0 && is_rare && !is_headed;
-    let is_ragged_edge = left.width < 1.0 && left.parted == 0;
-    let is_list = left.markers >= left.fragments.max(left.parted).max(1) && (between_walls || left.width < 2.0);
-    let is_proven = (left.parted >= 2 && (left.parted * 2 > line_count || left.figures >= 3))
-        || (left.bridges == 0
-            && left.figures > 0
-            && (is_headed || left.width > 0.7 && right.fragments > right.amounts))
-        || (left.bridges == 0 && left.first_parted == Some(0) && left.parted >= 2 && left.width > 0.9);
-    is_stray_gap || is_ragged_edge || is_list || (between_walls && !is_proven)
+    let is_clear = left.bridges == 0;
+    let has_figures =
+        left.figures >= 3 || is_clear && left.figures > 0 && left.width > 0.7 && right.fragments > right.amounts;
+    weigh([
+        (true, w::WHITE),
+        (between_walls, w::BETWEEN_WALLS),
+        (left.parted >= 2 && left.parted * 2 > line_count, w::REGULAR),
+        (has_figures, w::BETWEEN_FIGURES),
+        (
+            is_clear
+                && left.parted >= 2
+                && (is_headed && left.figures > 0 || left.first_parted == Some(0) && left.width > 0.9),
+            w::HEADED,
+        ),
+        (left.width < 1.0 && left.parted == 0 && !(left.has_own_heading() && right.has_own_heading()), w::RAGGED_EDGE),
+        (left.width < 1.5 && left.figures == 0 && is_rare && !is_headed, w::STRAY_GAP),
+        (
+            left.markers >= left.fragments.max(left.parted).max(1) && (between_walls || left.width < 2.0),
+            w::AFTER_MARKERS,
+        ),
+    ]) > 0.0
 }

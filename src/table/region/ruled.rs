@@ -2,9 +2,11 @@
 
 use super::Region;
 use crate::Result;
+use crate::evidence::weigh;
 use crate::geometry::Rect;
-use crate::layout::{Place, Ruling, Sheet, across};
+use crate::layout::{Phrase, Ruling, Sheet, across};
 use crate::limits::{RULE_PAIRS, TABLE_REGIONS};
+use crate::table::weights::unwalled as w;
 use crate::text::{is_note, is_unit_line, title_of};
 
 /// Rules that come this close, in points, meet.
@@ -12,8 +14,11 @@ const REACH_POINTS: f32 = 3.2;
 /// A vertical rule this far from both sides of its lattice, in points, is between two columns.
 const INSIDE_POINTS: f32 = 7.0;
 
+/// A strip that is lower than this, in points, has no room for a line of text.
+const NO_LINE_POINTS: f32 = 10.0;
+
 /// The lattices of `sheet`, the smallest first: a table inside a frame is read before the frame.
-pub(super) fn regions(sheet: &Sheet) -> Result<Vec<Region>> {
+pub fn ruled(sheet: &Sheet) -> Result<Vec<Region>> {
     let (rules, walls) = (&sheet.rulings.horizontal, &sheet.rulings.vertical);
     if rules.is_empty() || walls.is_empty() || sheet.phrases.len() < 3 {
         return Ok(Vec::new());
@@ -89,14 +94,7 @@ fn join_stacked(sheet: &Sheet, groups: &mut Groups, walled: &[Walled]) -> Result
         }
         bands += 1;
         TABLE_REGIONS.check(bands)?;
-        let band = Rect::new(rule.from, rule.at, rule.to, rules[lower].at);
-        let places: Vec<Place> = sheet.phrases_in(band).map(|index| sheet.phrases[index].place).collect();
-        let Some((first, last)) = places.first().zip(places.last()) else { continue };
-        let is_snug = first.bbox().y0 - band.y0 < first.size && band.y1 - last.bbox().y1 < last.size;
-        let side_by_side = places.windows(2).filter(|pair| pair[0].overlap(pair[1]) < 0.0).count();
-        let is_header =
-            side_by_side * 3 >= places.len() && places.iter().all(|place| place.width() < 0.6 * band.width());
-        if is_snug && (places.len() == 1 || is_header) {
+        if belongs(sheet, Rect::new(rule.from, rule.at, rule.to, rules[lower].at), Side::Unframed) {
             groups.unite(upper, lower);
         }
     }
@@ -113,38 +111,62 @@ fn enclosed(sheet: &Sheet, rules: &[Ruling], mut walls: Vec<Ruling>) -> Vec<Regi
 
     // Where no wall stands, there is either a row that spans the table or something that is not of it.
     let band = |y0: f32, y1: f32| Rect { y0, y1, ..frame };
-    let mut top = if is_apart(sheet, band(frame.y0, first.from), 2) { first.from } else { frame.y0 };
+    let mut top = if belongs(sheet, band(frame.y0, first.from), Side::Top) { frame.y0 } else { first.from };
     let mut bottom = first.to;
     let mut areas = Vec::new();
     for wall in &walls {
         let gap = band(bottom, wall.from);
-        if gap.height() > INSIDE_POINTS && (is_apart(sheet, gap, usize::MAX) || has_own_columns(sheet, gap, &walls)) {
+        let columns_above = || 1 + walls.iter().filter(|wall| (wall.to - bottom).abs() < REACH_POINTS).count();
+        if gap.height() > INSIDE_POINTS && !belongs(sheet, gap, Side::Inside { columns_above: columns_above() }) {
             areas.push(band(top, bottom));
             top = wall.from;
         }
         bottom = bottom.max(wall.to);
     }
-    areas.push(band(top, if is_apart(sheet, band(bottom, frame.y1), 3) { bottom } else { frame.y1 }));
-    let region = |bounds: Rect| Region { bounds, phrases: sheet.phrases_in(bounds).collect(), boxed: true };
+    areas.push(band(top, if belongs(sheet, band(bottom, frame.y1), Side::Bottom) { frame.y1 } else { bottom }));
+    let region =
+        |bounds: Rect| Region { bounds, phrases: sheet.phrases_in(bounds).collect(), details: Vec::new(), boxed: true };
     areas.into_iter().map(region).collect()
 }
 
-/// Whether `band` has rows of more cells than the walls above it make, as the items in an invoice's frame do.
-fn has_own_columns(sheet: &Sheet, band: Rect, walls: &[Ruling]) -> bool {
-    let columns_above = 1 + walls.iter().filter(|wall| (wall.to - band.y0).abs() < REACH_POINTS).count();
-    let places: Vec<Place> = sheet.phrases_in(band).map(|index| sheet.phrases[index].place).collect();
-    places.chunk_by(|left, right| left.x1 < right.x0).filter(|row| row.len() > columns_above.max(3)).count() >= 2
+/// Where a strip with no walls lies in its lattice.
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Top,
+    Inside {
+        columns_above: usize,
+    },
+    Bottom,
+    /// No rule joins it to the lattice: its own two are only as long as the lattice's.
+    Unframed,
 }
 
-/// Whether the text in `band` is a title, a note or at least `lines` lines with one phrase each.
-fn is_apart(sheet: &Sheet, band: Rect, lines: usize) -> bool {
-    let phrases: Vec<_> = sheet.phrases_in(band).map(|index| &sheet.phrases[index]).collect();
-    let Some(first) = phrases.first() else { return false };
-    let text = sheet.spell(first);
-    let side_by_side = phrases.windows(2).filter(|pair| pair[0].place.overlap(pair[1].place) < 0.0).count();
-    title_of(&text).is_some()
-        || (lines < usize::MAX && side_by_side == 0 && (is_note(&text) || is_unit_line(&text)))
-        || (phrases.len() >= lines && side_by_side * 3 < phrases.len())
+/// Whether the text in `strip` is part of the table.
+fn belongs(sheet: &Sheet, strip: Rect, side: Side) -> bool {
+    let phrases: Vec<&Phrase> = sheet.phrases_in(strip).map(|index| &sheet.phrases[index]).collect();
+    let Some((first, last)) = phrases.first().zip(phrases.last()) else {
+        return side != Side::Unframed || strip.height() < NO_LINE_POINTS;
+    };
+    let is_beside = |left: &&Phrase, right: &&Phrase| {
+        left.place.x1 < right.place.x0 && (right.place.baseline - left.place.baseline).abs() < left.place.size
+    };
+    let lines = || phrases.chunk_by(is_beside);
+    let is_in_columns = (phrases.len() - lines().count()) * 3 >= phrases.len();
+    let (text, is_inside) = (sheet.spell(first), matches!(side, Side::Inside { .. }));
+    let has_own_columns = matches!(side, Side::Inside { columns_above }
+        if lines().filter(|line| line.len() > columns_above.max(3)).count() >= 2);
+    let is_roomy =
+        first.place.bbox().y0 - strip.y0 > first.place.size || strip.y1 - last.place.bbox().y1 > last.place.size;
+    weigh([
+        (side != Side::Unframed, w::FRAMED),
+        (phrases.len() == 1, w::ONE_PHRASE),
+        (is_in_columns && phrases.iter().all(|phrase| phrase.place.width() < 0.6 * strip.width()), w::IN_COLUMNS),
+        (is_roomy, w::ROOMY),
+        (title_of(&text).is_some(), w::NUMBERED_TITLE),
+        (!is_inside && lines().count() == phrases.len() && (is_note(&text) || is_unit_line(&text)), w::NOTE),
+        (!is_inside && !is_in_columns && phrases.len() > 1 + usize::from(side == Side::Bottom), w::PARAGRAPH),
+        (has_own_columns, w::OWN_COLUMNS),
+    ]) > 0.0
 }
 
 /// Disjoint sets of rulings.
