@@ -5,6 +5,7 @@ mod attachment;
 mod job;
 mod records;
 mod resources;
+mod resume;
 mod run;
 mod scanner;
 mod selection;

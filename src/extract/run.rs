@@ -15,6 +15,7 @@ use rayon::Scope;
 
 use super::Extractor;
 use super::job::{Job, Slot};
+use super::resume::Resumption;
 use super::window::{Outcome, Window};
 use crate::budget::{Allowance, Turn, allocator, lock};
 use crate::deadline::Deadline;
@@ -54,6 +55,9 @@ pub(super) struct Run<'a> {
     finished: Condvar,
     /// For the pages that are read by OCR.
     scans_deadline: Deadline,
+    window_bytes: usize,
+    /// Whether a table on the first page may have begun on one that should be looked at.
+    resumes: bool,
 }
 
 impl<'a> Run<'a> {
@@ -63,11 +67,18 @@ impl<'a> Run<'a> {
         Self {
             extractor,
             job,
+            window_bytes,
+            resumes: indices.start > 0,
             indices,
             window: Mutex::new(window),
             finished: Condvar::new(),
             scans_deadline: job.deadline.part(margin),
         }
+    }
+
+    /// This run as one that is made for a [`Resumption`], and so makes none itself.
+    pub fn looking_back(self) -> Self {
+        Self { resumes: false, ..self }
     }
 
     pub fn deliver(&self, sink: &mut dyn Sink) -> Result<ControlFlow<()>> {
@@ -94,7 +105,7 @@ impl<'a> Run<'a> {
         let mut waiting: Option<ExtractedPage> = None;
         for index in self.indices.clone() {
             self.release_pages(index, &mut fetch_size)?;
-            let (mut page, lane) = match self.next_page(index, sink, threads) {
+            let (mut page, mut lane) = match self.next_page(index, sink, threads) {
                 Err(error) if error.code() == ErrorCode::Timeout && index > range.start && self.is_closing() => {
                     if hand_over(waiting, sink)?.is_continue() {
                         sink.end_before(index + 1)?;
@@ -106,7 +117,13 @@ impl<'a> Run<'a> {
             if let Some(observer) = self.extractor.on_scan.as_ref().filter(|_| page.recognition.is_some()) {
                 observer(index + 1 - range.start, range.len());
             }
-            joiner.link(waiting.as_mut().map(|previous| &mut previous.page), &mut page.page);
+            if self.resumes && index == self.indices.start && !page.page.tables.is_empty() {
+                // An earlier page may need the lane.
+                lane = None;
+                joiner = Resumption::before(&page, self.extractor, self.job, self.window_bytes)?.link(&mut page.page);
+            } else {
+                joiner.link(waiting.as_mut().map(|previous| &mut previous.page), &mut page.page);
+            }
             let (ready, waits) =
                 if joiner.awaits_next_page() && lane.is_none() { (None, Some(page)) } else { (Some(page), None) };
             if hand_over(std::mem::replace(&mut waiting, waits).into_iter().chain(ready), sink)?.is_break() {

@@ -28,7 +28,8 @@ impl Csv {
                 out.extend_from_slice(if self.has_tables { "\r\n" } else { BYTE_ORDER_MARK }.as_bytes());
             }
             self.has_tables = true;
-            write_rows(table, is_new && table.header_rows > 0, out).expect("rows of one width are written to memory");
+            write_rows(table, is_new && !table.headers().is_empty(), out)
+                .expect("rows of one width are written to memory");
         }
     }
 }

@@ -87,7 +87,7 @@ impl Document {
         self.fetch_roots()?;
         self.unlock(password)?;
         self.catalog = self.stated_catalog()?.ok_or_else(|| corrupt("the catalog is missing"))?;
-        Pages::find(self, wanted)
+        Pages::find(self, wanted, &self.allowance)
     }
 
     fn open_by_scan(&mut self, password: Option<&str>, wanted: Range<usize>) -> Result<Pages> {
@@ -117,7 +117,7 @@ impl Document {
             self.trailer.set("Root", (number, 0));
         }
         self.catalog = unless_damaged(self.stated_catalog())?.flatten().unwrap_or_default();
-        Pages::find(self, wanted)
+        Pages::find(self, wanted, &self.allowance)
     }
 
     /// Takes up a new table, and forgets all that came from the old one.

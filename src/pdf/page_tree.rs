@@ -50,15 +50,16 @@ enum Node {
 }
 
 impl Pages {
-    pub(super) fn find(document: &Document, wanted: Range<usize>) -> Result<Self> {
-        let mut walk = Walk::new(document);
+    /// Lists the `wanted` pages, at the cost of `allowance`.
+    pub(crate) fn find(document: &Document, wanted: Range<usize>, allowance: &Allowance) -> Result<Self> {
+        let mut walk = Walk::new(document, allowance);
         let mut root = walk.root()?;
         let claimed = root.claimed().unwrap_or(0);
         if (wanted.start > 0 || wanted.end < claimed) && document.file.size() > SMALL_FILE && !document.is_rebuilt {
             if walk.by_count(&mut root, &wanted)? {
                 return Self::select(root.into_leaves(), wanted, false);
             }
-            walk = Walk::new(document);
+            walk = Walk::new(document, allowance);
             root = walk.root()?;
         }
         walk.all(&mut root)?;
@@ -148,6 +149,7 @@ impl Node {
 
 struct Walk<'d> {
     document: &'d Document,
+    allowance: &'d Allowance,
     /// The inner nodes that have been read. To meet one again is a loop.
     branches: FxHashSet<u32>,
     nodes: usize,
@@ -156,8 +158,14 @@ struct Walk<'d> {
 }
 
 impl<'d> Walk<'d> {
-    fn new(document: &'d Document) -> Self {
-        Self { document, branches: FxHashSet::default(), nodes: 0, spare: document.cache_allowance.min(8 << 20) / 4 }
+    fn new(document: &'d Document, allowance: &'d Allowance) -> Self {
+        Self {
+            document,
+            allowance,
+            branches: FxHashSet::default(),
+            nodes: 0,
+            spare: document.cache_allowance.min(8 << 20) / 4,
+        }
     }
 
     fn root(&mut self) -> Result<Node> {
@@ -228,7 +236,7 @@ impl<'d> Walk<'d> {
 
     /// Finds out what each of `nodes` is.
     fn read(&mut self, nodes: &mut [&mut Node]) -> Result<()> {
-        let allowance = &self.document.allowance;
+        let allowance = self.allowance;
         for wave in nodes.chunks_mut(NODES_A_WAVE) {
             allowance.check_deadline()?;
             self.document.fetch_nodes(wave.iter().filter_map(|node| match node {
@@ -252,7 +260,7 @@ impl<'d> Walk<'d> {
             Node::Unread(number, _) if self.branches.contains(&number) => {
                 return Ok(Node::Branch(None, Box::default()));
             }
-            Node::Unread(number, inherited) => match document.load(number, &document.allowance) {
+            Node::Unread(number, inherited) => match document.load(number, self.allowance) {
                 Ok(Parsed { object: Object::Dictionary(dict), bytes }) => (Some(number), dict, bytes, inherited),
                 // The error is met again, and reported, when the page's turn comes.
                 Err(error) if error == limits::NESTING.exceeded() && self.nodes > 0 => {

@@ -15,6 +15,7 @@ const SAMPLE_ROWS: usize = 12;
 const SAME_WIDTH_POINTS: f32 = 3.0;
 
 /// What the next page needs to know of a table.
+#[derive(Clone)]
 pub struct Ending {
     /// The letters and digits of the header of its first part.
     header: String,

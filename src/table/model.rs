@@ -30,6 +30,8 @@ pub struct Table {
     pub is_remnant: bool,
     /// Whether this continues the last table of the page before, which then has as many columns.
     pub continues: bool,
+    /// The headers of its first part, if that is on a page before those that are wanted.
+    pub earlier_headers: Vec<String>,
 }
 
 /// One printed cell.
@@ -52,6 +54,9 @@ impl Table {
 
     /// One string per column, stacked cells joined top-down, or nothing when there is no header.
     pub fn headers(&self) -> Vec<String> {
+        if !self.earlier_headers.is_empty() {
+            return self.earlier_headers.clone();
+        }
         let mut headers = vec![String::new(); if self.header_rows == 0 { 0 } else { self.column_count }];
         for cell in self.cells.iter().take_while(|cell| cell.row < self.header_rows) {
             for header in &mut headers[cell.column..cell.column + cell.column_span] {

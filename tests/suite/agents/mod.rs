@@ -2,6 +2,7 @@
 
 mod attachments;
 mod outline;
+mod ranges;
 mod search;
 mod sizes;
 
