@@ -1,6 +1,6 @@
-//! Unpacks Adobe's predefined CMaps into tables that are searched where they lie in the binary.
+//! Turns Adobe's predefined CMaps, encodings and font metrics into tables that are searched where they lie in the binary.
 //!
-//! Unpacking them at run time would take longer than extracting a short document. `src/font/predefined.rs` reads them.
+//! Unpacking them at run time would take longer than extracting a short document. `src/font/` reads them.
 
 use std::error::Error;
 use std::fmt::Write as _;
@@ -8,6 +8,8 @@ use std::path::Path;
 use std::{env, fs};
 
 use hayro_cmap::{BfString, CMap, CMapName, load_embedded};
+use pdf_core_14_font_afms as afm;
+use pdf_encoding::ForwardMap;
 
 const COLLECTIONS: [&str; 4] = ["GB1", "CNS1", "Japan1", "Korea1"];
 
@@ -18,12 +20,39 @@ const ENCODINGS: &str = "\
     83pv-RKSJ- 90ms-RKSJ- 90msp-RKSJ- 90pv-RKSJ- Add-RKSJ- Ext-RKSJ- EUC- UniJIS-UCS2- UniJIS-UCS2-HW- UniJIS-UTF16- \
     KSC-EUC- KSCms-UHC- KSCms-UHC-HW- KSCpc-EUC- UniKS-UCS2- UniKS-UTF16-";
 
+const CHARACTER_SETS: [(&str, &ForwardMap); 6] = [
+    ("STANDARD", &pdf_encoding::STANDARD),
+    ("WIN_ANSI", &pdf_encoding::WINANSI),
+    ("MAC_ROMAN", &pdf_encoding::MACROMAN),
+    ("MAC_EXPERT", &pdf_encoding::MACEXPERT),
+    ("SYMBOL", &pdf_encoding::SYMBOL),
+    ("DINGBATS", &pdf_encoding::ZDINGBAT),
+];
+
+/// In the order of `WIDTHS` in `src/font/standard.rs`.
+const METRICS: [&str; 11] = [
+    afm::HELVETICA,
+    afm::HELVETICA_BOLD,
+    afm::HELVETICA_OBLIQUE,
+    afm::HELVETICA_BOLD_OBLIQUE,
+    afm::TIMES_ROMAN,
+    afm::TIMES_BOLD,
+    afm::TIMES_ITALIC,
+    afm::TIMES_BOLD_ITALIC,
+    afm::COURIER,
+    afm::SYMBOL,
+    afm::ZAPF_DINGBATS,
+];
+
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let out = env::var("OUT_DIR")?;
     let out = Path::new(&out);
+
+    fs::write(out.join("character_sets.rs"), CHARACTER_SETS.map(character_set).concat())?;
+    fs::write(out.join("widths.rs"), format!("[{}]", METRICS.map(widths).concat()))?;
 
     let mut collections = String::new();
     for ordering in COLLECTIONS {
@@ -38,6 +67,29 @@ fn main() -> Result<()> {
         }
     }
     Ok(fs::write(out.join("encodings.rs"), format!("&[{encodings}]"))?)
+}
+
+/// The source of a table from codes to characters.
+fn character_set((name, map): (&str, &ForwardMap)) -> String {
+    let characters: Vec<_> = (0..=u8::MAX).map(|code| map.get(code)).collect();
+    format!("pub(super) static {name}: [Option<char>; 256] = {characters:?};\n")
+}
+
+/// The source of a font's widths, sorted by character, from lines such as `C 32 ; WX 278 ; N space ; B 0 0 0 0 ;`.
+fn widths(metrics: &str) -> String {
+    let glyph = |line: &str| {
+        let words: Vec<_> = line.split_ascii_whitespace().collect();
+        let ["C", code, ";", "WX", width, ";", "N", name, ..] = words[..] else { return None };
+        // Only the dingbats have names that Adobe's glyph list lacks.
+        let character = match pdf_encoding::glyphname_to_unicode(name) {
+            Some(text) => text.chars().next(),
+            None => pdf_encoding::ZDINGBAT.get(code.parse().ok()?),
+        };
+        Some((character?, width.parse::<u16>().ok()?))
+    };
+    let mut widths: Vec<_> = metrics.split(['\r', '\n']).filter_map(glyph).collect();
+    widths.sort_unstable();
+    format!("&{widths:?},\n")
 }
 
 fn load(name: &str) -> Option<CMap> {

@@ -24,13 +24,27 @@
 //!
 //! An [`Error`] has an [`ErrorCode`], which says whether to try again. What costs only part of a
 //! document is a [`Warning`] in its result.
+//!
+//! | Cargo feature | Adds |
+//! |---|---|
+//! | `gcs` | Sources in Google Cloud Storage |
+//! | `ocr` (default) | Reading scans |
+//! | `mimalloc` | Keeps what that allocator holds back within the budget, if it is your program's |
+//! | `cli` (default) | The program, with its service and backfills. It includes `gcs` and `mimalloc` |
+//!
+//! With `default-features = false` and none of these, files and bytes are read with no network code or async runtime.
 
+// The stages have parts that only the program calls, so dead code is judged with the program.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod batch;
 mod error;
 mod evidence;
 mod layout;
 mod lookup;
 mod ocr;
+#[cfg(feature = "cli")]
 mod server;
 mod table;
 mod text;
@@ -38,6 +52,7 @@ mod text;
 // The stages are open to the binary, the benchmarks and the tests. They are no part of the API.
 #[doc(hidden)]
 pub mod budget;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
@@ -60,6 +75,7 @@ pub mod output;
 pub mod page;
 #[doc(hidden)]
 pub mod pdf;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod skill;
 #[doc(hidden)]

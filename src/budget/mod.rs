@@ -13,6 +13,7 @@
 //! Each is a [`Budget`], the only thing that anyone waits for. Nobody waits for more while holding what others need:
 //! work that outgrows its room or its [`Allowance`] is dropped, and begun again with a larger one.
 
+#[cfg(feature = "mimalloc")]
 pub(crate) mod allocator;
 mod allowance;
 mod ledger;
@@ -28,6 +29,13 @@ pub(crate) use reservation::Claim;
 pub use reservation::{Budget, Reservation};
 pub(crate) use shares::Shares;
 pub(crate) use turns::{Turn, Turns};
+
+/// Other allocators are left as they are.
+#[cfg(not(feature = "mimalloc"))]
+pub(crate) mod allocator {
+    pub(crate) fn fit_to(_memory: usize) {}
+    pub(crate) fn release_freed() {}
+}
 
 /// Locks `mutex` even if a holder panicked: one page's panic must not fail the others.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

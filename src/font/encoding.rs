@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use lopdf::{Dictionary, Object};
 
+use super::character_sets::{MAC_EXPERT, MAC_ROMAN, STANDARD, WIN_ANSI};
 use super::glyph_names::NAME_BYTES;
 use super::reader::{Reader, float, is_array, items};
 use crate::Result;
@@ -40,15 +41,15 @@ impl BaseEncoding {
         match (self, code) {
             (_, b'\t' | b'\n' | b'\r') => Some(' '),
             (_, ..b' ') => None,
-            // The library has rare look-alikes for these three.
+            // The table has rare look-alikes for these three.
             (Self::Standard, 0xa4) => Some('⁄'),
             (Self::Standard, 0xb4) => Some('·'),
             (Self::Standard, 0xc5) => Some('¯'),
-            (Self::Standard, _) => pdf_encoding::STANDARD.get(code),
+            (Self::Standard, _) => STANDARD[usize::from(code)],
             // The specification shows each unused code as a bullet.
-            (Self::WinAnsi, _) => Some(pdf_encoding::WINANSI.get(code).filter(|c| !c.is_control()).unwrap_or('•')),
-            (Self::MacRoman, _) => pdf_encoding::MACROMAN.get(code),
-            (Self::MacExpert, _) => pdf_encoding::MACEXPERT.get(code),
+            (Self::WinAnsi, _) => Some(WIN_ANSI[usize::from(code)].filter(|c| !c.is_control()).unwrap_or('•')),
+            (Self::MacRoman, _) => MAC_ROMAN[usize::from(code)],
+            (Self::MacExpert, _) => MAC_EXPERT[usize::from(code)],
         }
     }
 }

@@ -4,6 +4,7 @@
 //! is first shown, and remembered. A meaning depends on the font alone, so it does not matter which page asks first.
 
 mod cache;
+mod character_sets;
 mod clean;
 mod cmap;
 mod codespace;

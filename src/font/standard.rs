@@ -1,24 +1,8 @@
 //! The widths of the standard 14 fonts, which a file need not list.
 
-use std::sync::OnceLock;
-
-use pdf_core_14_font_afms as afm;
-use read_fonts::ps::agl;
-
-/// Each family's styles are in the order regular, bold, italic, bold italic. Couriers differ in nothing we need.
-const METRICS: [&str; 11] = [
-    afm::HELVETICA,
-    afm::HELVETICA_BOLD,
-    afm::HELVETICA_OBLIQUE,
-    afm::HELVETICA_BOLD_OBLIQUE,
-    afm::TIMES_ROMAN,
-    afm::TIMES_BOLD,
-    afm::TIMES_ITALIC,
-    afm::TIMES_BOLD_ITALIC,
-    afm::COURIER,
-    afm::SYMBOL,
-    afm::ZAPF_DINGBATS,
-];
+/// The characters of each font in order, with their widths. Each family's styles are in the order regular, bold, italic,
+/// bold italic. Couriers differ in nothing we need.
+static WIDTHS: [&[(char, u16)]; 11] = include!(concat!(env!("OUT_DIR"), "/widths.rs"));
 const HELVETICA: usize = 0;
 const TIMES: usize = 4;
 const COURIER: usize = 8;
@@ -77,15 +61,14 @@ impl Standard {
 
     /// In thousandths of the font size.
     pub fn width(self, character: char) -> Option<f32> {
-        static WIDTHS: [OnceLock<Vec<(char, f32)>>; METRICS.len()] = [const { OnceLock::new() }; METRICS.len()];
         let character = match character {
             _ if self.0 == COURIER => return Some(600.0),
             '\u{a0}' => ' ',
             '\u{ad}' => '-',
             other => other,
         };
-        let widths = WIDTHS[self.0].get_or_init(|| parse(METRICS[self.0]));
-        widths.binary_search_by_key(&character, |&(known, _)| known).ok().map(|index| widths[index].1)
+        let widths = WIDTHS[self.0];
+        widths.binary_search_by_key(&character, |&(known, _)| known).ok().map(|index| widths[index].1.into())
     }
 }
 
@@ -95,16 +78,28 @@ fn correlation(pairs: &[(f32, f32)]) -> f32 {
     mean(&|x, y| (x - x0) * (y - y0)) / (mean(&|x, _| (x - x0).powi(2)) * mean(&|_, y| (y - y0).powi(2))).sqrt()
 }
 
-/// Reads lines such as `C 32 ; WX 278 ; N space ; B 0 0 0 0 ;`.
-fn parse(metrics: &str) -> Vec<(char, f32)> {
-    let is_glyph = |line: &&str| line.starts_with("C ");
-    let glyph = |line: &str| {
-        let mut words = line.split_ascii_whitespace();
-        let width = words.nth(4)?.parse().ok()?;
-        Some((agl::name_to_char(words.nth(2)?)?, width))
-    };
-    let lines = metrics.split(['\r', '\n']).filter(|line| !line.is_empty());
-    let mut widths: Vec<_> = lines.skip_while(|line| !is_glyph(line)).take_while(is_glyph).filter_map(glyph).collect();
-    widths.sort_unstable_by_key(|&(character, _)| character);
-    widths
+#[cfg(test)]
+mod tests {
+    use pdf_core_14_font_afms as afm;
+    use read_fonts::ps::agl;
+
+    use super::*;
+
+    #[test]
+    fn every_glyph_has_adobes_width_under_the_character_of_its_name() {
+        for (font, metrics) in [
+            (Standard::named("arial", false, false), afm::HELVETICA),
+            (Standard::named("times", true, true), afm::TIMES_BOLD_ITALIC),
+            (Standard::named("symbol", false, false), afm::SYMBOL),
+            (Standard::named("zapfdingbats", false, false), afm::ZAPF_DINGBATS),
+        ] {
+            let glyphs: Vec<_> = metrics.split(['\r', '\n']).filter(|line| line.starts_with("C ")).collect();
+            assert!(glyphs.len() > 180);
+            for glyph in glyphs {
+                let words: Vec<_> = glyph.split_ascii_whitespace().collect();
+                let character = agl::name_to_char(words[7]).unwrap();
+                assert_eq!(font.unwrap().width(character), words[4].parse().ok(), "{glyph}");
+            }
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! Pictorial fonts, whose bullets and ticks reach us as letters or as private-use characters.
 
+use super::character_sets::{DINGBATS, SYMBOL};
 use super::clean::ICON;
 
 /// Windows puts the glyph for code `n` of a symbol font at this plus `n`.
@@ -69,8 +70,8 @@ impl Symbols {
         let listed = |table: &str| table.chars().nth(code.checked_sub(b' ')?.into()).filter(|&found| found != '_');
         let known = match (self, code) {
             (_, b' ') => Some(' '),
-            (Self::Symbol, _) => pdf_encoding::SYMBOL.get(code),
-            (Self::Dingbats, _) => pdf_encoding::ZDINGBAT.get(code),
+            (Self::Symbol, _) => SYMBOL[usize::from(code)],
+            (Self::Dingbats, _) => DINGBATS[usize::from(code)],
             (Self::Wingdings, _) => listed(WINGDINGS),
             (Self::Wingdings2, _) => listed(WINGDINGS_2),
             (Self::Wingdings3, _) => listed(WINGDINGS_3),

@@ -6,7 +6,7 @@
 #[cfg(feature = "ocr")]
 mod merge;
 mod models;
-#[cfg(feature = "ocr")]
+#[cfg(all(feature = "ocr", feature = "cli"))]
 mod pull;
 #[cfg(feature = "ocr")]
 mod reader;
@@ -17,7 +17,7 @@ mod render;
 use serde::Serialize;
 
 pub use self::models::{Models, default_folder};
-#[cfg(feature = "ocr")]
+#[cfg(all(feature = "ocr", feature = "cli"))]
 pub use self::pull::{HUB, pull};
 #[cfg(feature = "ocr")]
 pub use self::reader::Reader;
@@ -26,7 +26,8 @@ use crate::content::{Findings, Marks};
 use crate::geometry::Rect;
 
 /// Which pages are read by OCR.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Ocr {
     /// Scans, outlined or unmapped text, and large pictures, if the models are installed

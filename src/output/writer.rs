@@ -18,7 +18,8 @@ use crate::{ErrorCode, Result};
 const BUFFER: usize = 32 << 10;
 
 /// How a result is written.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
     /// Text, tables, warnings and metadata

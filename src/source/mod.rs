@@ -4,6 +4,7 @@
 //! of it. Nothing here starts a runtime or a TLS client until a `gs://` source is opened.
 
 mod file;
+#[cfg(feature = "gcs")]
 pub(crate) mod gcs;
 mod memory;
 mod sequential;
@@ -12,12 +13,10 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use bytes::Bytes;
 
 pub(crate) use self::file::{absolute, from_file, io_error, temporary_file_error};
-use self::gcs::Gcs;
 use self::memory::InMemory;
 pub(crate) use self::sequential::in_order;
 use crate::budget::Budget;
@@ -49,7 +48,7 @@ impl Source {
             Some(("", _)) => Err(ErrorCode::ValidationError.because("the path is empty")),
             Some((_, Some((scheme, rest)))) if scheme.eq_ignore_ascii_case("gs") => {
                 let (bucket, name) = rest.split_once('/').unwrap_or((rest, ""));
-                gcs::check_bucket_name(bucket)?;
+                check_bucket_name(bucket)?;
                 Ok(Self::Object { bucket: bucket.into(), name: name.into() })
             }
             Some((_, Some((scheme, _)))) if scheme.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
@@ -68,6 +67,15 @@ impl Source {
             Self::Memory(_) | Self::Stdin => "-".into(),
         }
     }
+}
+
+fn check_bucket_name(name: &str) -> Result<()> {
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    if name.starts_with(is_plain) && name.chars().all(|c| is_plain(c) || "-_.".contains(c)) {
+        return Ok(());
+    }
+    Err(ErrorCode::ValidationError
+        .because(format!("{name:?} is not a bucket name, which has lower-case letters, digits, '-', '_' and '.'")))
 }
 
 impl fmt::Display for Source {
@@ -111,21 +119,39 @@ pub(crate) fn in_memory(bytes: Bytes) -> Box<dyn ByteSource> {
 /// Opens sources, and keeps the clients and connections that they share.
 ///
 /// The default finds credentials as Google's libraries do, or uses the emulator at `STORAGE_EMULATOR_HOST`.
+#[derive(Default)]
 pub struct Storage {
-    gcs: Gcs,
+    #[cfg(feature = "gcs")]
+    gcs: gcs::Gcs,
+    #[cfg(feature = "gcs")]
     spill_limit: Option<usize>,
 }
 
-impl Default for Storage {
-    fn default() -> Self {
-        Self { gcs: Gcs::new(gcs::variable("STORAGE_EMULATOR_HOST")), spill_limit: None }
+impl Storage {
+    /// Opens `source`. Reads of the result block the calling thread, and end at `deadline`.
+    #[doc(hidden)]
+    pub fn open(&self, source: &Source, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
+        match source {
+            Source::File(path) => file::open(path, budget, deadline),
+            #[cfg(feature = "gcs")]
+            Source::Object { bucket, name } => {
+                gcs::open(self.gcs.bucket(bucket)?, name, self.spill_limit, budget, deadline)
+            }
+            #[cfg(not(feature = "gcs"))]
+            Source::Object { .. } => {
+                Err(ErrorCode::ValidationError.because("gs:// needs pdf-parser to be built with the feature `gcs`"))
+            }
+            Source::Memory(bytes) => Ok(in_memory(bytes.clone())),
+            Source::Stdin => file::open_stream(std::io::stdin().lock(), "standard input", budget, deadline),
+        }
     }
 }
 
+#[cfg(feature = "gcs")]
 impl Storage {
     /// Sends every `gs://` request to the emulator at `url`, unsigned.
     pub fn emulated(url: &str) -> Self {
-        Self { gcs: Gcs::new(Some(url.into())), spill_limit: None }
+        Self { gcs: gcs::Gcs::new(Some(url.into())), spill_limit: None }
     }
 
     /// Lets a gzip-encoded object of up to `limit` bytes go to a temporary file. Otherwise it must fit the budget.
@@ -133,26 +159,20 @@ impl Storage {
         Self { spill_limit: Some(limit), ..self }
     }
 
-    /// Opens `source`. Reads of the result block the calling thread, and end at `deadline`.
-    #[doc(hidden)]
-    pub fn open(&self, source: &Source, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
-        match source {
-            Source::File(path) => file::open(path, budget, deadline),
-            Source::Object { bucket, name } => {
-                gcs::open(self.gcs.bucket(bucket)?, name, self.spill_limit, budget, deadline)
-            }
-            Source::Memory(bytes) => Ok(in_memory(bytes.clone())),
-            Source::Stdin => file::open_stream(std::io::stdin().lock(), "standard input", budget, deadline),
-        }
-    }
-
-    pub(crate) fn bucket(&self, name: &str) -> Result<Arc<gcs::Bucket>> {
+    pub(crate) fn bucket(&self, name: &str) -> Result<std::sync::Arc<gcs::Bucket>> {
         self.gcs.bucket(name)
     }
 
     /// The bytes of objects that have been downloaded so far.
     pub fn bytes_fetched(&self) -> u64 {
         self.gcs.bytes_fetched()
+    }
+}
+
+/// The clients are left out, since they hold credentials.
+impl fmt::Debug for Storage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Storage").finish_non_exhaustive()
     }
 }
 

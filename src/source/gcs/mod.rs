@@ -21,6 +21,7 @@ pub(crate) use self::bucket::{Bucket, until};
 pub(crate) use self::listed::{ListedObject, Stat};
 pub(crate) use self::listing::{Listing, ObjectFinder};
 pub(super) use self::object::open;
+use super::check_bucket_name;
 use crate::budget::lock;
 use crate::{ErrorCode, Result};
 
@@ -34,16 +35,7 @@ const RETRIES: RetryConfig = RetryConfig {
     retry_timeout: Duration::from_secs(45),
 };
 
-pub(super) fn check_bucket_name(name: &str) -> Result<()> {
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    if name.starts_with(is_plain) && name.chars().all(|c| is_plain(c) || "-_.".contains(c)) {
-        return Ok(());
-    }
-    Err(ErrorCode::ValidationError
-        .because(format!("{name:?} is not a bucket name, which has lower-case letters, digits, '-', '_' and '.'")))
-}
-
-pub(super) fn variable(name: &str) -> Option<String> {
+fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
@@ -81,6 +73,12 @@ impl Drop for Network {
         if let Some(runtime) = self.runtime.take() {
             runtime.shutdown_background();
         }
+    }
+}
+
+impl Default for Gcs {
+    fn default() -> Self {
+        Self::new(variable("STORAGE_EMULATOR_HOST"))
     }
 }
 
