@@ -77,9 +77,6 @@ impl Interpreter<'_> {
         let document = self.document;
         let appearances = document.get(dict, b"AP")?;
         let Some(normal) = get_in(document, appearances.as_ref(), b"N")? else { return Ok(false) };
-        if normal.as_dict().is_ok_and(|dict| dict.has(b"BBox")) {
-            self.damaged("an annotation's appearance has lost its content");
-        }
         let appearance = match (normal.as_dict(), document.get(dict, b"AS")?) {
             (Ok(states), Some(state)) => document.get(states, state.as_name().unwrap_or_default())?,
             _ => Some(normal.clone()),

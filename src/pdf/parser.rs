@@ -71,6 +71,8 @@ impl<'a> Parser<'a> {
                 let start = offset as usize + self.lexer.position() + line_end(self.lexer.rest());
                 Object::Stream(Stream::with_position(dict, start))
             }
+            (object, Some(Token::Keyword(b"endobj" | b"xref" | b"startxref") | Token::Integer(_))) => object,
+            (Object::Dictionary(dict), _) if dict.has(b"Length") => return Err(corrupt("a stream has lost its data")),
             (object, _) => object,
         };
         self.finish(object).map(Some)
@@ -254,6 +256,13 @@ mod tests {
                 let early = parse(&text[..length], false).unwrap();
                 assert!(early.is_none() || early == whole, "{}", &text[..length]);
             }
+        }
+    }
+
+    #[test]
+    fn the_head_of_a_stream_does_not_pass_for_a_dictionary() {
+        for text in ["<</Length 5>>", "<</Length 5>> str", "<</Length 5>> strxam\nabcde"] {
+            assert_eq!(parse(text, true).unwrap_err().code(), ErrorCode::CorruptPdf, "{text}");
         }
     }
 
