@@ -9,6 +9,7 @@ use super::headings::{self, Setting};
 use super::levels::Levels;
 use super::lists::Nesting;
 use super::running::{NEIGHBOURS, Recurrence};
+use super::traits::Traits;
 use super::{Element, Passage, Role, Structure, TableHead, clauses, flow, notes};
 use crate::content::Link;
 use crate::page::{BlockKind, Page};
@@ -94,10 +95,12 @@ impl<'a> Analysis<'a> {
         let text = element.printed[0].text.clone();
         let block = page.blocks.get(page.blocks.partition_point(|block| block.text.start < text.start));
         let Some(BlockKind::Table(index)) = block.map(|block| block.kind) else {
-            (element.role, element.text) = (Role::Paragraph, Passage::joined(page, text));
+            element.text = Passage::joined(page, text);
+            element.role = element.role_by_numbering();
             return;
         };
-        (element.text, element.traits.lines) = (Passage::default(), 0);
+        element.text = Passage::default();
+        element.traits = Traits { last_look: page.usual_look, ..Traits::default() };
         let table = &page.tables[index];
         let continued =
             self.latest_table.take().filter(|head| table.continues && head.headers.len() == table.column_count);

@@ -9,10 +9,10 @@ use super::{Element, Passage, Role, Structure, clauses, edges, figures};
 use crate::content::Marks;
 use crate::geometry::Rect;
 use crate::page::{Block, BlockKind, Page, PrintedLine};
-use crate::text::{Division, Numbering, Series, roman};
+use crate::text::{Numbering, roman};
 
-/// No caption has more lines.
-const LONGEST_CAPTION: usize = 14;
+/// A title with no number and no type of its own has no more bytes.
+const LONGEST_PLAIN_TITLE: usize = 100;
 /// So many entries in a row make a table of contents even without leaders.
 const FEWEST_ENTRIES: usize = 3;
 
@@ -48,16 +48,13 @@ fn add_block(page: &Page, marks: &Marks, block: &Block, lines: &[PrintedLine], e
     };
     let joined = || Passage::joined(page, block.text.clone());
     match block.kind {
+        BlockKind::Table(index) if lines.is_empty() => {
+            let traits = Traits { last_look: page.usual_look, ..Traits::default() };
+            elements.push(Element { traits, ..as_is(Role::Table(index), Passage::default()) });
+        }
+        // A remnant is described as text too, which it is unless it turns out to be part of a table.
         BlockKind::Table(index) => {
-            let (table, look) = (&page.tables[index], page.usual_look);
-            let mut element = as_is(Role::Table(index), Passage::default());
-            element.traits.last_look = look;
-            // This may turn out to continue no table, and to be a running header.
-            if table.is_remnant {
-                (element.text, element.traits.look) = (joined(), look);
-                (element.traits.lines, element.traits.is_tabbed) = (table.row_count, true);
-            }
-            elements.push(element);
+            elements.push(Element { role: Role::Table(index), ..text_element(page, marks, block.text.clone(), lines) });
         }
         BlockKind::Code => elements.push(as_is(Role::Code, page.text_of(block).into())),
         BlockKind::LineNumbers => elements.push(as_is(Role::LineNumbers, joined())),
@@ -94,6 +91,11 @@ fn text_element(page: &Page, marks: &Marks, part: Range<usize>, lines: &[Printed
     let text = passage.as_str();
     let numbering = Numbering::of(text);
     let tagged_part = marks.parts[..marks.parts.partition_point(|part| part.first_glyph <= first.painted)].last();
+    let usual = page.usual_look;
+    let is_usual =
+        first.look.has_size_of(usual) && first.look.has_emphasis_of(usual) && first.look.typeface == usual.typeface;
+    let is_sentence = text.len() > LONGEST_PLAIN_TITLE || text.ends_with(['.', '。']);
+    let is_running_text = is_usual && is_sentence && numbering.is_none();
     let traits = Traits {
         lines: lines.len(),
         look: first.look,
@@ -101,7 +103,9 @@ fn text_element(page: &Page, marks: &Marks, part: Range<usize>, lines: &[Printed
         first_line: first.bbox,
         last_line: last.bbox,
         numbering,
-        wording: Wording::of(&text[numbering.map_or(0, |numbering| numbering.length)..]),
+        wording: (!is_running_text)
+            .then(|| Wording::of(&text[numbering.map_or(0, |numbering| numbering.length)..]))
+            .flatten(),
         ends_sentence: is_finished(text),
         is_tabbed: last.is_tabbed,
         is_turned: first.is_turned,
@@ -109,19 +113,9 @@ fn text_element(page: &Page, marks: &Marks, part: Range<usize>, lines: &[Printed
         tagged_as: tagged_part.and_then(|part| part.id),
         ..Traits::default()
     };
-    let role = match numbering {
-        Some(Numbering { series: Series::Named(Division::Figure | Division::Table, _), .. })
-            if lines.len() <= LONGEST_CAPTION =>
-        {
-            Role::Caption
-        }
-        Some(Numbering { series, length, .. }) if series.makes_list() && length < text.len() => {
-            Role::ListItem { depth: 1 }
-        }
-        _ => Role::Paragraph,
-    };
     let printed = vec![Printed { text: part, bbox: Rect::enclosing(lines.iter().map(|line| line.bbox)) }];
-    Element { printed, traits, ..Element::new(role, passage) }
+    let element = Element { printed, traits, ..Element::new(Role::Paragraph, passage) };
+    Element { role: element.role_by_numbering(), ..element }
 }
 
 /// Finds the entries of a table of contents: titles that end, after a leader or a gap, with rising page numbers.

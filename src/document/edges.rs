@@ -65,7 +65,11 @@ pub fn edge_lines(elements: &[Element], page: &Page) -> Vec<EdgeLine> {
             let element = &elements[index];
             // A footer may follow the text of a short page directly, as it does in a printed web page.
             let is_last_word = !is_top && rank <= 1 && element.traits.lines == 1;
-            if !(1..=MOST_LINES).contains(&element.traits.lines) || depth.1 > EDGE * page.height && !is_last_word {
+            let is_body = element.traits.lines > 2 && element.traits.look.size >= page.usual_look.size;
+            if is_body
+                || !(1..=MOST_LINES).contains(&element.traits.lines)
+                || depth.1 > EDGE * page.height && !is_last_word
+            {
                 break;
             }
             let inner = order[rank + 1..].iter().take(MOST_ELEMENTS).find(|(_, other)| other.0 >= depth.1 - 1.0);

@@ -9,6 +9,10 @@ use super::traits::Traits;
 use super::wording::Wording;
 use crate::geometry::Rect;
 use crate::page::Table;
+use crate::text::{Division, Numbering, Series};
+
+/// No caption has more lines.
+const LONGEST_CAPTION: usize = 14;
 
 /// One page, as part of its document.
 #[derive(Debug, Clone, Default)]
@@ -140,6 +144,21 @@ impl Element {
     /// An element that is printed nowhere.
     pub fn new(role: Role, text: Passage) -> Self {
         Self { role, text, ..Self::default() }
+    }
+
+    /// The role that its number or bullet gives it.
+    pub(super) fn role_by_numbering(&self) -> Role {
+        match self.traits.numbering {
+            Some(Numbering { series: Series::Named(Division::Figure | Division::Table, _), .. })
+                if self.traits.lines <= LONGEST_CAPTION =>
+            {
+                Role::Caption
+            }
+            Some(Numbering { series, length, .. }) if series.makes_list() && length < self.text.as_str().len() => {
+                Role::ListItem { depth: 1 }
+            }
+            _ => Role::Paragraph,
+        }
     }
 
     /// The box in which it begins.

@@ -29,7 +29,7 @@ impl Passage {
         let ends = memchr::memchr_iter(b'\n', &page.text.as_bytes()[part.clone()]).map(|offset| part.start + offset);
         let mut start = part.start;
         for end in ends.chain([part.end]) {
-            passage.prepare_for(&page.text[start..end], hyphen::surroundings(&page.text, start));
+            passage.prepare_for(&page.text[start..end], || hyphen::surroundings(&page.text, start));
             let anchors = &page.anchors[page.anchors.partition_point(|anchor| anchor.text.end <= start)..];
             let links = anchors.iter().map(|anchor| (&anchor.text, &page.links[anchor.link].target));
             passage.push(&page.text, start..end, &page.struck, links);
@@ -74,7 +74,7 @@ impl Passage {
 
     /// Joins `next` to this, as one line to another.
     pub(crate) fn append(&mut self, next: &Self) {
-        self.prepare_for(&next.text, hyphen::surroundings(&next.text, 0));
+        self.prepare_for(&next.text, || hyphen::surroundings(&next.text, 0));
         self.push_part(next, 0..next.text.len());
     }
 
@@ -89,13 +89,13 @@ impl Passage {
     }
 
     /// Ends the text so that the line `next` can follow: with a space, with nothing, or without its hyphen.
-    fn prepare_for(&mut self, next: &str, surroundings: &str) {
+    fn prepare_for<'a>(&mut self, next: &str, surroundings: impl FnOnce() -> &'a str) {
         let (Some(last), Some(first)) = (self.text.chars().next_back(), next.chars().next()) else { return };
         let before_last = self.text.len() - last.len_utf8();
         let joins = |cjk: char, other: char| is_cjk(cjk) && !other.is_ascii_alphabetic();
         let hyphen = match last {
             '\u{ad}' => Hyphen::SplitsWord,
-            '-' | '‐' => hyphen::judge(&self.text[..before_last], next, surroundings),
+            '-' | '‐' => hyphen::judge(&self.text[..before_last], next, surroundings()),
             _ if joins(last, first) || joins(first, last) => return,
             _ => return self.text.push(' '),
         };
@@ -121,10 +121,13 @@ impl Passage {
         text: &str,
         part: Range<usize>,
         struck: &[Range<usize>],
-        links: impl Iterator<Item = (&'a Range<usize>, &'a Arc<str>)>,
+        links: impl ExactSizeIterator<Item = (&'a Range<usize>, &'a Arc<str>)>,
     ) {
         let base = self.text.len();
         self.text.push_str(&text[part.clone()]);
+        if struck.is_empty() && links.len() == 0 {
+            return;
+        }
         let own = &self.text;
         let moved = |marked: &Range<usize>| {
             let (start, end) = (marked.start.max(part.start), marked.end.min(part.end));

@@ -19,7 +19,7 @@ pub struct Traits {
     pub first_line: Rect,
     pub last_line: Rect,
     pub numbering: Option<Numbering>,
-    /// Present if it is short enough to be a title.
+    /// Present unless it is plainly no title.
     pub wording: Option<Wording>,
     pub ends_sentence: bool,
     /// Whether its last line has a leader, or a gap that no running text has.

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use crate::Result;
 use crate::output::ExtractedPage;
 
+#[expect(clippy::large_enum_variant, reason = "nearly every outcome is a page")]
 pub(super) enum Outcome {
     Done(Result<ExtractedPage>),
     /// The page needs more than an ordinary allowance.

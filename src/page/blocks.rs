@@ -7,7 +7,8 @@ use super::{Block, BlockKind, Page};
 use crate::content::Marks;
 use crate::geometry::Rect;
 use crate::layout::{Item, Line, Pen, Sheet};
-use crate::table::{Found, Table};
+use crate::table::Found;
+use crate::text::Numbering;
 
 /// A title is at least this much larger than the body, or else bold.
 const TITLE_SCALE: f32 = 1.12;
@@ -70,7 +71,7 @@ impl BlockWriter<'_> {
                         .words(self.sheet, &self.sheet.words[line.words]);
                     self.page.text.push('\n');
                 }
-                Piece::Table(found) => self.write_table(found.table),
+                Piece::Table(found) => self.write_table(*found),
                 Piece::Verbatim(verbatim) => self.write_verbatim(&verbatim),
             }
         }
@@ -86,7 +87,7 @@ impl BlockWriter<'_> {
             match piece {
                 Piece::Line(line) => lines.push(SetLine::new(self.sheet, line, None)),
                 Piece::Apart(line, kind) => lines.push(SetLine::new(self.sheet, line, Some(kind))),
-                Piece::Table(found) => self.write_table(found.table),
+                Piece::Table(found) => self.write_table(*found),
                 Piece::Verbatim(verbatim) => self.write_verbatim(&verbatim),
             }
         }
@@ -134,7 +135,7 @@ impl BlockWriter<'_> {
             text: start..text.len(),
             bbox,
             look: line.look,
-            lead: lead_of(&written, line.look.size),
+            lead: if runs_on { None } else { lead_of(&written, line.look.size) },
             painted: line.words[0].painted(),
             is_tabbed: line.is_tabbed,
             is_turned: self.is_turned,
@@ -159,7 +160,7 @@ impl BlockWriter<'_> {
     }
 
     /// Writes a table row by row, with a space between cells.
-    fn write_table(&mut self, table: Table) {
+    fn write_table(&mut self, Found { table, item, .. }: Found) {
         let text = &mut self.page.text;
         let start = text.len();
         for row in table.cells.chunk_by(|a, b| a.row == b.row) {
@@ -169,6 +170,25 @@ impl BlockWriter<'_> {
             }
             text.pop();
             text.push('\n');
+        }
+        // A remnant may continue no table, and be a numbered heading or a running header instead.
+        let phrases = || self.sheet.phrases_in(item.bbox).map(|index| &self.sheet.phrases[index]);
+        if table.is_remnant
+            && self.detail.is_some()
+            && let Some(widest) = phrases().max_by(|a, b| a.place.width().total_cmp(&b.place.width()))
+        {
+            let is_lettered = table.cells.first().is_some_and(|cell| cell.text.len() == 1);
+            let is_numbered = table.column_count == 2 && (is_lettered || Numbering::of(&text[start..]).is_some());
+            self.page.lines.push(PrintedLine {
+                text: start..text.len() - 1,
+                bbox: table.bbox,
+                look: Look::of(self.sheet.words_of(widest), widest.place.size),
+                lead: None,
+                painted: widest.painted.start,
+                is_tabbed: !is_numbered || table.row_count > 1,
+                is_turned: self.is_turned,
+                runs_on: false,
+            });
         }
         self.end_block(BlockKind::Table(self.page.tables.len()), start, table.bbox);
         self.page.tables.push(table);

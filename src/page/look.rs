@@ -29,7 +29,7 @@ pub struct PrintedLine {
     /// In page space.
     pub bbox: Rect,
     pub look: Look,
-    /// Its first words, if they are emphasised and the next one is not.
+    /// For the first line of a paragraph, its first words, if they are emphasised and its last is not.
     pub lead: Option<Lead>,
     /// The index of its first glyph.
     pub painted: u32,

@@ -38,7 +38,7 @@ pub struct Page {
     pub struck: Vec<Range<usize>>,
     /// The plain type in the size of most text. This and the next three are set only if it was composed in detail.
     pub usual_look: Look,
-    /// The lines outside tables and listings, in order.
+    /// The lines outside tables and listings, in order. A [remnant](Table::is_remnant) counts as one line.
     pub lines: Vec<PrintedLine>,
     pub links: Vec<Link>,
     /// The parts of `text` that `links` cover, in order.

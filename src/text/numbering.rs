@@ -91,8 +91,6 @@ const BEFORE_CHINESE_NUMBER: [(Division, &[&str]); 3] = [
     (Division::Table, &["附表", "表"]),
 ];
 
-const CHINESE_DIGITS: &str = "〇一二三四五六七八九";
-
 impl Numbering {
     /// The bullet or number with which `text` begins.
     pub fn of(text: &str) -> Option<Self> {
@@ -106,7 +104,7 @@ impl Numbering {
         // This is asked of every line, and nearly all begin with a plain word.
         let is_plain = match first.chars().next()? {
             'a'..='z' | 'A'..='Z' => first.len() > 1 && first.ends_with(|c: char| c.is_ascii_alphabetic() || c == ','),
-            c => is_cjk(c) && !matches!(c, '第' | '（' | '十') && !CHINESE_DIGITS.contains(c),
+            c => is_cjk(c) && !matches!(c, '第' | '（' | '十') && chinese_digit(c).is_none(),
         };
         if is_plain {
             return None;
@@ -236,7 +234,9 @@ fn strip_latin_division(text: &str) -> Option<(Division, &str)> {
     const LONGEST_WORD: usize = 11;
     let end = text.bytes().take(LONGEST_WORD + 1).position(|byte| matches!(byte, b' ' | b':' | b'0'..=b'9'))?;
     let (word, rest) = text.split_at(end);
-    if word.starts_with(char::is_lowercase) || !rest.trim_start().starts_with(|c: char| !c.is_lowercase()) {
+    // Most texts begin with two plain words.
+    let mut next = rest.trim_start().bytes().take(2).take_while(u8::is_ascii_alphabetic);
+    if word.starts_with(char::is_lowercase) || next.any(|byte| byte.is_ascii_lowercase()) {
         return None;
     }
     let is_word = |known: &&str| {
@@ -262,17 +262,22 @@ fn arabic(text: &str) -> Option<(Numerals, u32, &str)> {
     digits.parse().ok().filter(|_| digits.len() <= 3).map(|value| (Numerals::Arabic, value, rest))
 }
 
+fn chinese_digit(c: char) -> Option<u32> {
+    const DIGITS: [char; 10] = ['〇', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
+    DIGITS.iter().position(|&digit| digit == c).map(|value| value as u32)
+}
+
 fn chinese(text: &str) -> Option<(Numerals, u32, &str)> {
     if !text.starts_with(is_cjk) {
         return None;
     }
     let (mut total, mut digit, mut length) = (0, 0, 0);
     for c in text.chars().take(6) {
-        match (c, CHINESE_DIGITS.chars().position(|known| known == c)) {
+        match (c, chinese_digit(c)) {
             ('十', _) => (total, digit) = (total + 10 * digit.max(1), 0),
             ('百', _) => (total, digit) = (total + 100 * digit.max(1), 0),
             ('零', _) => {}
-            (_, Some(value)) => digit = value as u32,
+            (_, Some(value)) => digit = value,
             _ => break,
         }
         length += c.len_utf8();

@@ -73,3 +73,11 @@ fn a_title_that_is_run_into_its_clause_opens_a_section() {
     let sentence = prose(72, 660, &[&format!("2. The buyer must inspect. {OPEN_LINE}"), LAST_LINE]);
     assert_eq!(headings(&pages([sentence])), [""; 0]);
 }
+
+#[test]
+fn a_number_that_hangs_far_from_its_title_makes_no_table_of_it() {
+    let title = |y, number, words| bold(10, 72, y, number) + &bold(10, 130, y, words);
+    let file =
+        pages([title(720, "6.1", "Delivery") + &paragraph(700) + &title(140, "6.2", "Payment") + &paragraph(120)]);
+    assert_eq!(headings(&file), ["# 6.1 Delivery", "# 6.2 Payment"]);
+}
