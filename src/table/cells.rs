@@ -7,6 +7,7 @@ use super::grid::Grid;
 use super::header::Header;
 use super::model::{Cell, Table};
 use super::rows::Rows;
+use super::wrapping::fills_column;
 use crate::geometry::Rect;
 use crate::layout::Pen;
 use crate::text::{Kind, is_broken_at_hyphen, is_broken_date, is_cjk, is_currency, is_number};
@@ -131,9 +132,12 @@ fn pieces_of_number(draft: &Draft, lines: &[(usize, &Fragment)]) -> usize {
     let first = lines[0].1;
     let head = first.last_word();
     // Among words, a dash is punctuation, and so is a comma after a number.
-    if first.words.len() > 1 && !head.ends_with(|c: char| c.is_ascii_digit())
-        || !(is_number(head) || first.kind == Kind::Nil)
-    {
+    let may_go_on = match first.words {
+        [_] if first.kind == Kind::Nil => fills_column(draft, lines[1].1),
+        [_] => is_number(head),
+        _ => is_number(head) && head.ends_with(|c: char| c.is_ascii_digit()),
+    };
+    if !may_go_on {
         return 1;
     }
     let wraps = |(index, pair): &(usize, &[(usize, &Fragment)])| {

@@ -146,12 +146,16 @@ impl Ending {
 impl Table {
     /// Moves the first row of `next`, which continues this table, into the last row of this if they are one row.
     pub fn mend_last_row(&mut self, next: &mut Self) {
-        let (last, first) = (self.row_count - 1, next.header_rows);
+        let (last, first) = (self.row_count.saturating_sub(1), next.header_rows);
         let is_plain = |table: &Self, row: usize| {
             let cells = table.cells_of(row);
             cells.len() == table.column_count && table.cells[cells].iter().all(|cell| cell.row_span == 1)
         };
-        if last < self.header_rows || !is_plain(self, last) || !is_plain(next, first) || !next.struck.is_empty() {
+        if last < self.header_rows
+            || !is_plain(self, last)
+            || !is_plain(next, first)
+            || !(self.struck.is_empty() && next.struck.is_empty())
+        {
             return;
         }
         let (heads, tails) = (self.cells_of(last), next.cells_of(first));
@@ -194,16 +198,15 @@ fn is_one_row(pairs: &[(&str, &str)]) -> bool {
             || is_long_cjk && pairs[0].1.is_empty()
     };
     let filled = |side: fn(&(&'_ str, &'_ str)) -> bool| pairs.iter().filter(|pair| side(pair)).count();
+    let stacks_figures =
+        above && below || stacked().any(|(head, tail)| kind_of(head).is_figure() && kind_of(tail).is_figure());
     weigh([
         (true, cut_row::DOUBT),
         (pairs[0].1.is_empty(), cut_row::NO_LABEL),
         (above != below, cut_row::ONE_SET_OF_AMOUNTS),
         (filled(|pair| !pair.1.is_empty()) * 2 <= filled(|pair| !pair.0.is_empty()), cut_row::FEWER_CELLS),
         (stacked().next().is_some() && stacked().all(reads_on), cut_row::READS_ON),
-        (
-            above && below || stacked().any(|(head, tail)| kind_of(head).is_figure() && kind_of(tail).is_figure()),
-            cut_row::STACKED_FIGURES,
-        ),
+        (stacks_figures, cut_row::STACKED_FIGURES),
     ]) > 0.0
 }
 

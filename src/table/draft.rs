@@ -13,6 +13,8 @@ pub struct Draft<'d> {
     pub columns: &'d [Column],
     pub fragments: &'d [Fragment<'d>],
     pub lines: Vec<Line<'d>>,
+    /// Whether a column other than the first is one of figures.
+    pub has_amounts: bool,
     format: OnceCell<NumberFormat>,
 }
 
@@ -31,7 +33,8 @@ pub struct Line<'d> {
 
 impl<'d> Draft<'d> {
     pub fn new(graphics: &'d Graphics, columns: &'d [Column], fragments: &'d [Fragment]) -> Self {
-        let mut draft = Self { graphics, columns, fragments, lines: Vec::new(), format: OnceCell::new() };
+        let has_amounts = columns.iter().skip(1).any(|column| column.numeric);
+        let mut draft = Self { graphics, columns, fragments, lines: Vec::new(), has_amounts, format: OnceCell::new() };
         draft.lines.reserve(fragments.last().map_or(0, |last| last.line + 1));
         for (number, own) in fragments.chunk_by(|a, b| a.line == b.line).enumerate() {
             let highest = own.iter().map(|fragment| fragment.place).min_by(|a, b| a.baseline.total_cmp(&b.baseline));
@@ -59,10 +62,6 @@ impl<'d> Draft<'d> {
         line.fragments.iter().filter(|fragment| self.is_value(fragment))
     }
 
-    pub fn has_numeric_column(&self) -> bool {
-        self.columns[1..].iter().any(|column| column.numeric)
-    }
-
     /// How its amounts are written.
     pub fn format(&self) -> NumberFormat {
         let amounts = self.fragments.iter().filter(|fragment| fragment.kind == Kind::Amount);
@@ -74,6 +73,12 @@ impl<'d> Line<'d> {
     /// The y that is half way up its letters.
     pub fn middle(&self) -> f32 {
         Place { baseline: self.baseline, size: self.size, ..Place::default() }.middle()
+    }
+
+    /// Whether it is so close under `above` that the two overlap, as a cell does that is centred beside a taller one.
+    pub fn overlaps(&self, above: &Self) -> bool {
+        const SHORTEST_LEADING: f32 = 0.78;
+        self.baseline - above.baseline < SHORTEST_LEADING * self.size
     }
 
     /// The fragment in the first column, which labels a row.

@@ -3,7 +3,6 @@
 use super::bands::Bands;
 use super::draft::{Draft, Line};
 use super::fragment::Fragment;
-use super::rows::STAGGERED;
 use super::weights::header as w;
 use crate::evidence::weigh;
 use crate::text::Kind;
@@ -62,66 +61,51 @@ fn score_line(draft: &Draft, line: &Line, above: &[Line], stands_out: bool, name
     let has_amounts = amounts > 0 && amounts >= words && amounts >= periods;
     let widest_above = above.iter().map(|line| line.fragments.len()).max().unwrap_or(0);
     let spans_above = above.iter().flat_map(|line| line.fragments).any(|fragment| fragment.columns.len() > 1);
-    let is_form = !draft.has_numeric_column()
-        && line.is_labelled()
-        && (line.fragments[0].ends_in_colon() || draft.columns.len() == 2);
+    let is_form =
+        !draft.has_amounts && line.is_labelled() && (line.fragments[0].ends_in_colon() || draft.columns.len() == 2);
     let is_note = line.fragments.len() == 1 && !line.is_bold() && line.fragments[0].words.len() > 5;
     let is_over_figures = line.fragments.iter().any(|fragment| draft.columns[fragment.columns.end - 1].numeric);
     let is_over_amounts = |period: &Fragment| {
         let below = draft.lines[line.number + 1..].iter().take(SAMPLE_LINES);
         below.filter_map(|line| line.in_column(period.columns.start)).any(|cell| cell.kind.is_quantity())
     };
+    let is_finer = line.fragments.len() > widest_above + usize::from(!spans_above)
+        && widest_above > 0
+        && (line.is_bold() && !has_amounts || spans_above && line.label().is_none());
+    let is_under_full_headings =
+        has_amounts && above.iter().any(|above| above.is_labelled() && above.fragments.len() >= line.fragments.len());
+    let has_another_label = line.is_labelled()
+        && !stands_out
+        && above.iter().filter(|line| line.is_labelled()).count() > usize::from(names_figures);
+    let is_note_under_header = is_note
+        && above.iter().any(Line::is_bold)
+        && line.fragments[0].columns.len() > 1
+        && widest_above + 1 >= draft.columns.len();
     weigh([
         (true, w::LINE),
         (line.is_full() && widest_above < 2, w::FIRST),
         (names_figures && !has_amounts && !follows_data, w::WORDS_OVER_FIGURES),
         (periods > 0 && !has_amounts && !names_figures && draft.values(line).all(is_over_amounts), w::PERIODS),
         (stands_out && !line.is_only_a_label(), w::STANDS_OUT),
-        (
-            !is_first
-                && line.fragments.len() > widest_above + usize::from(!spans_above)
-                && widest_above > 0
-                && (line.is_bold() && !has_amounts || spans_above && line.label().is_none()),
-            w::FINER,
-        ),
+        (is_finer, w::FINER),
         (line.label().is_none() && !follows_data && (is_over_figures || is_first && line.is_full()), w::UNLABELLED),
         (has_amounts, w::AMOUNTS),
         (has_amounts && draft.values(line).any(Fragment::is_money), w::MONEY),
-        (
-            has_amounts
-                && above.iter().any(|above| above.is_labelled() && above.fragments.len() >= line.fragments.len()),
-            w::UNDER_FULL_HEADINGS,
-        ),
+        (is_under_full_headings, w::UNDER_FULL_HEADINGS),
         (line.is_only_a_label(), w::ONLY_A_LABEL),
-        (
-            line.is_labelled()
-                && !stands_out
-                && above.iter().filter(|line| line.is_labelled()).count() > usize::from(names_figures),
-            w::ANOTHER_LABEL,
-        ),
+        (has_another_label, w::ANOTHER_LABEL),
         (is_first && is_form, w::FORM),
-        (
-            is_note
-                && above.iter().any(Line::is_bold)
-                && line.fragments[0].columns.len() > 1
-                && widest_above + 1 >= draft.columns.len(),
-            w::NOTE,
-        ),
+        (is_note_under_header, w::NOTE),
         (is_ruled_off(draft, line), w::RULE_INSIDE),
     ])
 }
 
 fn score_end(draft: &Draft, bands: &Bands, line: &Line, next: &Line) -> f32 {
-    let is_staggered = next.baseline - line.baseline < STAGGERED * next.size && next.dividers.is_empty();
+    let is_staggered = next.overlaps(line) && next.dividers.is_empty();
     let is_early = next.number * 3 <= draft.lines.len() * 2 || next.has_values;
-    weigh([
-        (!bands.part_rows && is_early && is_ruled_off(draft, next), w::RULED_OFF),
-        (
-            is_staggered
-                || bands.part_rows && !is_ruled_off(draft, next) && (bands.binds(next) || draft.graphics.boxed),
-            w::INSIDE_ROW,
-        ),
-    ])
+    let is_inside_row =
+        is_staggered || bands.part_rows && !is_ruled_off(draft, next) && (bands.binds(next) || draft.graphics.boxed);
+    weigh([(!bands.part_rows && is_early && is_ruled_off(draft, next), w::RULED_OFF), (is_inside_row, w::INSIDE_ROW)])
 }
 
 fn is_word_over_figures(draft: &Draft, fragment: &Fragment) -> bool {
@@ -141,29 +125,24 @@ fn is_ruled_off(draft: &Draft, line: &Line) -> bool {
         && (is_divided(0) || !draft.graphics.boxed && line.is_only_a_label())
 }
 
-/// Whether `line` is bold or shaded, and the last of the next lines mostly are not.
+/// Whether `line` is bold or shaded, and the first lines of the body mostly are not.
 fn stands_out(draft: &Draft, line: &Line, below: &[Line]) -> bool {
     let is_shaded = |line: &Line| {
         let spot = line.fragments[line.fragments.len() - 1].place.bbox().center();
         draft.graphics.shades.iter().any(|shade| shade.contains(spot))
     };
+    // A header that is all there is has one line with a heading for every column.
+    let is_a_row = |line: &&Line| line.fragments.len() >= draft.columns.len() || !line.dividers.is_empty();
+    let is_all_there_is = || draft.lines.iter().filter(is_a_row).nth(1).is_none();
     let is_apart = |test: &dyn Fn(&Line) -> bool| {
-        let above = &draft.lines[..line.number];
-        let body = below.iter().skip_while(|line| test(line) && !line.has_values).take(SAMPLE_LINES);
-        test(line)
-            && above.iter().all(|line| test(line) || !line.is_labelled())
-            && match body.clone().count() {
-                // A header that is all there is has one line with a heading for every column.
-                0 => {
-                    draft
-                        .lines
-                        .iter()
-                        .filter(|line| line.fragments.len() >= draft.columns.len() || !line.dividers.is_empty())
-                        .count()
-                        <= 1
-                }
-                count => body.filter(|line| test(line)).count() * 3 <= count,
+        let headings = below.iter().take(MOST_LINES).take_while(|line| test(line) && !line.has_values).count();
+        let body = &below[headings..below.len().min(headings + SAMPLE_LINES)];
+        draft.lines[..line.number].iter().all(|line| test(line) || !line.is_labelled())
+            && if body.is_empty() {
+                is_all_there_is()
+            } else {
+                body.iter().filter(|line| test(line)).count() * 3 <= body.len()
             }
     };
-    is_apart(&|line| line.is_bold()) || is_apart(&is_shaded)
+    line.is_bold() && is_apart(&|line| line.is_bold()) || is_shaded(line) && is_apart(&is_shaded)
 }

@@ -92,6 +92,21 @@ pub fn is_prose(draft: &Draft, header: Header, rows: &Rows) -> bool {
         || cut_sentences.count() * 4 > rows.count()
 }
 
+/// Whether the lines are mostly ink from side to side, and each runs on into the next.
+pub fn is_justified_text(draft: &Draft) -> bool {
+    let bounds = draft.graphics.bounds;
+    let runs_on = |pair: &&[Line]| {
+        let (last, next) = (&pair[0].fragments[pair[0].fragments.len() - 1], &pair[1].fragments[0]);
+        let ink = || pair[0].fragments.iter().map(|fragment| fragment.place.width()).sum::<f32>();
+        bounds.x1 - last.place.x1 < 0.5 * last.place.size
+            && next.place.x0 - bounds.x0 < 3.0 * next.place.size
+            && last.kind == Kind::Text
+            && next.first_word().starts_with(char::is_lowercase)
+            && ink() > 0.7 * bounds.width()
+    };
+    draft.lines.windows(2).filter(runs_on).count() * 5 >= draft.lines.len() * 2
+}
+
 /// Whether the lines are equations, aligned on their signs.
 pub fn is_formula(draft: &Draft) -> bool {
     let is_sign = |word: &str| {

@@ -19,7 +19,6 @@
 mod bands;
 mod cells;
 mod charts;
-mod clashes;
 mod columns;
 mod continuation;
 mod draft;
@@ -95,7 +94,7 @@ impl Search<'_> {
 
     fn add(&mut self, mut region: Region) -> Result<()> {
         let mut turned = turned::gather(self.sheet, self.others, &mut region);
-        turned.retain(|own| self.found.iter().all(|earlier| !earlier.turned.contains(own)));
+        turned.retain(|own| self.found.iter().all(|earlier| !earlier.item.bbox.contains(own.bbox.center())));
         region.phrases.retain(|&index| !self.is_taken[index]);
         if region.phrases.len() < 2.max(turned.len()) {
             return Ok(());
@@ -164,6 +163,9 @@ impl Search<'_> {
         let draft = Draft::new(&graphics, &columns, &widened);
         let grid = spans::merge(&draft, header, &rows, passes.as_ref());
         let table = cells::write(&draft, header, &rows, &grid);
-        Ok(table.map(|table| Table { is_remnant: verdict == Verdict::Remnant || table.row_count == 1, ..table }))
+        Ok(table.map(|table| Table {
+            is_remnant: verdict == Verdict::Remnant || table.row_count == table.header_rows,
+            ..table
+        }))
     }
 }

@@ -9,12 +9,11 @@ use crate::layout::{Place, Sheet};
 const REACH: f32 = 2.5;
 
 /// A phrase of another sheet.
-#[derive(PartialEq)]
 pub struct Turned {
     pub sheet: usize,
     pub phrase: usize,
     /// In the frame of the table's sheet.
-    bbox: Rect,
+    pub bbox: Rect,
 }
 
 /// The turned phrases of `region`. An unruled one grows upwards to hold those that head its columns.

@@ -40,7 +40,9 @@ struct Census {
 pub fn judge(draft: &Draft, header: Header, rows: &Rows) -> Verdict {
     let census = Census::of(draft, header, rows);
     let is_blank_form = census.full_rows == 1 && census.rows > 2 && header.lines > 0;
-    let verdict = if census.rows > 1 && is_table(draft, header, rows, &census, is_blank_form) {
+    let verdict = if census.has_entries(draft) && !lookalikes::is_formula(draft)
+        || census.rows > 1 && is_table(draft, header, rows, &census, is_blank_form)
+    {
         Verdict::Table
     } else if census.rows <= LONGEST_REMNANT && is_remnant(draft, header, &census) {
         Verdict::Remnant
@@ -100,15 +102,14 @@ fn is_table(draft: &Draft, header: Header, rows: &Rows, census: &Census, is_blan
         && header.is_distinct
         && (census.full_rows > 2 || draft.lines[0].is_bold() || census.values > 2 || has_money());
     let is_a_grid = header.is_distinct && columns > 2 && census.density > 0.95 && rows.count() == draft.lines.len();
+    let is_by_columns = !is_vouched && !has_figures && !is_a_grid && painting::is_by_columns(draft, census.rows);
     let against = weigh([
         (!is_vouched && is_sparse, w::SPARSE),
         (!is_vouched && !(is_plain && census.full_rows == 2) && is_ragged(), w::RAGGED),
         (!is_vouched && !is_plain && lookalikes::is_prose(draft, header, rows), w::PROSE),
+        (lookalikes::is_justified_text(draft), w::JUSTIFIED),
         (!is_vouched && lookalikes::is_formula(draft), w::FORMULA),
-        (
-            !is_vouched && !has_figures && !is_a_grid && painting::is_by_columns(draft, census.rows),
-            w::PAINTED_BY_COLUMNS,
-        ),
+        (is_by_columns, w::PAINTED_BY_COLUMNS),
         (!header.is_distinct && lookalikes::is_list(draft), w::LIST),
         (lookalikes::is_contents(draft, census.full_rows), w::CONTENTS),
         (lookalikes::is_signature_block(draft, header) && !has_money(), w::SIGNATURES),
@@ -117,6 +118,17 @@ fn is_table(draft: &Draft, header: Header, rows: &Rows, census: &Census, is_blan
 }
 
 impl Census {
+    /// Whether most rows have several amounts, and money among them, as only items and transactions have.
+    fn has_entries(&self, draft: &Draft) -> bool {
+        const FEWEST_AMOUNTS: usize = 3;
+        let amounts =
+            draft.fragments.iter().filter(|fragment| fragment.columns.start > 0 && fragment.kind == Kind::Amount);
+        let rows = self.value_rows.max(self.full_rows.div_ceil(2)).max(1);
+        draft.columns.iter().any(|column| !column.numeric)
+            && amounts.clone().count() >= FEWEST_AMOUNTS * rows
+            && amounts.filter(|amount| amount.is_money()).nth(2 * rows - 1).is_some()
+    }
+
     fn of(draft: &Draft, header: Header, all_rows: &Rows) -> Self {
         let (mut rows, mut full_rows, mut value_rows, mut filled, mut filled_in_full) = (0, 0, 0, 0, 0);
         let mut last_row = vec![usize::MAX; draft.columns.len()];

@@ -329,6 +329,8 @@ pub mod verdict {
     /// The gaps of its lines fall in different places.
     pub const RAGGED: f32 = -6.0;
     pub const PROSE: f32 = -9.0;
+    /// Its gaps are the stretched spaces of a paragraph.
+    pub const JUSTIFIED: f32 = -12.0;
     pub const FORMULA: f32 = -6.0;
     pub const LIST: f32 = -12.0;
     pub const CONTENTS: f32 = -12.0;

@@ -117,21 +117,17 @@ fn centered(draft: &Draft, header: Header, line: usize, index: usize, room: &Ran
         let twins = below.iter().flat_map(|line| line.fragments).filter(|f| f.first_word() == lower.first_word());
         twins.count() > 1 && draft.lines[line].fragments.len() * 2 <= draft.columns.len()
     });
-    let is_under_span = draft.lines[..line].iter().any(|above| {
-        above.fragments.iter().filter(|f| f.columns.start > 0).count()
-            >= draft.lines[line].fragments.iter().filter(|f| f.columns.start > 0).count()
-    });
+    let over_values = |line: &Line| line.fragments.iter().filter(|fragment| fragment.columns.start > 0).count();
+    let is_under_span = draft.lines[..line].iter().any(|above| over_values(above) >= over_values(&draft.lines[line]));
+    let goes_on_below = own.len() == 1
+        && tops_a_stack
+        && heading_below(own.start).is_some_and(|lower| reads_on(draft, fragment, lower));
     let spans = weigh([
         (own.len() > 1 || heading_below(own.start).is_some(), w::CENTRED),
         (tops_a_stack, w::IN_LINE),
         (repeats, w::OVER_REPEATS),
         (own.len() == 1 && repeats && is_under_span, w::UNDER_SPAN),
-        (
-            own.len() == 1
-                && tops_a_stack
-                && heading_below(own.start).is_some_and(|lower| reads_on(draft, fragment, lower)),
-            w::READS_ON,
-        ),
+        (goes_on_below, w::READS_ON),
     ]);
     if spans <= 0.0 {
         return own;

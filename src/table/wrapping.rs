@@ -29,6 +29,12 @@ pub fn is_full(draft: &Draft, above: &Fragment, below: &Fragment) -> bool {
     indent + above.place.width() + 0.3 * size + word > ink.1 - ink.0
 }
 
+/// Whether `number` leaves no room for a sign in its column.
+pub fn fills_column(draft: &Draft, number: &Fragment) -> bool {
+    let (left, right) = draft.columns[number.columns.start].ink;
+    number.place.width() + number.place.size > right - left
+}
+
 /// Whether `below` is the rest of a number or a date that `above` had no room for, or the time under a date.
 ///
 /// A dash above a number is left to other evidence: far more often than its sign, it stands for no amount.

@@ -171,22 +171,18 @@ fn parts_columns(left: &Tally, right: &Tally, line_count: usize, between_walls: 
     let is_clear = left.bridges == 0;
     let has_figures =
         left.figures >= 3 || is_clear && left.figures > 0 && left.width > 0.7 && right.fragments > right.amounts;
+    let parts_headings = is_clear
+        && left.parted >= 2
+        && (is_headed && left.figures > 0 || left.first_parted == Some(0) && left.width > 0.9);
+    let follows_markers = left.markers >= left.fragments.max(left.parted).max(1) && (between_walls || left.width < 2.0);
     weigh([
         (true, w::WHITE),
         (between_walls, w::BETWEEN_WALLS),
         (left.parted >= 2 && left.parted * 2 > line_count, w::REGULAR),
         (has_figures, w::BETWEEN_FIGURES),
-        (
-            is_clear
-                && left.parted >= 2
-                && (is_headed && left.figures > 0 || left.first_parted == Some(0) && left.width > 0.9),
-            w::HEADED,
-        ),
+        (parts_headings, w::HEADED),
         (left.width < 1.0 && left.parted == 0 && !(left.has_own_heading() && right.has_own_heading()), w::RAGGED_EDGE),
         (left.width < 1.5 && left.figures == 0 && is_rare && !is_headed, w::STRAY_GAP),
-        (
-            left.markers >= left.fragments.max(left.parted).max(1) && (between_walls || left.width < 2.0),
-            w::AFTER_MARKERS,
-        ),
+        (follows_markers, w::AFTER_MARKERS),
     ]) > 0.0
 }

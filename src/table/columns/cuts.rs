@@ -112,12 +112,11 @@ fn best_cut(fragment: &Fragment, ruler: &Ruler, is_heading: bool, free_until: us
         let (last, next) = (&ruler.columns[before.end - 1], &ruler.columns[after.start]);
         let is_flush = |a: f32, b: f32| (a - b).abs() < FLUSH_POINTS;
         let is_amount = || Kind::of(fragment.sheet.texts_of(&words[word..])) == Kind::Amount;
+        let is_wide =
+            gap > WIDE_GAP && (words.len() == 2 || gap > 1.1 * narrowest) || gap > 0.3 && gap > 1.3 * narrowest;
         let sum = weigh([
             (true, w::ONE_PHRASE),
-            (
-                gap > WIDE_GAP && (words.len() == 2 || gap > 1.1 * narrowest) || gap > 0.3 && gap > 1.3 * narrowest,
-                w::WIDE,
-            ),
+            (is_wide, w::WIDE),
             (gap > 1.2 * narrowest, w::WIDEST),
             (is_flush(right.x0, next.ink.0) && !next.walled, w::STARTS_FLUSH),
             (is_heading && is_flush(left.x1, last.ink.1), w::FOLLOWS_FLUSH),

@@ -132,6 +132,12 @@ impl Top<'_> {
             _ => (2..=4).contains(&cells.len()) && ends_in_colon(scan.end_of_label(line)),
         };
         let (left, _) = tracks.extent();
+        let is_running_text = is_single
+            && (ends_text || cells[0].words.len() > 5 && under.start == 0 && ends_sentence(scan.end_of_label(line)));
+        let crosses_labels = (has_header || self.passed.has_pause)
+            && under.start == 0
+            && under.len() > 1
+            && !is_title_bar(scan, line, tracks);
         weigh([
             (!is_single && !scan.is_list_item(line), w::IN_COLUMNS),
             (!has_header && heads_amounts, w::HEADS_AMOUNTS),
@@ -143,19 +149,8 @@ impl Top<'_> {
             (is_single && is_like_label, w::LIKE_LABEL_BELOW),
             (rule_above.is_some() && !(has_header && self.passed.has_pause), w::UNDER_RULE),
             (states_unit, w::UNIT_LINE),
-            (
-                is_single
-                    && (ends_text
-                        || cells[0].words.len() > 5 && under.start == 0 && ends_sentence(scan.end_of_label(line))),
-                w::ENDS_TEXT,
-            ),
-            (
-                (has_header || self.passed.has_pause)
-                    && under.start == 0
-                    && under.len() > 1
-                    && !is_title_bar(scan, line, tracks),
-                w::CROSSES_LABELS,
-            ),
+            (is_running_text, w::ENDS_TEXT),
+            (crosses_labels, w::CROSSES_LABELS),
             (!is_single && cells[1].place.x1 < left && place.x0 < left - 8.0 * place.size, w::WIDER),
             (names_a_value, w::NAMES_A_VALUE),
             (tops_page && (is_apart || is_running_head(scan, line)), w::RUNNING_HEAD),

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::scan::Scan;
+use super::scan::{MOST_LOOSE_LINES, Scan};
 use super::{Region, above, below, beside};
 use crate::geometry::Rect;
 use crate::layout::{Phrase, Sheet};
@@ -52,7 +52,9 @@ impl Search<'_> {
             let mut own = start..body.end;
             let region = region(scan, own.clone(), &body.details, &body.tracks);
             let is_form = body.end > seed + 2 && scan.rule_below(body.end - 1, &body.tracks).is_some();
-            if body.full_lines + headings < 2 && !is_form && !region.is_at_an_edge(scan.sheet) {
+            // What is long is taken whatever it is, so that no line is followed again and again.
+            let is_long = body.end > seed + MOST_LOOSE_LINES;
+            if body.full_lines + headings < 2 && !is_form && !is_long && !region.is_at_an_edge(scan.sheet) {
                 continue;
             }
             match beside::gutter(scan, own.clone(), &body.tracks).filter(|_| self.may_split) {

@@ -217,6 +217,16 @@ impl Body {
         let is_crowded = fit.cells >= 5 && (own.amounts > 0 || !self.has_amounts);
         let is_flush = !is_displaced && fit.flush >= 2 && fit.flush * 3 >= fit.cells * 2;
         let is_only_a_header = self.full_lines < 2 && !self.has_amounts;
+        let has_stray_words = self.has_amounts
+            && own.amounts == 0
+            && !is_flush
+            && fit.words_on_amounts + fit.strangers + fit.bridged + usize::from(between.rules.is_some()) > 0
+            && cells.iter().all(|cell| matches!(cell.kind, Kind::Text | Kind::Code));
+        let has_more_columns = self.has_amounts
+            && self.full_lines <= 3
+            && (passed.has_pause || between.white > PAUSE * own.place.size)
+            && fit.strangers > 0
+            && fit.flush < 2;
         weigh([
             (fit.cells > 1, w::IN_COLUMNS),
             (is_flush, w::FLUSH),
@@ -227,26 +237,12 @@ impl Body {
             (fit.bridged > 0, w::BRIDGES_A_GAP),
             (fit.bridged * 2 >= tracks.len() && !is_crowded, w::BRIDGES_MOST_GAPS),
             (fit.strangers > has_room || is_displaced && fit.strangers > 0, w::NEW_COLUMNS),
-            (
-                self.has_amounts
-                    && own.amounts == 0
-                    && !is_flush
-                    && fit.words_on_amounts + fit.strangers + fit.bridged + usize::from(between.rules.is_some()) > 0
-                    && cells.iter().all(|cell| matches!(cell.kind, Kind::Text | Kind::Code)),
-                w::STRAY_WORDS,
-            ),
+            (has_stray_words, w::STRAY_WORDS),
             (is_displaced, w::DISPLACED_LABEL),
             (own.amounts == 0 && own.place.size < 0.85 * self.size, w::SMALL_PRINT),
             (own.amounts > 0 && !(0.75..1.33).contains(&(own.place.size / self.size)), w::OTHER_SIZE),
             (self.has_amounts && cells[1..].iter().any(is_on_words), w::AMOUNT_UNDER_WORDS),
-            (
-                self.has_amounts
-                    && self.full_lines <= 3
-                    && (passed.has_pause || between.white > PAUSE * own.place.size)
-                    && fit.strangers > 0
-                    && fit.flush < 2,
-                w::MORE_COLUMNS,
-            ),
+            (has_more_columns, w::MORE_COLUMNS),
             (scan.is_list_item(line), w::LIST_ITEM),
             (!is_only_a_header && !scan.share_frame(self.last_full, line), w::OTHER_FRAME),
         ])
@@ -268,19 +264,16 @@ impl Body {
             self.painted.len() < MOST_GLYPHS_IN_A_ROW && self.painted.contains(&first.painted.start);
         let is_sentence =
             scan.cells(line).len() == 1 && first.words.len() > 2 && ends_sentence(scan.end_of_label(line));
+        let is_flush_detail =
+            text_track.is_some_and(|track| self.has_amounts && (track.left - first.place.x0).abs() < self.size);
+        let is_above_rule = (under.start > 0 || !passed.has_pause && !is_sentence && passed.misfits == 0.0)
+            && self.is_above_own_rule(scan, line);
         weigh([
             (is_painted_within && !passed.has_rule, w::PAINTED_WITHIN),
             (text_track.is_some_and(|track| first.place.x0 < track.right + self.size), w::DETAIL),
-            (
-                text_track.is_some_and(|track| self.has_amounts && (track.left - first.place.x0).abs() < self.size),
-                w::FLUSH_DETAIL,
-            ),
+            (is_flush_detail, w::FLUSH_DETAIL),
             (track.is_some() && under == (0..1) && is_wrapped, w::WRAPPED_LABEL),
-            (
-                (under.start > 0 || !passed.has_pause && !is_sentence && passed.misfits == 0.0)
-                    && self.is_above_own_rule(scan, line),
-                w::ABOVE_RULE,
-            ),
+            (is_above_rule, w::ABOVE_RULE),
             (passed.has_rule, w::UNDER_RULE),
             (under.start == 0 && (is_note(word) || is_list_marker(word) && !is_painted_within), w::NOTE),
             (scan.frame(self.last_full).is_some() && !scan.share_frame(self.last_full, line), w::OTHER_FRAME),

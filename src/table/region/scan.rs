@@ -15,6 +15,9 @@ pub const HEADING_SCALE: f32 = 1.25;
 /// How many lines that are not in columns may follow each other inside a table.
 pub const MOST_LOOSE_LINES: usize = 16;
 
+/// More shaded areas than this are a drawing, and are not all looked at.
+const MOST_SHADES: usize = 2048;
+
 /// The free phrases of one row within one page column.
 pub struct FreeLine {
     /// Indices into the sheet's phrases.
@@ -116,7 +119,7 @@ impl<'s> Scan<'s> {
     pub fn is_shaded(&self, line: usize) -> bool {
         let cells = self.cells(line);
         let spot = cells[cells.len() - 1].place.bbox().center();
-        self.sheet.rulings.shades.iter().any(|shade| shade.contains(spot))
+        self.sheet.rulings.shades.iter().take(MOST_SHADES).any(|shade| shade.contains(spot))
     }
 
     pub fn is_list_item(&self, line: usize) -> bool {

@@ -210,7 +210,13 @@ fn text_that_merely_lines_up_is_no_table() {
         &[72, 110, 320, 360],
         &["By:|A. Buyer|By:|A. Seller", "Title:|Director|Title:|Owner", "Date:|1 May|Date:|2 May"],
     );
-    for content in [boxed, columns, list, contents, signatures] {
+    let stretched = [
+        "*Action 14.1:|timely and accurate information|about",
+        "*the course of the disease and|the services|which are",
+        "*available is given to each|patient, in|writing.",
+    ];
+    let justified = typeset(600, &[72, 205, -330], &stretched[1..]) + &typeset(614, &[72, 143, -330], &stretched[..1]);
+    for content in [boxed, columns, list, contents, signatures, justified] {
         assert_eq!(grids(&read(std::slice::from_ref(&content))), [[""; 0]; 0], "{content}");
     }
 }
@@ -222,4 +228,44 @@ fn columns_that_are_painted_row_by_row_are_read_one_after_the_other() {
     });
     let left = PARAGRAPH.join("\n");
     assert_eq!(read(&[lines.collect()]).text_content, format!("{left}\n{}\n", left.replace("the", "its")));
+}
+
+#[test]
+fn an_item_keeps_its_details_and_the_totals_stay_apart() {
+    let items = [
+        "*Pos|Description|Qty|Price|Amount",
+        "1|Divider sheets|20|9,90|198,00",
+        "|List price: 11,00",
+        "2|Yoghurt|50|5,50|275,00",
+        "|Banana",
+    ];
+    let totals = ["Net|473,00", "Charges|0,00", "Total|473,00"];
+    let content = typeset(600, &[72, 110, -330, -420, -520], &items) + &typeset(512, &[350, -520], &totals);
+    let expected =
+        [&items[0][1..], "1|Divider sheets List price: 11,00|20|9,90|198,00", "2|Yoghurt Banana|50|5,50|275,00"];
+    assert_eq!(grids(&read(&[content])), [&expected[..], &["", totals[0], totals[1], totals[2]]]);
+}
+
+#[test]
+fn headings_that_are_only_a_space_apart_each_have_their_column() {
+    let rows = ["Adapter|1|21%|14,99", "Console|2|21%|189,00", "Cover|1|21%|69,99"];
+    let header = typeset(614, &[72, -300, -440], &["Article|Qty|VAT Price with VAT"]);
+    let tables = grids(&read(&[header + &typeset(600, &[72, -300, -370, -440], &rows)]));
+    assert_eq!(tables[0][0], "Article|Qty|VAT|Price with VAT");
+}
+
+#[test]
+fn a_statement_has_its_title_and_unit_though_other_lines_stand_between() {
+    let title = text_in("F2", 11, 72, 690, "Consolidated Statement of Income");
+    let lines = prose(72, 676, &["Northwind plc and subsidiaries", "Years ended 31 December", "(in millions)"]);
+    let rows = typeset(620, &[72, -300, -380], &["*|2031|2030", "Sales|12|15", "Costs|31|28"]);
+    let caption = read(&[title + &lines + &rows]).tables.remove(0).caption.unwrap();
+    assert!(caption.starts_with("Consolidated Statement of Income") && caption.ends_with("(in millions)"), "{caption}");
+}
+
+#[test]
+fn a_form_that_is_still_blank_is_a_table() {
+    let lines = ["*Sample|Reading", "Sand", "Clay", "Loam"];
+    let content = typeset(600, &[72, 200], &lines) + &[612, 596, 552].map(|y| rule(68, y, 300, y)).concat();
+    assert_eq!(grids(&read(&[content])), [["Sample|Reading", "Sand|", "Clay|", "Loam|"]]);
 }

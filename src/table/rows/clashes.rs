@@ -1,14 +1,12 @@
 //! Pairs of lines that should not be in one row, because each has what a row has once.
 
-use super::draft::{Draft, Line};
-use super::fragment::Fragment;
-use super::weights::clash as w;
-use super::wrapping::ends_figure;
+use super::spacing::LOOSEST_LEADING;
 use crate::evidence::weigh;
+use crate::table::draft::{Draft, Line};
+use crate::table::fragment::Fragment;
+use crate::table::weights::clash as w;
+use crate::table::wrapping::{ends_figure, fills_column};
 use crate::text::Kind;
-
-/// The lines of one cell are never further apart than this.
-pub const LOOSEST_LEADING: f32 = 1.75;
 
 /// Reads a body from top to bottom.
 pub struct Clashes<'d> {
@@ -82,6 +80,7 @@ impl<'d> Clashes<'d> {
     fn is_its_sign(&self, above: &Fragment, below: &Fragment, line: &Line) -> bool {
         above.kind == Kind::Nil
             && line.fragments.len() == 1
+            && fills_column(self.draft, below)
             && below.place.baseline - above.place.baseline < 1.3 * line.size
             && self.draft.values(&self.draft.lines[above.line]).any(|value| value.kind == Kind::Amount)
             && self.draft.format().pieces_of_one_number([above.last_word(), below.first_word()]) > 1
