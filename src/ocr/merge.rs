@@ -1,9 +1,9 @@
 //! Unites what was read from a picture with the page's real text.
 
-use pdf_parser_ocr::{Area, Line, Reading, Word};
+use pdf_parser_ocr::{Area, Line, Reading, Shade, Word};
 
 use super::{Recognition, Subject};
-use crate::content::{Glyph, Marks, Origin, Run, Style};
+use crate::content::{Fill, Glyph, Marks, Origin, Run, Style};
 use crate::geometry::{Direction, Matrix, Rect};
 
 /// A word with a digit is in doubt below this confidence. One wrong digit spoils an amount,
@@ -111,7 +111,9 @@ impl Scale {
     fn marks(self, reading: &Reading) -> Marks {
         let [width, height] = reading.size.map(|length| length * self.0);
         let rules = reading.rules.iter().map(|&rule| self.rect(rule)).collect();
-        let mut marks = Marks { width, height, rules, ..Marks::default() };
+        let fill = |shade: &Shade| Fill { rect: self.rect(shade.area), color: Some([shade.level; 3]) };
+        let mut marks =
+            Marks { width, height, rules, fills: reading.shades.iter().map(fill).collect(), ..Marks::default() };
         for line in &reading.lines {
             let (size, first) = (line.size * self.0, marks.glyphs.len() as u32);
             for word in &line.words {

@@ -19,10 +19,14 @@ pub struct Band {
     pub marks: Vec<Range<usize>>,
     /// The height that the detector expects of the line, margins included.
     pub box_height: f32,
+    /// The grey levels between background and ink.
+    contrast: f32,
 }
 
 /// From this darkness on, a pixel is ink.
 const INK: u8 = 112;
+/// Up to this darkness, it is the grain of the paper.
+const GRAIN: u8 = 24;
 /// Less than this between ink and background is no text.
 const LEAST_CONTRAST: u8 = 16;
 
@@ -50,8 +54,8 @@ impl Band {
         if rows.is_empty() || columns.is_empty() {
             return None;
         }
-        let darkness = darkness(picture.resampled(frame, width, height), &columns)?;
-        let mut band = Self { frame, darkness, rows, columns, marks: Vec::new(), box_height };
+        let (darkness, contrast) = darkness(picture.resampled(frame, width, height), &columns)?;
+        let mut band = Self { frame, darkness, rows, columns, marks: Vec::new(), box_height, contrast };
         band.fit_rows();
         band.fit_columns(reach)?;
         band.fit_rows();
@@ -76,7 +80,11 @@ impl Band {
         for y in self.rows.clone() {
             inked.iter_mut().zip(self.darkness.row(y)).for_each(|(any, &darkness)| *any |= u8::from(darkness >= INK));
         }
-        let marks: Vec<_> = stretches(&inked).collect();
+        // What the band's end cuts off belongs to a neighbour.
+        let is_foreign = |mark: &Range<usize>| {
+            mark.start == 0 && mark.end < self.columns.start || mark.end == inked.len() && mark.start > self.columns.end
+        };
+        let marks: Vec<_> = stretches(&inked).filter(|mark| !is_foreign(mark)).collect();
         let (slack, widest_gap) = ((reach * 0.6) as usize, (0.35 * self.rows.len() as f32) as usize);
         let mut first = marks.iter().position(|mark| mark.end + slack > self.columns.start)?;
         let mut last = marks.iter().rposition(|mark| mark.start < self.columns.end + slack)?;
@@ -108,23 +116,33 @@ impl Band {
         )
     }
 
-    /// The mean width of the strokes: twice their area over the length of their outline.
-    pub fn stroke_width(&self) -> f32 {
-        let (mut area, mut outline) = (0, 1);
+    /// The parts of its ink that blank rows keep apart, on the page. The band is level.
+    pub fn lines(&self) -> Vec<Area> {
+        let inked: Vec<_> = self.rows.clone().map(|y| u8::from(self.ink_in_row(y, self.columns.clone()) > 0)).collect();
+        let (area, [x, y]) = (self.area(), self.frame.origin);
+        let (left, right, top) = (x + area.left, x + area.right, y + area.top);
+        stretches(&inked)
+            .map(|rows| Area { left, right, top: top + rows.start as f32, bottom: top + rows.end as f32 })
+            .collect()
+    }
+
+    /// The ink for each pixel along a stroke. Unlike a width, blur does not change it.
+    pub fn stroke_weight(&self) -> f32 {
+        let (mut ink, mut outline) = (0, 1);
         for y in self.rows.clone() {
             let [above, row] = [y.saturating_sub(1), y].map(|y| &self.darkness.row(y)[self.columns.clone()]);
-            for (pair, above) in row.windows(2).zip(above) {
-                let [here, right, above] = [pair[0], pair[1], *above].map(|darkness| darkness >= INK);
-                area += u32::from(here);
-                outline += u32::from(here != right) + u32::from(here != above);
+            for (pair, &above) in row.windows(2).zip(above) {
+                let [here, right, above] = [pair[0], pair[1], above].map(|darkness| darkness.saturating_sub(GRAIN));
+                ink += u64::from(here);
+                outline += u64::from(here.abs_diff(right)) + u64::from(here.abs_diff(above));
             }
         }
-        2.0 * area as f32 / outline as f32
+        self.contrast * ink as f32 / outline as f32
     }
 }
 
-/// Stretches the levels between the background, which most of `columns` is, and the ink.
-fn darkness(mut picture: Picture, columns: &Range<usize>) -> Option<Picture> {
+/// Stretches the levels between the background, which most of `columns` is, and the ink, and gives their distance.
+fn darkness(mut picture: Picture, columns: &Range<usize>) -> Option<(Picture, f32)> {
     let mut counts = [0; 256];
     picture.rows().flat_map(|row| &row[columns.clone()]).for_each(|&level| counts[usize::from(level)] += 1);
     let level_at = |share: f32| {
@@ -143,5 +161,5 @@ fn darkness(mut picture: Picture, columns: &Range<usize>) -> Option<Picture> {
     let table: [u8; 256] =
         std::array::from_fn(|level| (255.0 * (level as f32 - background) / (ink - background)) as u8);
     picture.levels.iter_mut().for_each(|level| *level = table[usize::from(*level)]);
-    Some(picture)
+    Some((picture, (ink - background).abs()))
 }

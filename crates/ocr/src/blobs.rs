@@ -100,25 +100,11 @@ impl Blob<'_> {
     }
 }
 
-/// The darkest and the brightest level in each square of `picture`, row by row.
-fn extremes(picture: &Picture) -> Vec<Vec<[u8; 2]>> {
-    let rows_of_squares = picture.levels.chunks(SQUARE * picture.width).map(|rows| {
-        let (mut darkest, mut brightest) = (vec![u8::MAX; picture.width], vec![0; picture.width]);
-        for row in rows.chunks(picture.width) {
-            darkest.iter_mut().zip(row).for_each(|(darkest, &level)| *darkest = level.min(*darkest));
-            brightest.iter_mut().zip(row).for_each(|(brightest, &level)| *brightest = level.max(*brightest));
-        }
-        let squares = darkest.chunks(SQUARE).zip(brightest.chunks(SQUARE));
-        squares.map(|(a, b)| [a.iter().fold(u8::MAX, |a, &b| a.min(b)), b.iter().fold(0, |a, &b| a.max(b))]).collect()
-    });
-    rows_of_squares.collect()
-}
-
 /// The part of `picture` outside which all is plain, unless all of it is.
 pub fn marked_area(picture: &Picture) -> Option<Area> {
     /// More than the grain of paper and JPEG, and less than a pencil line.
     const CONTRAST: u8 = 40;
-    let squares = extremes(picture);
+    let squares = picture.extremes(SQUARE);
     let marked = squares.iter().enumerate().flat_map(|(y, row)| {
         let marked = row.iter().enumerate().filter(|(_, [darkest, brightest])| brightest - darkest > CONTRAST);
         marked.map(move |(x, _)| [x, y].map(|at| (at * SQUARE + SQUARE / 2) as f32))
@@ -129,7 +115,7 @@ pub fn marked_area(picture: &Picture) -> Option<Area> {
 /// The pixels that are much darker than the paper around them.
 pub fn ink(picture: &Picture) -> Runs {
     let (mut runs, mut marks) = (Runs::default(), vec![0; picture.width]);
-    for (index, squares) in extremes(picture).iter().enumerate() {
+    for (index, squares) in picture.extremes(SQUARE).iter().enumerate() {
         let threshold = |&[_, paper]: &[u8; 2]| [(paper - paper / 4).saturating_sub(16); SQUARE];
         let thresholds: Vec<u8> = squares.iter().flat_map(threshold).collect();
         for (y, row) in picture.rows().enumerate().skip(index * SQUARE).take(SQUARE) {

@@ -4,7 +4,8 @@
 //! |---|---|
 //! | Find the lines of text, at a scale that suits their size | `detect` |
 //! | Find which way is up, and straighten the page | `upright` |
-//! | Find the ruling lines, and take them out of the picture | `rules` |
+//! | Find ruling lines, take them out of the picture, and find shading | `rules`, `shading` |
+//! | Part and join what the detector got wrong | `strips` |
 //! | Fit each line's box to its ink, and read it | `band`, `line` |
 //! | Pick up the dashes and lone digits that the detector missed | `strays` |
 //! | Tell commas from points where the scan is poor | `twins` |
@@ -18,8 +19,10 @@ mod line;
 mod net;
 mod picture;
 mod rules;
+mod shading;
 mod spelling;
 mod strays;
+mod strips;
 mod twins;
 mod typography;
 mod upright;
@@ -30,6 +33,7 @@ pub use geometry::{Area, Frame};
 pub use line::{Line, Word};
 pub use picture::{Picture, append_grey};
 use rten_onnx::onnx::ModelProto;
+pub use shading::Shade;
 
 use self::band::Band;
 use self::geometry::Strip;
@@ -52,6 +56,8 @@ pub struct Reading {
     pub lines: Vec<Line>,
     /// Horizontal and vertical ruling lines.
     pub rules: Vec<Area>,
+    /// Shaded boxes.
+    pub shades: Vec<Shade>,
     /// What looks like a line of text, and is too unclear to read.
     pub illegible: Vec<Area>,
 }
@@ -88,11 +94,17 @@ impl Engine {
             return Ok(reading);
         }
         let mut straight = picture.resampled(frame, size[0] as usize, size[1] as usize);
+        // The detector runs the rows of a table together when they stand on end.
+        let found = match frame.across[1].abs() > 0.5 {
+            true => detect::strips(&self.detector, &straight, letter, proceed)?,
+            false => found.iter().map(|strip| strip.seen_from(frame)).collect(),
+        };
         net::free_spare_buffers();
-        let strips: Vec<Strip> = found.iter().map(|strip| strip.seen_from(frame).squared()).collect();
+        let strips: Vec<Strip> = found.into_iter().map(Strip::squared).collect();
         let em = detect::usual_em(&strips);
         reading.rules = rules::take_out(&mut straight, &strips, em);
-        let strips = rules::cut(strips, &reading.rules);
+        let strips = strips::mended(strips, &straight, &reading.rules, em);
+        reading.shades = shading::find(&straight, em);
 
         let reader = line::Reader { recogniser: &self.recogniser, picture, frame };
         for strip in &strips {

@@ -24,8 +24,8 @@ pub struct Line {
     pub words: Vec<Word>,
     /// The mean of its characters'.
     pub(crate) confidence: f32,
-    /// In ems.
-    pub(crate) stroke_width: f32,
+    /// See [`Band::stroke_weight`].
+    pub(crate) stroke_weight: f32,
 }
 
 /// Characters with no gap between them.
@@ -178,7 +178,7 @@ fn line_of(band: &Band, letters: &[Letter], x_of: impl Fn(&Letter) -> f32) -> Op
         is_bold: false,
         words: words.collect(),
         confidence: letters.iter().map(|letter| letter.confidence).sum::<f32>() / letters.len() as f32,
-        stroke_width: band.stroke_width() / size,
+        stroke_weight: band.stroke_weight(),
     })
 }
 

@@ -49,6 +49,22 @@ impl Picture {
         Area { left: 0.0, top: 0.0, right: self.width as f32, bottom: self.height as f32 }
     }
 
+    /// The darkest and the brightest level in each square of `side` pixels, row by row.
+    pub(crate) fn extremes(&self, side: usize) -> Vec<Vec<[u8; 2]>> {
+        let rows_of_squares = self.levels.chunks(side * self.width).map(|rows| {
+            let (mut darkest, mut brightest) = (vec![u8::MAX; self.width], vec![0; self.width]);
+            for row in rows.chunks(self.width) {
+                darkest.iter_mut().zip(row).for_each(|(darkest, &level)| *darkest = level.min(*darkest));
+                brightest.iter_mut().zip(row).for_each(|(brightest, &level)| *brightest = level.max(*brightest));
+            }
+            let squares = darkest.chunks(side).zip(brightest.chunks(side));
+            squares
+                .map(|(a, b)| [a.iter().fold(u8::MAX, |a, &b| a.min(b)), b.iter().fold(0, |a, &b| a.max(b))])
+                .collect()
+        });
+        rows_of_squares.collect()
+    }
+
     pub(crate) fn transposed(&self) -> Self {
         const ROWS_AT_ONCE: usize = 32;
         let mut levels = vec![0; self.levels.len()];

@@ -12,6 +12,8 @@ const SHORTEST: f32 = 1.25;
 const PIECE: f32 = 0.3;
 /// The widest break, in ems, between short pieces, which may be letters, and beside a piece that is a rule already.
 const BREAKS: [f32; 2] = [0.12, 0.36];
+/// No run of letters makes an unbroken line of so many ems.
+const SOLID: f32 = 5.0;
 /// A piece that is steeper than this is a pen stroke.
 const STEEPEST: f32 = 0.04;
 /// No table has more.
@@ -59,18 +61,22 @@ fn strokes(picture: &Picture, em: f32, texts: Vec<Area>) -> Vec<Stroke> {
             open.push(piece);
         }
     }
-    let is_text = |area: Area| {
+    let is_text = |Stroke { area, runs }: &Stroke| {
         let y = area.center()[1];
-        texts.iter().any(|text| text.contains([area.left, y]) && text.contains([area.right, y]))
+        runs.iter().all(|run| ((run.end - run.start) as f32) < SOLID * em)
+            && texts.iter().any(|text| text.contains([area.left, y]) && text.contains([area.right, y]))
     };
-    done.into_iter().chain(open).filter(|stroke| is_long(stroke) && !is_text(stroke.area)).take(MOST_RULES).collect()
+    done.into_iter().chain(open).filter(|stroke| is_long(stroke) && !is_text(stroke)).take(MOST_RULES).collect()
 }
 
 /// The thin, level blobs that are darker than what is above and below them, from left to right.
 fn pieces(picture: &Picture, em: f32) -> Vec<Stroke> {
     let (side, mut runs, mut marks) = (side(em), Runs::default(), vec![0; picture.width]);
     for y in side..picture.height.saturating_sub(side) {
-        let sides = picture.row(y - side).iter().zip(picture.row(y + side));
+        // The paper may show only close by, as between a word and its underline.
+        let paper =
+            |near: usize, far: usize| picture.row(near).iter().zip(picture.row(far)).map(|(near, far)| *near.max(far));
+        let sides = paper(y - 2, y - side).zip(paper(y + 2, y + side));
         for ((mark, level), (above, below)) in marks.iter_mut().zip(picture.row(y)).zip(sides) {
             *mark = above.min(below).saturating_sub(*level).saturating_sub(CONTRAST);
         }
@@ -98,24 +104,4 @@ fn paint_out(levels: &mut [u8], stroke: &Stroke, steps: [usize; 2], side: usize)
             (y - 1..=y + 1).for_each(|y| levels[at(y)] = paper);
         }
     }
-}
-
-/// Cuts level strips where an upright rule crosses them, so that the amounts of two cells never become one.
-pub fn cut(strips: Vec<Strip>, rules: &[Area]) -> Vec<Strip> {
-    let mut walls: Vec<_> = rules.iter().filter(|rule| rule.height() > rule.width()).collect();
-    walls.sort_by(|a, b| a.left.total_cmp(&b.left));
-    let mut pieces = Vec::new();
-    for strip in strips {
-        let mut rest = strip.area();
-        for wall in walls.iter().filter(|_| strip.angle == 0.0) {
-            let inner = rest.grown(-rest.height(), rest.height() / 2.0);
-            if inner.left < wall.left && wall.right < inner.right && wall.top < inner.top && inner.bottom < wall.bottom
-            {
-                pieces.push(Strip::level(Area { right: wall.left, ..rest }));
-                rest.left = wall.right;
-            }
-        }
-        pieces.push(if rest == strip.area() { strip } else { Strip::level(rest) });
-    }
-    pieces
 }

@@ -24,8 +24,7 @@ pub fn find<E>(
     let mut areas = blobs::ink(picture).blobs(|blob| {
         let area = blob.area();
         let is_small = area.width() < 3.0 * em && area.height() < 2.0 * em;
-        (is_small && blob.pixels() > 0.005 * em * em && !taken.iter().any(|it| it.contains(area.center())))
-            .then_some(area)
+        (is_small && !taken.iter().any(|it| it.contains(area.center()))).then_some(area)
     });
     areas.sort_by(|a, b| a.left.total_cmp(&b.left));
     let (mut strays, mut dashes) = (Vec::new(), Vec::new());
@@ -39,7 +38,7 @@ pub fn find<E>(
         let distance = |area: &Area| (area.left - x).max(x - area.right);
         let Some((neighbour, _)) = level.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) else { continue };
         let (width, height) = (area.width() / neighbour.size, area.height() / neighbour.size);
-        if height < 0.22 && width > 1.5 * height && (0.18..1.3).contains(&width) {
+        if height < 0.22 && width > 1.8 * height && (0.18..1.3).contains(&width) {
             dashes.push((area, neighbour));
         } else if (0.5..1.3).contains(&height) {
             strays.extend(letters(reader, picture, area));

@@ -66,12 +66,13 @@ struct Separator {
 /// A doubtful point is a comma if the amounts in its column have commas in that place.
 fn restore_commas(words: &mut [&mut Word]) {
     /// Commas are faint on a page where their mean doubt is above this.
-    const FAINT: f32 = 0.03;
+    const FAINT: f32 = 0.015;
     let separators: Vec<_> = words.iter().enumerate().flat_map(|(index, word)| separators(index, word)).collect();
     let commas: Vec<_> = separators.iter().filter(|it| it.is_comma).collect();
     let are_faint = commas.iter().map(|comma| comma.doubt).sum::<f32>() > FAINT * commas.len() as f32;
-    let least_doubt = if are_faint { 0.001 } else { 0.1 };
-    for point in separators.iter().filter(|it| !it.is_comma && it.doubt >= least_doubt) {
+    // A column may well have a rate of 4.125 below 1,200, but hardly a price of 4.12 below 12,00.
+    let least_doubt = |point: &Separator| if are_faint || !point.is_before_three { 0.002 } else { 0.1 };
+    for point in separators.iter().filter(|it| !it.is_comma && it.doubt >= least_doubt(it)) {
         let own = &words[point.word];
         let in_column = commas.iter().filter(|it| words[it.word].left < own.right && own.left < words[it.word].right);
         let votes: i32 = in_column.map(|it| if it.is_before_three == point.is_before_three { 1 } else { -1 }).sum();

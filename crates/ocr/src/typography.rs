@@ -6,12 +6,14 @@ use crate::quantile;
 /// Measured sizes within this ratio of a common one are that size.
 const SAME_SIZE: f32 = 1.13;
 /// Strokes that are this much thicker than the usual ones are bold.
-const BOLD: f32 = 1.22;
+const BOLD: f32 = 1.2;
 
 pub fn settle(lines: &mut [Line]) {
-    let usual = quantile(lines.iter().map(|line| (line.stroke_width, weight(line))), 0.4).unwrap_or(0.0);
-    lines.iter_mut().for_each(|line| line.is_bold = line.stroke_width > BOLD * usual);
     even_out_sizes(lines.iter_mut().collect());
+    // Blur adds as much to a thin stroke as to a thick one, so weight grows more slowly than size.
+    let blackness = |line: &Line| line.stroke_weight / line.size.powf(0.8);
+    let usual = quantile(lines.iter().map(|line| (blackness(line), weight(line))), 0.4).unwrap_or(0.0);
+    lines.iter_mut().for_each(|line| line.is_bold = blackness(line) > leeway(BOLD, line) * usual);
     sort_by_rows(lines);
 }
 
@@ -19,13 +21,17 @@ fn weight(line: &Line) -> f32 {
     line.words.iter().map(|word| word.text.len() as f32).sum()
 }
 
+/// A few letters are harder to measure than many.
+fn leeway(ratio: f32, line: &Line) -> f32 {
+    if weight(line) < 4.0 { ratio.powf(1.7) } else { ratio }
+}
+
 /// The size in the middle takes those near it. Then the same is done for the smaller and the larger.
 fn even_out_sizes(lines: Vec<&mut Line>) {
     let Some(usual) = quantile(lines.iter().map(|line| (line.size, weight(line))), 0.5) else { return };
     let (mut smaller, mut larger) = (Vec::new(), Vec::new());
     for line in lines {
-        // A few letters say less of their size than many.
-        let tolerance = if weight(line) < 4.0 { SAME_SIZE.powi(2) } else { SAME_SIZE };
+        let tolerance = leeway(SAME_SIZE, line);
         if line.size * tolerance < usual {
             smaller.push(line);
         } else if line.size > usual * tolerance {
