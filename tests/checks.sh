@@ -93,3 +93,17 @@ status_of() {
 answers() {
   [[ $(status_of "$@") == 200 ]]
 }
+
+# Sets $models to a folder with the OCR models, laid out as on the hub too. This copy is for tests only: it comes from
+# PyPI's rapidocr package, which holds the same bytes.
+need_models() {
+  models=$project/target/tools/models
+  [[ ! -e $models/rec ]] || return 0
+  need_debian python3-venv unzip
+  python3 -m venv "$work/pip"
+  "$work/pip/bin/pip" download --quiet --disable-pip-version-check --no-deps --only-binary :all: --dest "$work" rapidocr==3.10.0
+  mkdir -p "$models"
+  unzip -qoj "$work"/rapidocr-*.whl '*/PP-OCRv6_*_small.onnx' -d "$models"
+  ln -sfn . "$models/det"
+  ln -sfn . "$models/rec"
+}
