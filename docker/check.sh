@@ -5,15 +5,20 @@
 source "$(dirname "$0")/../tests/checks.sh"
 
 profile=${1:-release}
-largest_release=$((20 * 1000 * 1000))
+largest_release=$((60 * 1000 * 1000))
 need_debian buildah ca-certificates curl jq python3
+need_models
+read -r port storage_port hub_port < <(free_ports 3)
 
 buildah() {
   command buildah --storage-driver vfs --root "$work/store" --runroot "$work/run" "$@"
 }
 
+start hub python3 -m http.server --bind 127.0.0.1 --directory "$models" "$hub_port"
+eventually answers "http://127.0.0.1:$hub_port"
+
 # The folder stands in for the stage called "build", whose base image would have to be pulled.
-"$project/docker/rootfs.sh" "$work/build/rootfs" "$profile"
+PDF_PARSER_MODELS_URL=http://127.0.0.1:$hub_port "$project/docker/rootfs.sh" "$work/build/rootfs" "$profile"
 buildah bud --quiet --pull-never --build-context build="$work/build" --file "$project/docker/Dockerfile" \
   --tag pdf-parser "$project" >/dev/null
 buildah inspect --type image pdf-parser | jq .OCIv1.config >"$work/config.json"
@@ -28,7 +33,6 @@ expect "the user" "$user" 1001:1001
 mapfile -t settings < <(jq -r '.Env[]' "$work/config.json")
 mapfile -t entrypoint < <(jq -r '.Entrypoint[]' "$work/config.json")
 mapfile -t default_command < <(jq -r '.Cmd[]' "$work/config.json")
-read -r port storage_port < <(free_ports 2)
 
 # Root owns every file, so with /tmp closed the user can write nowhere: a read-only root.
 chmod 755 "$root/tmp"
@@ -41,6 +45,8 @@ enter=(env -i "${settings[@]}" PDF_PARSER_LISTEN="127.0.0.1:$port" PDF_PARSER_TO
 
 "${enter[@]}" "${entrypoint[@]}" extract - <"$project/fixtures/sample-report.pdf" >"$work/result.json"
 expect "extracting a fixture" "$(jq '.text_content != "" and .tables != []' "$work/result.json")" true
+"${enter[@]}" "${entrypoint[@]}" extract - --pages 1 <"$project/fixtures/scans.pdf" >"$work/result.json"
+expect "reading a scan" "$(jq '.text_content | contains("13,611.46")' "$work/result.json")" true
 
 # Reaching this server takes the static resolver and the image's CA roots, which must refuse its certificate.
 openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=storage.test -addext basicConstraints=CA:FALSE \

@@ -18,4 +18,6 @@ install -D -m 755 "${CARGO_TARGET_DIR:-target}/$target/${profile/#dev/debug}/pdf
 install -D -m 644 -t "$root/etc/ssl/certs" /etc/ssl/certs/ca-certificates.crt
 install -D -m 644 -t "$root/licences" LICENSE-*
 install -m 644 /usr/share/doc/libc6/copyright "$root/licences/glibc"
+"$root/pdf-parser" models pull --models "$root/models"
+echo "The files in /models are PP-OCRv6 small, by PaddlePaddle, under LICENSE-APACHE." >"$root/licences/models"
 install -d -m 1777 "$root/tmp"

@@ -55,14 +55,14 @@ spec:
           ports:
             - name: http
               containerPort: 8080
-          # The program takes its threads and its memory budget from the limits.
+          # The program takes its threads and its memory budget from the limits. OCR has two fifths of it.
           resources:
             requests:
               cpu: 500m
-              memory: 512Mi
+              memory: 768Mi
             limits:
               cpu: "2"
-              memory: 512Mi
+              memory: 768Mi
           readinessProbe:
             httpGet:
               path: /ready

@@ -11,6 +11,8 @@ mod fonts;
 mod formats;
 mod hostile;
 mod library;
+#[cfg(feature = "ocr")]
+mod ocr;
 mod reader;
 mod service;
 mod storage;

@@ -25,7 +25,7 @@ fn models() -> PathBuf {
     std::env::var_os("PDF_PARSER_MODELS").expect("PDF_PARSER_MODELS names the models: run tests/ocr.sh").into()
 }
 
-fn with_models(command: &mut Command) -> &mut Command {
+pub fn with_models(command: &mut Command) -> &mut Command {
     command.env("PDF_PARSER_MODELS", models())
 }
 
@@ -76,12 +76,16 @@ fn scanned(content: &str, degrees: f32, dpi: f32) -> (String, Vec<u8>) {
     let original = hayro::hayro_syntax::Pdf::new(pdf::pages([turn + content])).unwrap();
     let size = PixmapSettings { x_scale: dpi / 72.0, y_scale: dpi / 72.0, bg_color: WHITE };
     let quality = RenderSettings { hinting: false, glyph_caching: false, ..RenderSettings::default() };
-    let pixels = hayro::render(&original.pages()[0], &RenderCache::new(), &InterpreterSettings::default(), &quality, &size);
+    let pixels =
+        hayro::render(&original.pages()[0], &RenderCache::new(), &InterpreterSettings::default(), &quality, &size);
     let mut grain = noise(1);
     let grain: Vec<u8> = (0..4099).map(|_| (grain() * 12.0) as u8).collect();
     let levels = pixels.data().iter().zip(grain.iter().cycle()).map(|(pixel, grain)| 20 + pixel.g / 8 * 7 + grain);
     let (width, height) = (pixels.width(), pixels.height());
-    (format!("/Subtype /Image /Width {width} /Height {height} /ColorSpace /DeviceGray /BitsPerComponent 8"), levels.collect())
+    (
+        format!("/Subtype /Image /Width {width} /Height {height} /ColorSpace /DeviceGray /BitsPerComponent 8"),
+        levels.collect(),
+    )
 }
 
 /// Makes `/Scan` a scan of `content`, and adds no page.
@@ -94,6 +98,15 @@ fn with_scan(content: &str, degrees: f32) -> Pdf {
 
 fn scan(content: &str, degrees: f32) -> Vec<u8> {
     with_scan(content, degrees).page(WHOLE_PAGE).bytes()
+}
+
+/// Pages that say their number: scans where `is_scan`, with a stamp that does.
+pub fn mixed(pages: usize, is_scan: impl Fn(usize) -> bool) -> Vec<u8> {
+    let mut pdf = with_scan(&text(100, 600, "Scanned words"), 0.5);
+    for number in 1..=pages {
+        pdf.page(if is_scan(number) { WHOLE_PAGE } else { "" }.to_owned() + &text(72, 30, &format!("Sheet {number}")));
+    }
+    pdf.bytes()
 }
 
 const HEADERS: [&str; 4] = ["Date", "Description", "Debit", "Balance"];

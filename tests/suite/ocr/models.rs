@@ -43,7 +43,9 @@ fn without_models_a_scan_says_how_to_get_them() {
 #[test]
 fn a_missing_cut_or_foreign_model_is_an_error_only_for_a_scan() {
     let [(_, detector, size), (_, recogniser, _)] = FILES;
-    for (name, length, cause) in [(recogniser, 9, "No such file"), (detector, 1000, "1000 bytes"), (detector, size, "SHA-256")] {
+    for (name, length, cause) in
+        [(recogniser, 9, "No such file"), (detector, 1000, "1000 bytes"), (detector, size, "SHA-256")]
+    {
         let cache = tempfile::tempdir().unwrap();
         let folder = cache.path().join("pdf-parser/models");
         fs::create_dir_all(&folder).unwrap();

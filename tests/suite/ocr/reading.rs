@@ -76,7 +76,9 @@ fn real_text_on_a_scan_is_kept_once() {
 #[test]
 #[ignore = "needs the models"]
 fn a_large_picture_is_read_in_its_place_among_real_text() {
-    let prose = |top: usize, word: &str| (0..5).map(|line| text(72, top - 12 * line, &format!("{word} ").repeat(14))).collect::<String>();
+    let prose = |top: usize, word: &str| {
+        (0..5).map(|line| text(72, top - 12 * line, &format!("{word} ").repeat(14))).collect::<String>()
+    };
     let content = prose(740, "before") + &prose(150, "after") + "q 428 0 0 554 90 160 cm /Scan Do Q";
     let bytes = with_scan(&statement(), 0.0).page(content).bytes();
     let result = extract(&bytes, &[]);
@@ -91,14 +93,28 @@ fn a_large_picture_is_read_in_its_place_among_real_text() {
 fn unmapped_glyphs_are_read_from_their_shapes() {
     let codes: String = (32..127).map(|code| format!("<{code:02x}> <fffd>\n")).collect();
     let mut pdf = Pdf::new();
-    let map = pdf.stream("", format!("1 begincodespacerange <00> <ff> endcodespacerange 95 beginbfchar {codes} endbfchar"));
+    let map =
+        pdf.stream("", format!("1 begincodespacerange <00> <ff> endcodespacerange 95 beginbfchar {codes} endbfchar"));
     let glyph = |outline: &str| format!("700 0 0 0 600 700 d1 {outline} f");
-    let shapes = ["50 0 90 700 re 460 0 90 700 re 50 310 500 80 re", "50 0 90 700 re 50 0 480 80 re 50 310 440 80 re 50 620 480 80 re", "50 0 90 700 re 50 0 480 80 re", "255 0 90 700 re 20 620 560 80 re"];
+    let shapes = [
+        "50 0 90 700 re 460 0 90 700 re 50 310 500 80 re",
+        "50 0 90 700 re 50 0 480 80 re 50 310 440 80 re 50 620 480 80 re",
+        "50 0 90 700 re 50 0 480 80 re",
+        "255 0 90 700 re 20 620 560 80 re",
+    ];
     let [h, e, l, t] = shapes.map(|outline| pdf.stream("", glyph(outline)));
-    let procedures = format!("/CharProcs << /q1 {h} /q2 {e} /q3 {l} /q4 {t} >> /Encoding << /Differences [65 /q1 /q2 /q3 /q4] >>");
-    let metrics = "/FontBBox [0 0 700 700] /FontMatrix [.001 0 0 .001 0 0] /FirstChar 65 /LastChar 68 /Widths [700 700 700 700]";
+    let procedures =
+        format!("/CharProcs << /q1 {h} /q2 {e} /q3 {l} /q4 {t} >> /Encoding << /Differences [65 /q1 /q2 /q3 /q4] >>");
+    let metrics =
+        "/FontBBox [0 0 700 700] /FontMatrix [.001 0 0 .001 0 0] /FirstChar 65 /LastChar 68 /Widths [700 700 700 700]";
     pdf.font("T", &format!("/Subtype /Type3 {metrics} {procedures} /ToUnicode {map}"));
-    let bytes = pdf.page(text_in("T", 16, 100, 600, "DBCC") + &text_in("T", 16, 155, 600, "DAB") + &text_in("T", 16, 199, 600, "DBBDA")).bytes();
+    let bytes = pdf
+        .page(
+            text_in("T", 16, 100, 600, "DBCC")
+                + &text_in("T", 16, 155, 600, "DAB")
+                + &text_in("T", 16, 199, 600, "DBBDA"),
+        )
+        .bytes();
     assert_eq!(warnings(&extract(&bytes, &["--ocr", "off"])), ["unmapped_text [1]"]);
     let result = extract(&bytes, &[]);
     assert_eq!((text_of(&result), warnings(&result)), ("TELL THE TEETH\n", vec!["ocr [1]".into()]));
@@ -157,7 +173,8 @@ fn a_smudged_digit_makes_the_page_uncertain() {
     let result = extract(&smudged, &["--detail"]);
     assert_eq!(warnings(&result), ["ocr_uncertain [1]", "ocr [1]"]);
     let cells = result["tables"][0]["cells"].as_array().unwrap().iter();
-    let weakest = cells.min_by(|a, b| a["confidence"].as_f64().partial_cmp(&b["confidence"].as_f64()).unwrap()).unwrap();
+    let weakest =
+        cells.min_by(|a, b| a["confidence"].as_f64().partial_cmp(&b["confidence"].as_f64()).unwrap()).unwrap();
     assert_eq!((&weakest["row"], &weakest["col"]), (&json!(4), &json!(3)));
     assert_eq!(run("extract", &smudged, &["--strict"]).error_code(), "DEGRADED");
 }
@@ -185,6 +202,7 @@ fn an_image_that_is_damaged_or_too_large_is_reported() {
 #[ignore = "needs the models"]
 fn inspect_draws_the_words_over_the_picture() {
     let html = run("inspect", &scan(&statement(), 180.0), &[]).exited(0).stdout;
-    let places = ["href=\"data:image/png;base64,iVBOR", "class=\"rule\"", ">18,529.15</text>"].map(|part| html.find(part));
+    let places =
+        ["href=\"data:image/png;base64,iVBOR", "class=\"rule\"", ">18,529.15</text>"].map(|part| html.find(part));
     assert!(places[0].is_some() && places.is_sorted(), "{places:?}");
 }

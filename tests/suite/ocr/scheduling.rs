@@ -5,15 +5,6 @@ use serde_json::json;
 use super::*;
 use crate::support::fake_gcs::FakeGcs;
 
-/// Pages that say their number: scans where `is_scan`, with a stamp that does.
-fn mixed(pages: usize, is_scan: impl Fn(usize) -> bool) -> Vec<u8> {
-    let mut pdf = with_scan(&text(100, 600, "Scanned words"), 0.5);
-    for number in 1..=pages {
-        pdf.page(if is_scan(number) { WHOLE_PAGE } else { "" }.to_owned() + &text(72, 30, &format!("Sheet {number}")));
-    }
-    pdf.bytes()
-}
-
 #[test]
 #[ignore = "needs the models"]
 fn scans_among_ordinary_pages_keep_their_order_and_the_memory_bound() {
@@ -27,13 +18,18 @@ fn scans_among_ordinary_pages_keep_their_order_and_the_memory_bound() {
     for number in 1..=12 {
         pdf.page(if number % 3 == 0 { WHOLE_PAGE.into() } else { text(72, 700, &format!("Sheet {number}")) });
     }
-    for (bytes, mebibytes, scans) in [(pdf.bytes(), 512, "[3,6,9,12]"), (mixed(9, |number| number > 5), 256, "[6,7,8,9]")] {
+    for (bytes, mebibytes, scans) in
+        [(pdf.bytes(), 512, "[3,6,9,12]"), (mixed(9, |number| number > 5), 256, "[6,7,8,9]")]
+    {
         let finished = run("extract", &bytes, &["--threads", "2", "--memory", &format!("{mebibytes}MiB")]);
         let result = finished.json();
         assert_eq!(warnings(&result), [format!("ocr {scans}")]);
         for (number, page) in (1..).zip(text_of(&result).split('\x0c')) {
             let is_scan = result["warnings"][0]["pages"].as_array().unwrap().contains(&json!(number));
-            assert!(page.starts_with(&if is_scan { "Scanned words".into() } else { format!("Sheet {number}") }), "{page}");
+            assert!(
+                page.starts_with(&if is_scan { "Scanned words".into() } else { format!("Sheet {number}") }),
+                "{page}"
+            );
         }
         assert!(finished.peak_rss < mebibytes << 20, "{}", finished.peak_rss);
     }
@@ -55,7 +51,8 @@ fn only_a_timeout_that_was_asked_for_ends_a_long_scan() {
     let file = saved(&mixed(20, |_| true));
     let extract = |timeout_includes_ocr| {
         let timeout = std::time::Duration::from_millis(1500);
-        let resources = Resources { threads: 1, timeout, timeout_includes_ocr, models: Some(models()), ..Resources::default() };
+        let resources =
+            Resources { threads: 1, timeout, timeout_includes_ocr, models: Some(models()), ..Resources::default() };
         let source = Source::parse(file.path()).unwrap();
         Extractor::new(resources).unwrap().extract(&source, &Selection::default(), Options::default())
     };
@@ -67,7 +64,10 @@ fn only_a_timeout_that_was_asked_for_ends_a_long_scan() {
 #[ignore = "needs the models"]
 fn batch_reads_scans() {
     let (file, out) = (saved(&mixed(3, |number| number != 2)), tempfile::tempdir().unwrap());
-    binary::run(with_models(binary::command(["batch", "--format", "text"]).arg(file.path()).arg("--out").arg(out.path()))).exited(0);
+    binary::run(with_models(
+        binary::command(["batch", "--format", "text"]).arg(file.path()).arg("--out").arg(out.path()),
+    ))
+    .exited(0);
     let result = out.path().join(file.path().with_extension("pdf.txt").file_name().unwrap());
     assert_eq!(std::fs::read_to_string(result).unwrap().matches("Scanned words").count(), 2);
 }

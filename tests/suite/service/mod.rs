@@ -5,6 +5,8 @@ mod mcp;
 mod operation;
 mod pressure;
 mod safety;
+#[cfg(feature = "ocr")]
+mod scans;
 mod schemas;
 mod upload;
 
