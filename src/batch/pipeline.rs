@@ -58,7 +58,7 @@ pub(super) struct Pipeline<'a> {
     batch: &'a Batch,
     means: Means,
     sizing: Sizing,
-    extractor: &'a Extractor,
+    pub extractor: &'a Extractor,
     destination: &'a Destination,
     /// The number of this run.
     run: u64,

@@ -25,6 +25,8 @@ pub struct Totals {
     /// The failures that another run might not meet.
     pub retryable: u64,
     pub pages: u64,
+    /// The pages that OCR has read, those of unfinished documents included.
+    pub scans: u64,
     /// The documents in all, once they have been counted.
     pub expected: Option<u64>,
 }
@@ -72,6 +74,7 @@ impl<'a> RunTally<'a> {
     /// Takes events until every sender has gone.
     pub fn follow(&mut self, events: &Receiver<Event>) {
         loop {
+            self.totals.scans = self.pipeline.extractor.scans_read();
             if !self.observer.progress(&self.totals) {
                 self.stop(ErrorCode::Timeout.because("interrupted; run the same command to go on"));
             }

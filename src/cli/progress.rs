@@ -89,7 +89,12 @@ impl Progress {
             // Skipping is so quick that it would spoil the estimate.
             bar.reset_eta();
         }
-        bar.set_message(format!("{} failed, {:.0} pages/s", totals.failed, self.pages_a_second(totals)));
+        bar.set_message(format!(
+            "{} failed, {:.0} pages/s{}",
+            totals.failed,
+            self.pages_a_second(totals),
+            scans(totals)
+        ));
         bar.tick();
     }
 }
@@ -103,6 +108,11 @@ fn describe_stock(&Stock { results, degraded, older, with_other_options, .. }: &
         }
     }
     text
+}
+
+/// A long scan may be the only document in progress for minutes.
+fn scans(totals: &Totals) -> String {
+    if totals.scans > 0 { format!(", {} pages read by OCR", totals.scans) } else { String::new() }
 }
 
 /// Has `extractor` draw a bar once it meets a scan. The bar goes when the extractor does.
@@ -131,7 +141,7 @@ impl RunObserver for Progress {
             self.shown = Instant::now();
             match &self.bar {
                 Some(bar) => self.draw(bar, totals),
-                None => tell(format_args!("progress: {}", self.describe(totals))),
+                None => tell(format_args!("progress: {}{}", self.describe(totals), scans(totals))),
             }
         }
         let signalled = self.signalled.load(Ordering::Relaxed);

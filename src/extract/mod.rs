@@ -15,6 +15,7 @@ mod window;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -166,6 +167,11 @@ impl Extractor {
     /// Whether scans are read with this setting: the models are there, and so is the memory.
     pub fn reads_scans(&self, ocr: Ocr) -> bool {
         ocr != Ocr::Off && self.scanner.is_ok()
+    }
+
+    /// How many pages OCR has read so far.
+    pub fn scans_read(&self) -> u64 {
+        self.scanner.as_ref().map_or(0, |scanner| scanner.pages_read.load(Ordering::Relaxed))
     }
 
     /// Fails if the setting needs what is not there.

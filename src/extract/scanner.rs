@@ -1,5 +1,7 @@
 //! Gives the pages that need OCR their memory.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::job::{Job, Slot};
 use crate::Result;
 use crate::budget::{Allowance, Budget, Shares, allocator};
@@ -30,6 +32,7 @@ pub(super) struct Scanner {
     room: Budget,
     /// How many pages are read at once.
     pub seats: usize,
+    pub pages_read: AtomicU64,
 }
 
 impl Scanner {
@@ -37,7 +40,12 @@ impl Scanner {
         match (reader, shares.scans) {
             (None, _) => Err(Lack::Models),
             (_, 0) => Err(Lack::Memory),
-            (Some(reader), bytes) => Ok(Self { reader, room: Budget::in_order(bytes), seats: shares.scans_at_once }),
+            (Some(reader), bytes) => Ok(Self {
+                reader,
+                room: Budget::in_order(bytes),
+                seats: shares.scans_at_once,
+                pages_read: AtomicU64::new(0),
+            }),
         }
     }
 
@@ -47,7 +55,9 @@ impl Scanner {
             let _room = self.room.reserve(allowance.limit(), deadline)?;
             let page = job.extract_with(Some(&self.reader), index, &mut Slot::default(), allowance);
             allocator::release_freed();
-            page.map(Option::unwrap_or_default)
+            let page = page?.unwrap_or_default();
+            self.pages_read.fetch_add(page.recognition.is_some().into(), Ordering::Relaxed);
+            Ok(page)
         };
         if self.seats > 1 {
             let seat = Allowance::provisional(self.room.total() / self.seats, deadline);

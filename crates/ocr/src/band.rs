@@ -30,22 +30,16 @@ const GRAIN: u8 = 24;
 /// Less than this between ink and background is no text.
 const LEAST_CONTRAST: u8 = 16;
 
+/// The room of a line that has no neighbours.
+pub const ANY_ROOM: Range<f32> = f32::MIN..f32::MAX;
+
 impl Band {
-    /// The line whose core is `strip`. It takes no ink that is nearer to one of `others`.
-    pub fn around(picture: &Picture, strip: Strip, others: &[Strip]) -> Option<Self> {
+    /// The line whose core is `strip`. It takes no ink beyond `room`, which is measured from its centre.
+    pub fn around(picture: &Picture, strip: Strip, room: Range<f32>) -> Option<Self> {
         let (core, reach) = (strip.core(), strip.reach());
         let box_height = strip.thickness + 2.0 * reach;
         let mut area = core.grown(reach + box_height, reach.max(0.7 * strip.thickness));
-        for other in others.iter().filter(|other| other.center != strip.center) {
-            let [x, y] = strip.frame().inward(other.center);
-            if y.abs() < strip.thickness.max(other.thickness) * 0.75 && other.is_level() == strip.is_level() {
-                let gap = (x.abs() - (strip.length + other.length) / 2.0).max(0.0);
-                match x < 0.0 {
-                    true => area.left = area.left.max(core.left - gap / 2.0),
-                    false => area.right = area.right.min(core.right + gap / 2.0),
-                }
-            }
-        }
+        (area.left, area.right) = (area.left.max(room.start), area.right.min(room.end));
         let frame = Frame::turned(strip.angle, strip.frame().outward([area.left, area.top]).map(f32::round));
         let (width, height) = (area.width().ceil() as usize, area.height().ceil() as usize);
         let span = |start: f32, end: f32, most: usize| start.round() as usize..(end.round() as usize).min(most);

@@ -103,13 +103,14 @@ impl Engine {
         let strips: Vec<Strip> = found.into_iter().map(Strip::squared).collect();
         let em = detect::usual_em(&strips);
         reading.rules = rules::take_out(&mut straight, &strips, em);
+        let walls = strips::walls(&reading.rules);
         let strips = strips::mended(strips, &straight, &reading.rules, em);
         reading.shades = shading::find(&straight, em);
 
         let reader = line::Reader { recogniser: &self.recogniser, picture, frame };
         for strip in &strips {
             proceed()?;
-            let band = |strip: Strip| Band::around(&straight, strip, &strips);
+            let band = |strip: Strip| Band::around(&straight, strip, strips::room(strip, &strips, &walls));
             let Some(forward) = band(*strip).filter(|band| !band.is_flat()) else { continue };
             // Nothing says which way a line runs that is not level.
             let reverse = (!strip.is_level()).then(|| reader.read(&band(strip.reversed())?)).flatten();

@@ -168,7 +168,11 @@ fn line_of(band: &Band, letters: &[Letter], x_of: impl Fn(&Letter) -> f32) -> Op
         text: letters.iter().map(|letter| letter.character).collect(),
         left: place(columns.start as f32)[0],
         right: place(columns.end as f32)[0],
-        confidence: letters.iter().map(|letter| letter.confidence).fold(1.0, f32::min).max(0.0),
+        confidence: letters
+            .iter()
+            .map(|letter| letter.confidence)
+            .fold(ceiling(band, letters, columns, size), f32::min)
+            .max(0.0),
         twins: letters.iter().map(|letter| letter.twin).collect(),
     });
     Some(Line {
@@ -180,6 +184,24 @@ fn line_of(band: &Band, letters: &[Letter], x_of: impl Fn(&Letter) -> f32) -> Op
         confidence: letters.iter().map(|letter| letter.confidence).sum::<f32>() / letters.len() as f32,
         stroke_weight: band.stroke_weight(),
     })
+}
+
+/// The most confidence that a word can have. The recogniser passes over a blotted digit with no sign of doubt, so a
+/// number is held against its ink.
+fn ceiling(band: &Band, letters: &[Letter], columns: &Range<usize>, size: f32) -> f32 {
+    /// In ems, no less than in most typefaces.
+    const DIGIT_WIDTH: f32 = 0.6;
+    let is_number = letters
+        .iter()
+        .all(|letter| matches!(letter.character, '0'..='9' | '.' | ',' | '(' | ')' | '-' | '$' | '€' | '£'));
+    let count = |kinds: &str| letters.iter().filter(|letter| kinds.contains(letter.character)).count();
+    let is_tall =
+        |mark: &&Range<usize>| band.inked_rows((*mark).clone()).is_some_and(|rows| rows.len() as f32 > 0.5 * size);
+    let marks = band.marks.iter().filter(|mark| columns.contains(&mark.start)).filter(is_tall);
+    let widths: Vec<_> = marks.map(|mark| (mark.len() as f32 / (DIGIT_WIDTH * size)).round() as usize).collect();
+    // A thin mark may also be half of a broken digit.
+    let thin = widths.iter().filter(|&&digits| digits == 0).count().min(count("1()"));
+    if is_number && widths.iter().sum::<usize>() + thin > letters.len() - count(".,-") { 0.5 } else { 1.0 }
 }
 
 /// The recogniser sees most spaces. The wider the `gap`, which is in ems, the less its word is needed.

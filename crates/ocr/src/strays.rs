@@ -1,6 +1,6 @@
 //! Picks up what the detector overlooks in tables: a dash for nil, a currency sign, a lone digit.
 
-use crate::band::Band;
+use crate::band::{ANY_ROOM, Band};
 use crate::blobs;
 use crate::geometry::{Area, Strip};
 use crate::line::{Line, Reader, Word};
@@ -38,7 +38,7 @@ pub fn find<E>(
         let distance = |area: &Area| (area.left - x).max(x - area.right);
         let Some((neighbour, _)) = level.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) else { continue };
         let (width, height) = (area.width() / neighbour.size, area.height() / neighbour.size);
-        if height < 0.22 && width > 1.8 * height && (0.18..1.3).contains(&width) {
+        if height < 0.22 && width > 1.25 * height && (0.18..1.3).contains(&width) {
             dashes.push((area, neighbour));
         } else if (0.5..1.3).contains(&height) {
             strays.extend(letters(reader, picture, area));
@@ -77,7 +77,7 @@ fn clusters(areas: Vec<Area>, em: f32) -> Vec<Area> {
 
 fn letters(reader: &Reader, picture: &Picture, area: Area) -> Option<Line> {
     let core = Strip::level(area.grown(0.0, -0.2 * area.height()));
-    let line = reader.read(&Band::around(picture, core, &[])?)?;
+    let line = reader.read(&Band::around(picture, core, ANY_ROOM)?)?;
     // An upright stroke is as likely a piece of a rule.
     let is_stroke = line.words.iter().all(|word| word.text.chars().all(|it| "|Il![]丨".contains(it)));
     (line.confidence >= LEAST_CONFIDENCE && !is_stroke).then_some(line)

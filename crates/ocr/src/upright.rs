@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use crate::band::Band;
+use crate::band::{ANY_ROOM, Band};
 use crate::blobs;
 use crate::geometry::{Frame, Strip, wrapped};
 use crate::line::Reader;
@@ -75,7 +75,7 @@ fn is_upside_down(recogniser: &Recogniser, picture: &Picture, strips: &[Strip], 
     along.sort_by(|a, b| b.length.total_cmp(&a.length));
     let reader = Reader { recogniser, picture, frame: Frame::default() };
     let confidence = |strip: Strip| {
-        Band::around(picture, strip, &[]).and_then(|band| reader.glance(&band)).map_or(0.0, |line| line.confidence)
+        Band::around(picture, strip, ANY_ROOM).and_then(|band| reader.glance(&band)).map_or(0.0, |line| line.confidence)
     };
     let mut lead = HEAD_START;
     for &strip in along.into_iter().take(MOST_SAMPLES) {

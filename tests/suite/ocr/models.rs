@@ -11,7 +11,10 @@ const FILES: [(&str, &str, usize); 2] =
 
 fn unread_scan() -> NamedTempFile {
     let mut pdf = Pdf::new();
-    let image = pdf.stream("/Subtype /Image /Width 1 /Height 1 /ColorSpace /DeviceGray /BitsPerComponent 8", [200]);
+    let image = pdf.stream(
+        "/Subtype /Image /Width 300 /Height 300 /ColorSpace /DeviceGray /BitsPerComponent 8",
+        vec![200; 90_000],
+    );
     saved(&pdf.resource("XObject", "Scan", image).page(WHOLE_PAGE).page(text(72, 700, "Typed")).bytes())
 }
 

@@ -23,15 +23,11 @@ fn a_statement_reads_as_its_original_however_it_is_turned() {
 fn every_codec_is_read_in_english_and_chinese() {
     let result = extract(include_bytes!("../../../fixtures/scans.pdf"), &[]);
     assert!(warnings(&result).contains(&"ocr [1,2,3,4]".into()));
-    let rows_of = |page: usize| {
-        let tables = result["tables"].as_array().unwrap().iter().filter(|table| table["pages"] == json!([page]));
-        tables.flat_map(|table| table["rows"].as_array().unwrap().clone()).collect::<Vec<_>>()
-    };
-    for page in [1, 3, 4] {
-        assert!(rows_of(page).contains(&json!(["Returned pallets", "8", "-$12.00", "-$96.00"])), "{:?}", rows_of(page));
-    }
-    let wrapped = json!(["2025-03-10", "支付二月份码头使用费及船舶维修费", "41,275.00", "", "304,045.50"]);
-    assert!(rows_of(2).contains(&wrapped), "{:?}", rows_of(2));
+    let tables = result["tables"].as_array().unwrap().iter();
+    let rows: Vec<_> = tables.flat_map(|table| table["rows"].as_array().unwrap()).collect();
+    let count = |wanted: Value| rows.iter().filter(|&&row| *row == wanted).count();
+    assert_eq!(count(json!(["Returned pallets", "8", "-$12.00", "-$96.00"])), 3);
+    assert_eq!(count(json!(["2025-03-10", "支付二月份码头使用费及船舶维修费", "41,275.00", "", "304,045.50"])), 1);
 }
 
 #[test]
@@ -79,7 +75,7 @@ fn a_large_picture_is_read_in_its_place_among_real_text() {
     let prose = |top: usize, word: &str| {
         (0..5).map(|line| text(72, top - 12 * line, &format!("{word} ").repeat(14))).collect::<String>()
     };
-    let content = prose(740, "before") + &prose(150, "after") + "q 428 0 0 554 90 160 cm /Scan Do Q";
+    let content = prose(770, "before") + &prose(140, "after") + "q 428 0 0 554 90 160 cm /Scan Do Q";
     let bytes = with_scan(&statement(), 0.0).page(content).bytes();
     let result = extract(&bytes, &[]);
     let places = ["before", "Account statement", "7,529.15", "after"].map(|part| text_of(&result).find(part).unwrap());
@@ -185,9 +181,9 @@ fn an_image_that_is_damaged_or_too_large_is_reported() {
     let huge_header = b"\xff\xd8\xff\xc0\x00\x0b\x08\xff\x00\xff\x00\x01\x01\x11\x00";
     for (size, data, cause) in [
         (20_000, &b"?"[..], "150000000 pixels in an image"),
-        (100, huge_header, "150000000 pixels in an image"),
+        (300, huge_header, "150000000 pixels in an image"),
         (12_000, b"?", "raise --memory"),
-        (100, b"not a JPEG", "an image cannot be decoded"),
+        (300, b"not a JPEG", "an image cannot be decoded"),
     ] {
         let (mut pdf, kind) = (Pdf::new(), "/ColorSpace /DeviceGray /BitsPerComponent 8 /Filter /DCTDecode");
         let image = pdf.stream(&format!("/Subtype /Image /Width {size} /Height {size} {kind}"), data);

@@ -5,6 +5,9 @@ use super::tensor::Tensor;
 use super::vector::Activation;
 use super::weights::Layers;
 
+/// The rows of its output that the stem makes at a time. It needs one more on each side as context.
+const BAND_ROWS: usize = 24;
+
 /// Takes a grey picture to a quarter of its width and height.
 pub struct Stem {
     first: Depthwise,
@@ -21,28 +24,34 @@ impl Stem {
     }
 
     pub fn apply(&self, picture: &Tensor) -> Tensor {
-        let mut half = self.first.apply(picture);
-        let branch = self.branch[1].apply(&self.branch[0].apply(&half));
-        keep_largest_of_four(&mut half);
-        let quarter = self.join.apply_to_stack(&[&half, &branch]);
-        drop((half, branch));
-        self.last.apply(&quarter)
-    }
-}
-
-/// Replaces each value with the largest of itself and those to its right and below.
-fn keep_largest_of_four(tensor: &mut Tensor) {
-    let raise_to_next = |values: &mut [f32], length: usize| {
-        let mut parts = values.chunks_exact_mut(length);
-        let Some(mut part) = parts.next() else { return };
-        for next in parts {
-            part.iter_mut().zip(&*next).for_each(|(value, &next)| *value = if next > *value { next } else { *value });
-            part = next;
+        // Each band of rows stays in the cache, and the picture at half size, the largest tensor, never exists whole.
+        let mut output = Tensor::new(picture.height / 4, picture.width / 4, self.last.outputs());
+        let row = output.width * output.channels;
+        for (band, out) in output.values_mut().chunks_mut(BAND_ROWS * row).enumerate() {
+            let (start, rows) = (band * BAND_ROWS, out.len() / row);
+            let (top, bottom) = (start.saturating_sub(1), (start + rows + 1).min(picture.height / 4));
+            let quarter = self.apply_to_band(&picture.rows(4 * top..4 * bottom));
+            out.copy_from_slice(&quarter.values()[(start - top) * row..][..out.len()]);
         }
-    };
-    let (channels, row) = (tensor.channels, tensor.width * tensor.channels);
-    tensor.values_mut().chunks_exact_mut(row).for_each(|row| raise_to_next(row, channels));
-    raise_to_next(tensor.values_mut(), row);
+        output
+    }
+
+    fn apply_to_band(&self, picture: &Tensor) -> Tensor {
+        let half = self.first.apply(picture);
+        let branch = self.branch[1].apply(&self.branch[0].apply(&half));
+        let mut stack = Tensor::new(half.height, half.width, 2 * half.channels);
+        for (y, x, pixel) in stack.pixels_mut() {
+            let (pooled, rest) = pixel.split_at_mut(half.channels);
+            let (below, right) = ((y + 1).min(half.height - 1), (x + 1).min(half.width - 1));
+            let [a, b, c, d] = [(y, x), (y, right), (below, x), (below, right)].map(|(y, x)| half.pixel(y, x));
+            let larger = |a: f32, b: f32| if a > b { a } else { b };
+            for (pooled, ((&a, &b), (&c, &d))) in pooled.iter_mut().zip(a.iter().zip(b).zip(c.iter().zip(d))) {
+                *pooled = larger(larger(a, b), larger(c, d));
+            }
+            rest.copy_from_slice(branch.pixel(y, x));
+        }
+        self.last.apply(&self.join.apply(&stack))
+    }
 }
 
 /// Blocks that each mix neighbouring pixels, and then channels.

@@ -50,27 +50,32 @@ impl Convolution {
         Some(Self { window, dense: Dense::new([outputs, taps * channels], weight, |it| weights.bias(it), activation) })
     }
 
-    pub fn apply(&self, input: &Tensor) -> Tensor {
-        if self.window.taps() == 1 { apply_to_pixels(&self.dense, input) } else { self.apply_to_stack(&[input]) }
+    pub fn outputs(&self) -> usize {
+        self.dense.outputs
     }
 
-    /// Convolves the channels of all `inputs`, which have one size, as if they were one tensor.
-    pub fn apply_to_stack(&self, inputs: &[&Tensor]) -> Tensor {
+    pub fn apply(&self, input: &Tensor) -> Tensor {
+        if self.window.taps() == 1 {
+            return apply_to_pixels(&self.dense, input);
+        }
         let Self { window, dense } = self;
-        let mut output = window.output_for(inputs[0], dense.outputs);
+        let mut output = window.output_for(input, dense.outputs);
         let (width, mut patches, mut scratch) = (output.width, Vec::new(), Quantised::default());
         for (batch, out) in output.values_mut().chunks_mut(BATCH * dense.outputs).enumerate() {
             patches.clear();
             for pixel in (batch * BATCH..).take(out.len() / dense.outputs) {
                 let (row, column) = (pixel / width, pixel % width);
+                let left = window.source(1, column, 0);
                 for y in (0..window.size[0]).map(|tap| window.source(0, row, tap)) {
-                    for x in (0..window.size[1]).map(|tap| window.source(1, column, tap)) {
-                        for input in inputs {
-                            if y < input.height && x < input.width {
-                                patches.extend_from_slice(input.pixel(y, x));
-                            } else {
-                                patches.resize(patches.len() + input.channels, 0.0);
-                            }
+                    if y < input.height && left < input.width && left + window.size[1] <= input.width {
+                        let start = (y * input.width + left) * input.channels;
+                        patches.extend_from_slice(&input.values()[start..][..window.size[1] * input.channels]);
+                        continue;
+                    }
+                    for x in (0..window.size[1]).map(|tap| left.wrapping_add(tap)) {
+                        match y < input.height && x < input.width {
+                            true => patches.extend_from_slice(input.pixel(y, x)),
+                            false => patches.resize(patches.len() + input.channels, 0.0),
                         }
                     }
                 }

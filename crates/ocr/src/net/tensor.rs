@@ -1,6 +1,7 @@
 //! What flows from layer to layer.
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 /// Rows of pixels, each with all its channels side by side.
 pub struct Tensor {
@@ -41,6 +42,13 @@ impl Tensor {
         let mut tensor = Self::new(levels.len() / width, width, 1);
         tensor.values_mut().iter_mut().zip(levels).for_each(|(value, &level)| *value = f32::from(level) / 127.5 - 1.0);
         tensor
+    }
+
+    /// A copy of these rows.
+    pub fn rows(&self, rows: Range<usize>) -> Self {
+        let (mut copy, length) = (Self::new(rows.len(), self.width, self.channels), self.width * self.channels);
+        copy.values_mut().copy_from_slice(&self.values()[rows.start * length..rows.end * length]);
+        copy
     }
 
     pub fn pixels(&self) -> usize {
