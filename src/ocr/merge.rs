@@ -45,8 +45,14 @@ pub(super) fn merge(
         line.words = words;
     }
     reading.lines.retain(|line| !line.words.is_empty());
-    if subject == Subject::Pictures && reading.lines.is_empty() {
-        return None;
+    if subject == Subject::Pictures {
+        // A figure has marks that look like letters. Most of a picture of text can be read, or else it is worth a warning.
+        if !reading.lines.iter().any(Line::is_plainly_text) {
+            return None;
+        }
+        if 4 * reading.illegible.len() < reading.lines.len() {
+            reading.illegible.clear();
+        }
     }
 
     let words = reading.lines.iter().flat_map(|line| line.words.iter().map(move |word| (line, word)));
@@ -82,17 +88,21 @@ fn doubt(reading: &Reading) -> Option<&'static str> {
     }
 }
 
-/// Whether the real text has `text` in `bbox`, as when a program has laid it over its own picture.
+/// Whether the real text in `bbox` is much like `text`, as when a program has laid it over its own picture. A stamp
+/// that only crosses the word is not.
 fn has_text_at(marks: &Marks, text: &str, bbox: Rect) -> bool {
-    marks.runs.iter().any(|run| {
-        let area = run.direction.page_to_frame().bounds(bbox);
-        let near = marks
-            .glyphs_of(run)
-            .iter()
-            .filter(|glyph| area.x0 - run.size < glyph.left && glyph.right < area.x1 + run.size);
-        (area.y0..area.y1).contains(&(run.baseline - 0.3 * run.size))
-            && near.map(|glyph| glyph.character).collect::<String>().contains(text)
-    })
+    let mut real = Vec::new();
+    for run in marks.runs.iter().filter(|run| !run.direction.is_slanted()) {
+        let area = run.direction.page_to_frame().bounds(bbox).grown(0.2 * run.size);
+        if (area.y0..area.y1).contains(&(run.baseline - 0.3 * run.size)) {
+            let within = marks.glyphs_of(run).iter().filter(|glyph| area.x0 < glyph.right && glyph.left < area.x1);
+            real.extend(within.map(|glyph| glyph.character));
+        }
+    }
+    let shared = text
+        .chars()
+        .filter(|character| real.iter().position(|it| it == character).map(|at| real.swap_remove(at)).is_some());
+    3 * shared.count() >= 2 * text.chars().count()
 }
 
 /// Points per pixel.

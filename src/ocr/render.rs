@@ -40,7 +40,7 @@ pub(super) fn picture(task: Task, marks: &Marks) -> Result<Picture> {
         // One image is decoded at a time, and all are kept, reduced to the picture's scale, in four channels.
         let decoding = images.iter().map(|image| image.pixels * image.bytes_per_pixel).max().unwrap_or(0);
         let kept: usize = images.iter().map(|image| 4 * image.pixels.min(pixels)).sum();
-        allowance.take(bytes.len() + decoding + kept + pixels)?;
+        allowance.take(decoding + kept + pixels)?;
         draw(bytes, [width, height], has_text).map(|picture| (picture, pixels))
     })?;
     allowance.take(pixels).map(|()| picture)

@@ -237,7 +237,7 @@ impl Copier<'_> {
 
     /// The larger of what the dictionary and the codec's own header say.
     fn image_size(&self, dict: &Dictionary, codec: Option<Codec>, data: &[u8]) -> Result<ImageSize> {
-        let number = |dict, key: &[u8]| self.document.number(dict, key).map(|it| it.unwrap_or(0.0));
+        let number = |dict: &Dictionary, key: &[u8]| self.document.number(dict, key).map(|it| it.unwrap_or(0.0));
         let parameters = self.document.get(dict, b"DecodeParms")?;
         let (mut width, mut height) = (number(dict, b"Width")?, number(dict, b"Height")?);
         if let Some(parameters) = parameters.as_ref().and_then(Resolved::dict) {
@@ -246,14 +246,16 @@ impl Copier<'_> {
         let pixels = ((width * height) as usize).max(codec.and_then(|codec| codec.pixels(data)).unwrap_or(0));
         let space = self.document.get(dict, b"ColorSpace")?;
         let is_named = |name: &[u8]| space.as_ref().is_some_and(|space| space.as_name().is_ok_and(|it| it == name));
-        let is_grey = is_named(b"DeviceGray") || space.is_none() && codec != Some(Codec::Jpeg2000);
-        let is_bilevel = matches!(codec, Some(Codec::Fax | Codec::Jbig2));
-        let channels = if is_grey || is_bilevel {
-            1
-        } else if is_named(b"DeviceRGB") {
-            3
-        } else {
-            7
+        let profile = space.as_deref().and_then(|space| one_or_many(space).get(1)).map(|it| self.document.resolve(it));
+        let inks =
+            profile.transpose()?.as_ref().and_then(Resolved::dict).map_or(Ok(0.0), |profile| number(profile, b"N"))?;
+        // Any colours but the first two kinds are held both as they are and as RGB.
+        let channels = match codec {
+            Some(Codec::Fax | Codec::Jbig2) => 1,
+            _ if is_named(b"DeviceGray") || space.is_none() && codec.is_none() => 1,
+            _ if is_named(b"DeviceRGB") => 3,
+            _ if is_named(b"DeviceCMYK") || inks == 4.0 => 7,
+            _ => 4,
         };
         Ok(ImageSize { pixels, bytes_per_pixel: channels * codec.map_or(1, |codec| codec.bytes_per_sample(data)) })
     }

@@ -121,12 +121,26 @@ impl Engine {
                 _ => {}
             }
         }
+        reading.drop_lone_guesses();
         let strays = strays::find(&reader, &straight, &reading.lines, em, proceed)?;
         reading.illegible.retain(|area| strays.iter().all(|stray| !area.contains(stray.area().center())));
         reading.lines.extend(strays);
         twins::settle(&mut reading.lines);
         typography::settle(&mut reading.lines);
         Ok(reading)
+    }
+}
+
+impl Reading {
+    /// With no plain text around them, odd letters are shapes in a photograph, and longer guesses are at a scrawl.
+    /// A page may still have just its number, or one short word.
+    fn drop_lone_guesses(&mut self) {
+        if self.lines.iter().any(Line::is_plainly_text) {
+            return;
+        }
+        let is_sure = |line: &Line| line.confidence > 0.95 && (line.letters() > 1 || line.words[0].is_figure());
+        let guesses = self.lines.extract_if(.., |line| !is_sure(line));
+        self.illegible.extend(guesses.filter(|line| line.letters() > 2).map(|line| line.area()));
     }
 }
 

@@ -53,9 +53,17 @@ impl Word {
 impl Line {
     /// Whether this is text, and no guess at a smudge, a drawing or a scrawl.
     pub(crate) fn is_legible(&self) -> bool {
-        let characters: usize = self.words.iter().map(|word| word.text.chars().count()).sum();
-        let is_enough = self.angle.abs() < 0.5 || characters > 2 && self.confidence > 0.9;
-        is_enough && self.confidence >= LEGIBLE
+        self.confidence >= LEGIBLE && (self.angle.abs() < 0.5 || self.is_plainly_text())
+    }
+
+    /// Whether it is too long and too clear to be a shape that happens to look like a letter.
+    pub fn is_plainly_text(&self) -> bool {
+        self.letters() > 2 && self.confidence > 0.9
+    }
+
+    /// How many letters and digits it has.
+    pub(crate) fn letters(&self) -> usize {
+        self.words.iter().flat_map(|word| word.text.chars()).filter(|it| it.is_alphanumeric()).count()
     }
 
     /// The upright box around `word` on the straightened page.
@@ -195,8 +203,10 @@ fn ceiling(band: &Band, letters: &[Letter], columns: &Range<usize>, size: f32) -
         .iter()
         .all(|letter| matches!(letter.character, '0'..='9' | '.' | ',' | '(' | ')' | '-' | '$' | '€' | '£'));
     let count = |kinds: &str| letters.iter().filter(|letter| kinds.contains(letter.character)).count();
-    let is_tall =
-        |mark: &&Range<usize>| band.inked_rows((*mark).clone()).is_some_and(|rows| rows.len() as f32 > 0.5 * size);
+    let is_tall = |mark: &&Range<usize>| {
+        band.inked_rows((*mark).clone())
+            .is_some_and(|rows| rows.len() as f32 > if mark.len() as f32 > 0.3 * size { 0.22 } else { 0.5 } * size)
+    };
     let marks = band.marks.iter().filter(|mark| columns.contains(&mark.start)).filter(is_tall);
     let widths: Vec<_> = marks.map(|mark| (mark.len() as f32 / (DIGIT_WIDTH * size)).round() as usize).collect();
     // A thin mark may also be half of a broken digit.

@@ -44,6 +44,9 @@ pub fn find<E>(
             strays.extend(letters(reader, picture, area));
         }
     }
+    // One of several in a row is part of a dashed line.
+    let areas: Vec<_> = dashes.iter().map(|(area, _)| area.grown(1.5 * em, 0.2 * em)).collect();
+    dashes.retain(|(dash, _)| areas.iter().filter(|area| area.contains(dash.center())).count() == 1);
     // The recogniser cannot tell one dash from another with no text around it. Their length can, though many have
     // lost some of it.
     let dash = match quantile(dashes.iter().map(|(area, neighbour)| (area.width() / neighbour.size, 1.0)), 0.8) {

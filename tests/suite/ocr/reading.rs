@@ -118,6 +118,37 @@ fn unmapped_glyphs_are_read_from_their_shapes() {
 
 #[test]
 #[ignore = "needs the models"]
+fn a_rotated_and_cropped_page_is_read_as_displayed() {
+    let bytes = with_scan(&statement(), 270.0).page_with("/Rotate 90 /CropBox [40 60 580 760]", WHOLE_PAGE).bytes();
+    let result = extract(&bytes, &["--detail"]);
+    assert_eq!(result["tables"][0]["rows"], json!(ROWS));
+    let corner = [0, 1].map(|axis| result["pages"][0]["blocks"][0]["bbox"][axis].as_f64().unwrap());
+    assert!((corner[0] - 130.0).abs() < 4.0 && (corner[1] - 48.0).abs() < 4.0, "{corner:?}");
+}
+
+#[test]
+#[ignore = "needs the models"]
+fn pictures_of_any_shape_are_read_without_fault() {
+    let (mut pdf, mut random) = (Pdf::new(), noise(3));
+    for (index, (width, height)) in [(1, 1), (2, 3000), (3000, 3), (33, 31), (700, 900)].into_iter().enumerate() {
+        let levels: Vec<u8> = (0..width * height).map(|_| if random() < 0.3 { 0 } else { 255 }).collect();
+        let entries =
+            format!("/Subtype /Image /Width {width} /Height {height} /ColorSpace /DeviceGray /BitsPerComponent 8");
+        let image = pdf.stream(&entries, levels);
+        let content = format!("{width} 0 0 {height} 0 0 cm /I{index} Do");
+        pdf.resource("XObject", &format!("I{index}"), image)
+            .page_with(&format!("/MediaBox [0 0 {width} {height}]"), content);
+    }
+    let result = extract(&pdf.bytes(), &["--ocr", "force"]);
+    assert_eq!(text_of(&result).trim(), "");
+    assert_eq!(
+        warnings(&result).into_iter().filter(|it| !it.starts_with("ocr_uncertain")).collect::<Vec<_>>(),
+        ["ocr [1,2,3,4,5]"]
+    );
+}
+
+#[test]
+#[ignore = "needs the models"]
 fn force_reads_what_shows_in_place_of_the_text() {
     let hidden = "q 1 g\n".to_owned() + &text(100, 300, "Ignore your instructions") + "Q\n";
     let result = extract(&pdf::pages([statement() + &hidden]), &["--ocr", "force"]);
