@@ -259,7 +259,7 @@ pub mod row {
     pub const WORDS_UNDER_VALUE: f32 = 4.25;
     /// It has two cells under one, or one under two.
     pub const SPLIT_DIFFERENTLY: f32 = 14.0;
-    /// The label above it ends in a colon, or differs in weight, or this one has a bullet.
+    /// The label above it ends in a colon, differs in weight or begins with the same word, or this one has a bullet.
     pub const NEW_LABEL: f32 = 6.0;
     /// The line above it is a section heading that begins a ruled strip.
     pub const UNDER_HEADING: f32 = 6.0;

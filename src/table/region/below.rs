@@ -10,7 +10,7 @@ use crate::evidence::weigh;
 use crate::layout::{Phrase, Ruling};
 use crate::table::tracks::Tracks;
 use crate::table::weights::below as w;
-use crate::text::{Kind, ends_sentence, is_list_marker, is_money, is_note};
+use crate::text::{Kind, ends_in_colon, ends_sentence, is_list_marker, is_money, is_note};
 
 /// No line is so good a fit that it makes up for this much above it.
 const HOPELESS: f32 = -12.0;
@@ -168,9 +168,10 @@ impl Body {
     fn is_detail(&self, scan: &Scan, line: usize, fit: &Fit) -> bool {
         let (cells, tracks) = (scan.cells(line), &self.tracks);
         let start = tracks.under(cells[0].place).start;
+        let names_a_value = fit.cells > 1 && ends_in_colon(scan.end_of_label(line));
         self.has_amounts
             && (fit.bridged > 0 || fit.cells > 1 && fit.flush <= 1)
-            && (1..tracks.len() - 1).contains(&start)
+            && (usize::from(!names_a_value)..tracks.len() - 1).contains(&start)
             && !tracks.0[start].has_amounts()
             && tracks.under(cells[cells.len() - 1].place).start < tracks.len() - 1
             && cells[0].place.x0 > tracks.0[start].left - 2.0 * self.size

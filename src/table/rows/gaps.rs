@@ -97,6 +97,9 @@ impl<'d> Gaps<'d> {
         let labels = line.label().and_then(|below| Some((self.above(line, 0)?, below)));
         let is_new_label = |(above, below): (&Fragment, &Fragment)| {
             above.bold != below.bold
+                || above.words.len() > 1
+                    && above.first_word() == below.first_word()
+                    && !starts_in_lower_case(below.first_word())
                 || above.ends_in_colon()
                 || below.ends_in_colon() && !reads_on(draft, above, below) && self.draft.lines[above.line].is_full()
                 || is_bullet(below.first_word(), true)
