@@ -9,16 +9,11 @@ use std::ops::ControlFlow;
 
 use bytes::Bytes;
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use pdf_parser::Result;
-use pdf_parser::budget::Allowance;
-use pdf_parser::content::{Marks, PageReader, Scratch};
-use pdf_parser::extract::{Extractor, Resources, Selection};
-use pdf_parser::font::Fonts;
-use pdf_parser::output::{DocumentInfo, ExtractedPage, Format, Notice, Options, Sink, Wants, Writer};
-use pdf_parser::page::Composer;
-use pdf_parser::pdf::lexer::Lexer;
-use pdf_parser::pdf::{Document, PageObject, Pages, Resolved};
-use pdf_parser::source::Source;
+use pdf_parser::internals::{
+    Allowance, Composer, Document, DocumentInfo, ExtractedPage, Fonts, Lexer, Marks, Notice, PageObject, PageReader,
+    Pages, Resolved, Scratch, Sink, Wants, Writer,
+};
+use pdf_parser::{Extractor, Format, Options, Resources, Result, Selection, Source};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -43,7 +38,7 @@ struct Bench(Extractor);
 
 impl Bench {
     fn new() -> Self {
-        Self(Extractor::new(Resources { threads: 1, ..Resources::default() }).unwrap())
+        Self(Extractor::new(Resources::default().with_threads(1)).unwrap())
     }
 
     fn open(&self, file: &'static [u8]) -> (Document, Pages) {
@@ -157,7 +152,7 @@ fn composing(criterion: &mut Criterion) {
 
     for format in [Format::Json, Format::Markdown] {
         let write = |pages: Vec<ExtractedPage>| {
-            let mut writer = Writer::new(io::sink(), Options { format, ..Options::default() });
+            let mut writer = Writer::new(io::sink(), Options::default().with_format(format));
             writer.begin(&info).unwrap();
             pages.into_iter().for_each(|page| _ = writer.page(page).unwrap());
             writer.end(&[]).unwrap();

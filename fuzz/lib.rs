@@ -6,18 +6,14 @@ mod pdf;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use pdf_parser::budget::Allowance;
-use pdf_parser::extract::{Extractor, Resources, Selection};
-use pdf_parser::output::{Options, Writer};
-use pdf_parser::pdf::{Document, Pages};
-use pdf_parser::source::Source;
-use pdf_parser::{ErrorCode, Result};
+use pdf_parser::internals::{Allowance, Document, Pages, Writer};
+use pdf_parser::{ErrorCode, Extractor, Options, Resources, Result, Selection, Source};
 
 /// Stands between the parts of an input to the `page` target.
 const SEPARATOR: &[u8] = b"\n%%PART\n";
 
 static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| {
-    Extractor::new(Resources { threads: 1, memory: 256 << 20, timeout: Duration::from_secs(3600), models: None, ..Resources::default() }).unwrap()
+    Extractor::new(Resources::default().with_threads(1).with_memory(256 << 20).with_timeout(Duration::from_secs(3600)).with_models(None)).unwrap()
 });
 
 /// Opens `file` with the reader alone.

@@ -26,7 +26,7 @@ pub struct Deadline {
 /// use pdf_parser::{Cancellation, Extractor, Options, Resources, Selection, Source};
 ///
 /// let cancellation = Cancellation::default();
-/// let selection = Selection { cancellation: Some(cancellation.clone()), ..Selection::default() };
+/// let selection = Selection::default().with_cancellation(cancellation.clone());
 /// let work = std::thread::spawn(move || {
 ///     let source = Source::parse("fixtures/annual-report.pdf")?;
 ///     Extractor::new(Resources::default())?.extract(&source, &selection, Options::default())

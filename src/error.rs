@@ -12,23 +12,41 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// Why a document could not be extracted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+#[non_exhaustive]
 pub enum ErrorCode {
+    /// A field or setting is wrong.
     ValidationError,
+    /// The service's bearer token is missing or wrong.
     Unauthenticated,
+    /// The source is outside the service's buckets and folder.
     SourceNotAllowed,
+    /// The file system, storage or the service refused.
     PermissionDenied,
+    /// There is no such object, file or attachment.
     NotFound,
+    /// The document needs more than a limit allows.
     LimitExceeded,
+    /// The file is of another kind.
     NotAPdf,
+    /// The file is damaged past repair.
     CorruptPdf,
+    /// The file is encrypted, and no password was given.
     PasswordRequired,
+    /// The password does not open the file.
     WrongPassword,
+    /// The file needs something that is not implemented, such as a certificate.
     UnsupportedPdf,
+    /// Some content is missing, and a strict result was asked for.
     Degraded,
+    /// A fault of the program or its surroundings.
     Internal,
+    /// No room came free in time.
     Overloaded,
+    /// Storage kept failing.
     StorageUnavailable,
+    /// The source was overwritten during the read.
     SourceChanged,
+    /// The deadline passed, or the work was cancelled.
     Timeout,
 }
 

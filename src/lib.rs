@@ -36,64 +36,77 @@
 
 // The stages have parts that only the program calls, so dead code is judged with the program.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![warn(missing_docs, missing_debug_implementations)]
 
 #[cfg(feature = "cli")]
 mod batch;
+#[cfg(feature = "cli")]
+mod cli;
+mod deadline;
 mod error;
 mod evidence;
+mod extract;
 mod layout;
 mod lookup;
 mod ocr;
+mod output;
 #[cfg(feature = "cli")]
 mod server;
-mod table;
+mod setters;
+#[cfg(feature = "cli")]
+mod skill;
+mod source;
 mod text;
 
-// The stages are open to the binary, the benchmarks and the tests. They are no part of the API.
-#[doc(hidden)]
-pub mod budget;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod content;
-#[doc(hidden)]
-pub mod deadline;
-#[doc(hidden)]
-pub mod document;
-#[doc(hidden)]
-pub mod extract;
-#[doc(hidden)]
-pub mod font;
-#[doc(hidden)]
-pub mod geometry;
-#[doc(hidden)]
-pub mod limits;
-#[doc(hidden)]
-pub mod output;
-#[doc(hidden)]
-pub mod page;
-#[doc(hidden)]
-pub mod pdf;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod skill;
-#[doc(hidden)]
-pub mod source;
+// These have no part in the API, but the lints would take what `internals` reaches of them for one.
+#[allow(missing_docs, missing_debug_implementations)]
+mod budget;
+#[allow(missing_docs, missing_debug_implementations)]
+mod content;
+#[allow(missing_docs, missing_debug_implementations)]
+mod document;
+#[allow(missing_docs, missing_debug_implementations)]
+mod font;
+#[allow(missing_docs, missing_debug_implementations)]
+mod geometry;
+#[allow(missing_docs, missing_debug_implementations)]
+mod limits;
+#[allow(missing_docs, missing_debug_implementations)]
+mod page;
+#[allow(missing_docs, missing_debug_implementations)]
+mod pdf;
+#[allow(missing_docs, missing_debug_implementations)]
+mod table;
 
-#[doc(inline)]
 pub use deadline::Cancellation;
 pub use error::{Error, ErrorCode, Result};
-#[doc(inline)]
 pub use extract::{Extractor, Resources, Selection};
 pub use lookup::Lookup;
 pub use ocr::Ocr;
-#[doc(inline)]
 pub use output::records::{Record, RecordCell, RecordKind, TablePart};
-#[doc(inline)]
 pub use output::{
     Attachment, Block, BlockKind, Cell, Extraction, Format, Match, MatchKind, Metadata, Options, OutlineEntry,
     OutlineKind, PageContent, PageDetail, Summary, Table, Warning, WarningCode,
 };
-#[doc(inline)]
 pub use source::{Source, Storage};
+
+/// What the program, the tests, the benchmarks and the fuzz targets need besides the API. Any release may change it.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::budget::{Allowance, Budget};
+    #[cfg(feature = "cli")]
+    pub use crate::cli::run as run_program;
+    pub use crate::content::{Findings, Marks, Origin, PageReader, Run, Scratch};
+    pub use crate::deadline::Deadline;
+    pub use crate::document::{Analysis, Declarations, Element, Passage, Role, Structure, TableHead};
+    pub use crate::font::{Fonts, clean};
+    pub use crate::geometry::{Direction, Rect};
+    pub use crate::limits::{FORM_CALLS, FORM_DEPTH, GLYPHS, NESTING, OPERATORS, RULES, SAVED_STATES};
+    pub use crate::output::{DocumentInfo, ExtractedPage, Notice, Sink, Wants, Writer};
+    pub use crate::page::{Block, BlockKind, Cell, Composer, Page, Table};
+    pub use crate::pdf::lexer::Lexer;
+    pub use crate::pdf::{Document, PageObject, Pages, Resolved};
+    #[cfg(feature = "cli")]
+    pub use crate::skill::schema::{input as input_schema, output as output_schema};
+    pub use crate::source::ByteSource;
+}

@@ -5,10 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use pdf_parser::Lookup;
-use pdf_parser::extract::{Extractor, Resources, Selection};
-use pdf_parser::output::{Format, Options, Summary};
-use pdf_parser::source::Source;
+use pdf_parser::{Extractor, Format, Lookup, Options, Resources, Selection, Source, Summary};
 use serde_json::{Value, json};
 
 use crate::service::{Service, Transport, batch, program, time};
@@ -46,15 +43,11 @@ pub fn compare(documents: [&Document; 2], python: Option<&Path>) {
     let variants = [
         Variant { options: plain, flags: &[], arguments: json!({}) },
         Variant {
-            options: Options { format: Format::Markdown, ..plain },
+            options: plain.with_format(Format::Markdown),
             flags: &["--format", "markdown"],
             arguments: json!({ "format": "markdown" }),
         },
-        Variant {
-            options: Options { detail: true, ..plain },
-            flags: &["--detail"],
-            arguments: json!({ "detail": true }),
-        },
+        Variant { options: plain.with_detail(true), flags: &["--detail"], arguments: json!({ "detail": true }) },
     ];
     let row = |name: &str, measure: &dyn Fn(&Document, &Variant) -> f64| {
         let cases = documents.iter().flat_map(|document| variants.iter().map(move |variant| (document, variant)));
@@ -66,7 +59,7 @@ pub fn compare(documents: [&Document; 2], python: Option<&Path>) {
     println!("| Interface | {small} page: JSON | Markdown | Detail | {large} pages: JSON | Markdown | Detail |");
     println!("|---|---|---|---|---|---|---|");
 
-    let extractor = Extractor::new(Resources { threads: 1, ..Resources::default() }).unwrap();
+    let extractor = Extractor::new(Resources::default().with_threads(1)).unwrap();
     row("Library", &|document, variant| median(|| _ = extract(&extractor, &document.path, variant.options)));
     row("CLI", &|document, variant| {
         median(|| _ = time(program().arg("extract").arg(&document.path).args(ONE_THREAD).args(variant.flags)))

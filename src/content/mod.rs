@@ -48,7 +48,7 @@ use std::sync::OnceLock;
 use lopdf::Dictionary;
 
 pub use links::Link;
-pub use marks::{Fill, Glyph, Marks, Origin, Run, Style, TaggedPart};
+pub use marks::{Fill, Glyph, Marks, Origin, Run, Style};
 
 use self::canvas::Canvas;
 use self::interpreter::{Interpreter, Workspace};

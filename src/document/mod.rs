@@ -26,5 +26,5 @@ mod wording;
 
 pub use analysis::Analysis;
 pub use declared::Declarations;
-pub use element::{Element, Printed, Role, Section, Structure, TableHead};
+pub use element::{Element, Role, Section, Structure, TableHead};
 pub use passage::Passage;

@@ -12,6 +12,7 @@ mod selection;
 mod structure;
 mod window;
 
+use std::fmt;
 use std::io::Write;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
@@ -52,6 +53,15 @@ pub struct Extractor {
     pool: OnceLock<Option<ThreadPool>>,
     scanner: Result<Scanner, Lack>,
     on_scan: Option<ScanObserver>,
+}
+
+impl fmt::Debug for Extractor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Extractor")
+            .field("shares", &self.shares)
+            .field("timeout", &self.timeout)
+            .finish_non_exhaustive()
+    }
 }
 
 /// Is told how many of a document's wanted pages come up to a scan that has been read, and how many there are.

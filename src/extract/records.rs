@@ -31,7 +31,12 @@ impl Extractor {
         each: impl FnMut(Record) -> ControlFlow<()>,
     ) -> Result<()> {
         let cutter = Cutter::new(source, chunk_size);
-        self.run(source, selection, &self.deadline(), &mut RecordSink { cutter, each, flow: ControlFlow::Continue(()) })
+        self.run(
+            source,
+            selection,
+            &self.deadline_of(selection),
+            &mut RecordSink { cutter, each, flow: ControlFlow::Continue(()) },
+        )
     }
 }
 

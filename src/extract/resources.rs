@@ -5,11 +5,14 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use crate::setters::setters;
+
 /// Where nothing says how much memory there is.
 const ASSUMED_MEMORY: usize = 2 << 30;
 
 /// What the process may use.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Resources {
     /// How many pages are worked on at once, if there is memory for so many.
     pub threads: usize,
@@ -35,6 +38,14 @@ impl Default for Resources {
         }
     }
 }
+
+setters!(Resources {
+    with_threads(threads: usize),
+    with_memory(memory: usize),
+    with_timeout(timeout: Duration),
+    with_timeout_includes_ocr(timeout_includes_ocr: bool),
+    with_models(models: Option<PathBuf>),
+});
 
 /// The least of the machine's memory and the limits of every control group around this process.
 fn allowed_memory(root: &Path) -> Option<usize> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::deadline::Cancellation;
 use crate::ocr::Ocr;
+use crate::setters::setters;
 use crate::{ErrorCode, Result};
 
 /// Which part of a document to read, and how to open it.
@@ -17,6 +18,7 @@ use crate::{ErrorCode, Result};
 /// assert_eq!((selection.pages, selection.skip), (Some(2..9), vec![3..6]));
 /// ```
 #[derive(Clone, Default)]
+#[non_exhaustive]
 pub struct Selection {
     /// Zero-based, end excluded. `None` is every page.
     pub pages: Option<Range<usize>>,
@@ -61,6 +63,14 @@ impl Selection {
         Ok(runs.into_iter().map(|run| run.start..run.end.min(count)).filter(|run| !run.is_empty()).collect())
     }
 }
+
+setters!(Selection {
+    with_pages(pages: Range<usize>) => Some(pages),
+    with_password(password: impl Into<String>) => Some(password.into()),
+    with_attachment(attachment: impl Into<String>) => Some(attachment.into()),
+    with_ocr(ocr: Ocr),
+    with_cancellation(cancellation: Cancellation) => Some(cancellation),
+});
 
 /// The password is left out.
 impl fmt::Debug for Selection {

@@ -14,6 +14,7 @@ use self::outline::Outline;
 use self::search::Search;
 use crate::Result;
 use crate::output::{DocumentInfo, ExtractedPage, Extraction, Notice, Report, Sink, Summary, Wants, json, too_long};
+use crate::setters::setters;
 
 /// The characters of a reply with an outline, and of one with matches, unless the caller sets its own limit.
 const OUTLINE_CHARS: usize = 20_000;
@@ -50,6 +51,11 @@ impl Lookup {
         self.max_chars.unwrap_or(usual.max(SEARCH_CHARS))
     }
 }
+
+setters!(Lookup {
+    with_max_chars(max_chars: impl Into<Option<usize>>) => max_chars.into(),
+    with_strict(strict: bool),
+});
 
 /// A [`Sink`] that answers a [`Lookup`].
 pub(crate) struct Finder {

@@ -29,6 +29,7 @@ use crate::geometry::Rect;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Ocr {
     /// Scans, outlined or unmapped text, and large pictures, if the models are installed
     #[default]

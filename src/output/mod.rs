@@ -33,7 +33,9 @@ use crate::{Error, ErrorCode, Result};
 /// What is known of a document before its pages are read.
 #[derive(Debug, Clone, Default)]
 pub struct DocumentInfo {
+    /// Of the whole file.
     pub page_count: usize,
+    /// In bytes.
     pub file_size: u64,
     /// The zero-based pages that will follow.
     pub page_range: Range<usize>,
@@ -41,12 +43,17 @@ pub struct DocumentInfo {
     pub skipped: Vec<Range<usize>>,
     /// Whether this is no PDF but an attached text, whose pages are only its parts, with nothing between them.
     pub is_text: bool,
+    /// As the file states it.
     pub title: Option<String>,
+    /// As the file states it.
     pub author: Option<String>,
     /// RFC 3339.
     pub created: Option<String>,
+    /// RFC 3339.
     pub modified: Option<String>,
+    /// The embedded files.
     pub attachments: Vec<Attachment>,
+    /// Whether there are too many to list them all.
     pub more_attachments: bool,
     /// Those of the notices for [`Sink::end`] that are known already.
     pub notices: Vec<Notice>,
@@ -57,7 +64,9 @@ pub struct DocumentInfo {
 pub struct ExtractedPage {
     /// Counted from 1.
     pub number: usize,
+    /// Its text, blocks and tables.
     pub page: Page,
+    /// What it lacks, or may have wrong.
     pub notices: Vec<Notice>,
     /// Empty unless the sink wants it.
     pub structure: Structure,
@@ -86,7 +95,9 @@ impl ExtractedPage {
 pub struct Wants {
     /// With this, pages reach the sink some way behind the run.
     pub structure: bool,
+    /// The text that no reader sees.
     pub hidden_text: bool,
+    /// The glyphs and rules that the page was made from.
     pub marks: bool,
     /// Whether it would rather have the first pages than an error, when scans take all the time.
     pub may_end_early: bool,
@@ -94,6 +105,7 @@ pub struct Wants {
 
 /// Takes a document's pages in order, as they are finished.
 pub trait Sink {
+    /// What to work out for each page.
     fn wants(&self) -> Wants;
 
     /// Called once the document is open, before any page.

@@ -12,9 +12,13 @@ const LONGEST_FACT: usize = 200;
 
 /// What a finished result holds.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Summary {
+    /// How many pages it has.
     pub pages: usize,
+    /// What it lacks, or may have wrong.
     pub warnings: Vec<Warning>,
+    /// Whether some of the content is missing.
     pub degraded: bool,
     /// The pages that a size limit left out: zero-based, end excluded.
     pub next_page_range: Option<[usize; 2]>,

@@ -1,4 +1,7 @@
 //! Holds the parts of a result whose turn has not come.
+//!
+//! `tempfile::SpooledTempFile` would do for a result that may go to disk. The service's may not, and are counted once in
+//! the budget: a single buffer would be held twice while it grows, and again while it is copied out.
 
 use std::fs::File;
 use std::io::{self, Seek, Write};

@@ -8,6 +8,7 @@ use crate::document::Role;
 
 /// The text and tables of a PDF.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Extraction {
     /// What a reader sees, in reading order, table text included. Plain text has a form feed between pages;
     /// Markdown has a `<!-- page N -->` line before each.
@@ -25,6 +26,7 @@ pub struct Extraction {
     pub matches: Option<Vec<Match>>,
     /// What the result lacks, or may have wrong.
     pub warnings: Vec<Warning>,
+    /// Facts about the file, and about how much of it the result holds.
     pub metadata: Metadata,
 }
 
@@ -38,6 +40,7 @@ impl Extraction {
 
 /// A table, with every value as it is printed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Table {
     /// One string per column, or none when the table has no header. Stacked header cells are joined top-down.
     pub headers: Vec<String>,
@@ -55,13 +58,17 @@ pub struct Table {
 
 /// One printed cell.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Cell {
     /// Counted from 0, header rows included, and running on across pages.
     pub row: usize,
     /// Counted from 0.
     pub col: usize,
+    /// The rows that it covers.
     pub row_span: usize,
+    /// The columns that it covers.
     pub col_span: usize,
+    /// As it is printed, on one line.
     pub text: String,
     /// The amount as a plain decimal, with no unit or scale applied: "-1234.56" for "1.234,56-". Absent unless the
     /// cell is one amount and its table leaves no doubt about the separators.
@@ -78,6 +85,7 @@ pub struct Cell {
 
 /// The layout of one page.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct PageDetail {
     /// Counted from 1.
     pub page: usize,
@@ -97,7 +105,9 @@ pub struct PageDetail {
 
 /// Lines that belong together.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Block {
+    /// What it is to a reader. Headers and footers are the running ones.
     pub kind: BlockKind,
     /// A heading's level, from 1 to 6, or a list item's depth, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -114,18 +124,31 @@ pub struct Block {
 /// What a block is to a reader. Headers and footers are the running ones.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum BlockKind {
+    /// The title of a section.
     Heading,
+    /// Running text, or an entry in a table of contents.
     Paragraph,
+    /// One item, with its marker.
     ListItem,
+    /// The text of a table.
     Table,
+    /// A running header.
     Header,
+    /// A running footer.
     Footer,
+    /// A stamp across the page.
     Watermark,
+    /// The title of a table or a figure.
     Caption,
+    /// A note at the foot of the page.
     Footnote,
+    /// A listing.
     Code,
+    /// A picture or a drawing.
     Figure,
+    /// The numbers of the lines, in the margin.
     LineNumbers,
 }
 
@@ -150,33 +173,41 @@ impl From<Role> for BlockKind {
 
 /// A heading, or the caption of a table.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct OutlineEntry {
     /// 1 is the outermost. A table is one level below the heading above it.
     pub level: u8,
+    /// As it is printed.
     pub title: String,
     /// Counted from 1.
     pub page: usize,
     /// The number that is printed on that page, if it differs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
+    /// What it names.
     pub kind: OutlineKind,
 }
 
 /// What an entry of an outline names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum OutlineKind {
+    /// A section.
     Heading,
+    /// A table.
     Table,
 }
 
 /// A passage that has words of a query.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Match {
     /// Counted from 1.
     pub page: usize,
     /// The headings that enclose it, the outermost first.
     pub section: Vec<String>,
+    /// Where it was found.
     pub kind: MatchKind,
     /// Markdown. Of a table, only the matching rows, under their caption and header. An ellipsis marks a cut.
     pub text: String,
@@ -185,16 +216,21 @@ pub struct Match {
 /// Where a match was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum MatchKind {
+    /// In running text.
     Text,
+    /// In the rows of a table.
     Table,
 }
 
 /// A file that is embedded in the PDF. All of this is as the PDF states it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Attachment {
     /// Give it as `attachment` to read the file. It is only a name, and not safe as a path.
     pub name: String,
+    /// Such as text/xml.
     pub media_type: String,
     /// In bytes.
     pub size: u64,
@@ -202,6 +238,7 @@ pub struct Attachment {
 
 /// Facts about the file, and about how much of it the result holds.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Metadata {
     /// The pages of the whole file.
     pub page_count: usize,
@@ -217,8 +254,10 @@ pub struct Metadata {
     /// Present when the response limit cut the result: send it as `page_range` to get the rest.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next_page_range: Option<[usize; 2]>,
+    /// As the file states it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
+    /// As the file states it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub author: Option<String>,
     /// RFC 3339.

@@ -14,18 +14,31 @@ const CAUSES_PER_CODE: usize = 20;
 /// The kinds of warning.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum WarningCode {
+    /// A scan, or text drawn as outlines, was not read.
     NeedsOcr,
+    /// Some glyphs have no known meaning, and are U+FFFD.
     UnmappedText,
+    /// Text may be missing or wrong because of damage.
     PageDamaged,
+    /// A page passed a limit, and was cut short.
     LimitReached,
+    /// The pages only stand in for an XFA form.
     XfaForm,
+    /// The pages only stand in for the attachments.
     Portfolio,
+    /// A size limit left pages out.
     Truncated,
+    /// Some text was too unclear for OCR.
     OcrUncertain,
+    /// Text was read by OCR.
     Ocr,
+    /// The text is someone else's OCR.
     OcrLayer,
+    /// Text that no reader sees was left out.
     HiddenText,
+    /// The cross-reference table was rebuilt.
     Repaired,
 }
 
@@ -67,6 +80,7 @@ impl fmt::Display for WarningCode {
 /// A reason for a warning, on one page or on the whole document.
 #[derive(Debug, Clone)]
 pub struct Notice {
+    /// The warning that it gives.
     pub code: WarningCode,
     /// The particular cause, where the code alone does not say it.
     pub cause: Option<String>,
@@ -83,10 +97,13 @@ impl Notice {
 
 /// Something that the result lacks, or may have wrong.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Warning {
+    /// What kind of warning it is.
     pub code: WarningCode,
     /// The pages that it concerns, counted from 1. Empty when it concerns the whole document.
     pub pages: Vec<usize>,
+    /// Its meaning and its cause, in words.
     pub message: String,
 }
 

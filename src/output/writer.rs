@@ -11,6 +11,7 @@ use super::markdown::Markdown;
 use super::records::{Cutter, DEFAULT_CHUNK_SIZE, Record};
 use super::spool::Spool;
 use super::{DocumentInfo, ExtractedPage, Extraction, Notice, Report, Sink, Summary, Wants, too_long, write_failed};
+use crate::setters::setters;
 use crate::source::Source;
 use crate::{ErrorCode, Result};
 
@@ -21,6 +22,7 @@ const BUFFER: usize = 32 << 10;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Format {
     /// Text, tables, warnings and metadata
     #[default]
@@ -49,8 +51,17 @@ impl Format {
 }
 
 /// What a result holds.
+///
+/// ```
+/// use pdf_parser::{Format, Options};
+///
+/// let options = Options::default().with_format(Format::Markdown).with_max_chars(20_000);
+/// assert_eq!(options.max_chars, Some(20_000));
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Options {
+    /// How it is written.
     pub format: Format,
     /// Whether the JSON's `text_content` is Markdown.
     pub markdown: bool,
@@ -88,6 +99,18 @@ impl Default for Options {
     }
 }
 
+setters!(Options {
+    with_format(format: Format),
+    with_markdown(markdown: bool),
+    with_tables(tables: bool),
+    with_detail(detail: bool),
+    with_hidden_text(hidden_text: bool),
+    with_strict(strict: bool),
+    with_chunk_size(chunk_size: usize),
+    with_size_limit(size_limit: impl Into<Option<usize>>) => size_limit.into(),
+    with_max_chars(max_chars: impl Into<Option<usize>>) => max_chars.into(),
+});
+
 /// The part of a result that leaves page by page.
 enum Body {
     Text,
@@ -99,6 +122,7 @@ enum Body {
 }
 
 /// A [`Sink`] that writes the result to `out`, with a buffer of its own. It is complete only after [`Self::finish`].
+#[allow(missing_debug_implementations, reason = "it is no part of the API")]
 pub struct Writer<W> {
     out: W,
     options: Options,
@@ -119,6 +143,7 @@ impl<W: Write> Writer<W> {
         Self::of(&Source::Stdin, out, options)
     }
 
+    /// A writer for `source`, which records name.
     pub fn of(source: &Source, out: W, options: Options) -> Self {
         let body = match (options.format, options.markdown) {
             (Format::Markdown, _) | (Format::Json, true) => Body::Markdown(Markdown::default(), String::new()),

@@ -16,7 +16,7 @@ use std::ops::Range;
 pub use composer::Composer;
 pub use joiner::TableJoiner;
 pub use links::Anchor;
-pub use look::{Lead, Look, PrintedLine};
+pub use look::{Look, PrintedLine};
 
 use crate::Error;
 use crate::content::Link;

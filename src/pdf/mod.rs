@@ -29,7 +29,6 @@ mod xref;
 
 pub use document::Document;
 pub use excerpt::{Excerpt, ImageSize};
-pub use filter::Drain;
 pub(crate) use info::Info;
 pub use info::{is_invisible, text_string};
 pub use object::{Resolved, as_number, has_name, is_garbled, lookup, one_or_many};

@@ -68,10 +68,17 @@ pub(super) fn of<T: JsonSchema>() -> Value {
     schema.into()
 }
 
-/// Takes out what only Rust needs: `null` for an absent field, number formats, and the line ends of comments.
+/// Takes out what only Rust needs: `null` for an absent field, number formats, the line ends of comments, and the
+/// comments of variants, which make a union of an enum.
 fn simplify(schema: &mut Schema) {
     let Some(schema) = schema.as_object_mut() else { return };
     schema.shift_remove("format");
+    let names = |variants: &Value| variants.as_array()?.iter().map(|variant| variant.get("const").cloned()).collect();
+    if let Some(names) = schema.get("oneOf").and_then(names) {
+        schema.shift_remove("oneOf");
+        schema.insert("type".into(), "string".into());
+        schema.insert("enum".into(), Value::Array(names));
+    }
     for (keyword, value) in schema {
         match (keyword.as_str(), &mut *value) {
             ("type", Value::Array(types)) => *value = types.swap_remove(0),

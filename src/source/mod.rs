@@ -28,11 +28,17 @@ pub(crate) const SMALL_DOCUMENT: usize = 1 << 20;
 
 /// Where a PDF is.
 #[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Source {
     /// A file on this machine, or a named pipe.
     File(PathBuf),
     /// An object in Google Cloud Storage, its name taken literally.
-    Object { bucket: String, name: String },
+    Object {
+        /// Without `gs://`.
+        bucket: String,
+        /// Without a leading slash.
+        name: String,
+    },
     /// Bytes that the caller already holds, and has accounted for.
     Memory(Bytes),
     /// The standard input of this process.

@@ -8,8 +8,8 @@ use crate::agents::{EXTRACTOR, fixture};
 
 #[test]
 fn the_values_are_those_of_the_json() {
-    let detailed = Options { detail: true, hidden_text: true, ..Options::default() };
-    let markdown = Options { markdown: true, tables: false, ..Options::default() };
+    let detailed = Options::default().with_detail(true).with_hidden_text(true);
+    let markdown = Options::default().with_markdown(true).with_tables(false);
     let cases = ["table-three-pages-repeated-header", "table-two-pages-no-repeated-header", "text-hidden-white"];
     for source in cases.map(|name| fixture(&format!("cases/{name}"))).iter().chain(&[fixture("sample-report")]) {
         for options in [Options::default(), detailed, markdown] {
@@ -24,7 +24,7 @@ fn the_values_are_those_of_the_json() {
 #[test]
 fn the_format_markdown_gives_markdown_with_or_without_a_size() {
     for max_chars in [None, Some(20_000)] {
-        let options = Options { format: Format::Markdown, max_chars, ..Options::default() };
+        let options = Options::default().with_format(Format::Markdown).with_max_chars(max_chars);
         let result = EXTRACTOR.extract(&fixture("invoice"), &Selection::default(), options).unwrap();
         assert!(result.text_content.starts_with("<!-- page 1 -->"));
     }
@@ -51,7 +51,7 @@ fn a_stream_gives_each_part_of_a_table_its_header_and_ends_when_told() {
 #[test]
 fn cancelling_stops_only_the_work_that_it_was_given_to() {
     let (source, cancellation) = (fixture("annual-report"), Cancellation::default());
-    let selection = Selection { cancellation: Some(cancellation.clone()), ..Selection::default() };
+    let selection = Selection::default().with_cancellation(cancellation.clone());
     let cancel = |_| {
         cancellation.cancel();
         ControlFlow::Continue(())

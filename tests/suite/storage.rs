@@ -6,11 +6,8 @@ use std::process::Command;
 use std::time::Duration;
 use std::{fs, thread};
 
-use pdf_parser::budget::Budget;
-use pdf_parser::deadline::Deadline;
-use pdf_parser::extract::{Extractor, Resources};
-use pdf_parser::source::{ByteSource, Source, Storage};
-use pdf_parser::{Error, ErrorCode, Result};
+use pdf_parser::internals::{Budget, ByteSource, Deadline};
+use pdf_parser::{Error, ErrorCode, Extractor, Resources, Result, Source, Storage};
 
 use crate::support::binary::run;
 use crate::support::fake_gcs::{FakeGcs, Fault, Object};
@@ -36,8 +33,7 @@ impl Setup {
         let gcs = FakeGcs::start();
         gcs.put(URL, object);
         let extractor =
-            Extractor::new(Resources { threads: 1, memory: 96 * MIB, timeout: PATIENCE, ..Resources::default() })
-                .unwrap();
+            Extractor::new(Resources::default().with_threads(1).with_memory(96 * MIB).with_timeout(PATIENCE)).unwrap();
         Self { storage: Storage::emulated(&gcs.url()), gcs, budget: extractor.budget().clone() }
     }
 

@@ -19,6 +19,7 @@ pub struct Record {
     pub source: Arc<str>,
     /// Its place among the document's records, counted from 0.
     pub index: usize,
+    /// What it holds.
     pub kind: RecordKind,
     /// The titles of the headings that enclose it, the outermost first.
     pub section: Arc<[String]>,
@@ -35,6 +36,7 @@ pub struct Record {
 /// What a [`Record`] holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum RecordKind {
     /// Paragraphs and lists, perhaps under their heading.
     Text,
@@ -58,6 +60,7 @@ pub struct TablePart {
 
 /// One cell of a [`TablePart`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct RecordCell<'a> {
     /// As it is printed.
     pub text: &'a str,

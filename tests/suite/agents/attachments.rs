@@ -20,7 +20,7 @@ fn carrier(entries: impl FnOnce(&mut Pdf) -> String) -> Pdf {
 }
 
 fn read(file: &[u8], name: &str) -> Result<Extraction> {
-    let selection = Selection { attachment: Some(name.into()), ..Selection::default() };
+    let selection = Selection::default().with_attachment(name);
     EXTRACTOR.extract(&memory(file), &selection, Options::default())
 }
 

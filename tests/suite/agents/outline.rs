@@ -1,6 +1,6 @@
 //! Headings and captions.
 
-use pdf_parser::{OutlineEntry, OutlineKind};
+use pdf_parser::OutlineKind;
 
 use super::*;
 
@@ -15,9 +15,9 @@ fn headings_and_tables_have_their_pages_and_printed_numbers() {
     let outline = found.outline.unwrap();
     let [heading, table] = outline.iter().filter(|entry| entry.page == 69).collect::<Vec<_>>()[..] else { panic!() };
     let part = outline.iter().find(|entry| entry.title == "Financial Statements").unwrap();
-    let title = "Consolidated Statements of Cash Flows".into();
-    let (level, label) = (part.level + 1, Some("67".into()));
-    assert_eq!(*heading, OutlineEntry { level, title, page: 69, label, kind: OutlineKind::Heading });
+    let level = part.level + 1;
+    assert_eq!(heading.title, "Consolidated Statements of Cash Flows");
+    assert_eq!((heading.kind, heading.level, heading.label.as_deref()), (OutlineKind::Heading, level, Some("67")));
     assert_eq!((table.kind, table.level), (OutlineKind::Table, level + 1));
 }
 

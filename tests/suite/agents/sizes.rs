@@ -11,7 +11,7 @@ fn read_within(source: &Source, pages: [usize; 2], options: Options) -> Result<(
 }
 
 fn limited(max_chars: usize) -> Options {
-    Options { max_chars: Some(max_chars), ..Options::default() }
+    Options::default().with_max_chars(max_chars)
 }
 
 #[test]

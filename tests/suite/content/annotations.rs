@@ -1,7 +1,6 @@
 //! Form fields, typed-in text, stamps and strike-outs.
 
-use pdf_parser::content::Origin;
-use pdf_parser::geometry::Direction;
+use pdf_parser::internals::{Direction, Origin};
 
 use super::*;
 

@@ -1,6 +1,7 @@
 //! Text that is lost is reported, and no content passes a limit.
 
-use pdf_parser::{ErrorCode, limits};
+use pdf_parser::ErrorCode;
+use pdf_parser::internals::{FORM_CALLS, FORM_DEPTH, GLYPHS, NESTING, OPERATORS, RULES, SAVED_STATES};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -65,8 +66,8 @@ fn a_resource_that_cannot_be_read_is_damage() {
 
 #[test]
 fn more_rules_than_the_limit_cost_no_text() {
-    let seen = show("9 9 50 1 re f ".repeat(limits::RULES.max + 1) + &text(72, 700, "kept"));
-    assert_eq!((seen.visible() + &seen.faults(), seen.marks.rules.len()), ("kept".into(), limits::RULES.max));
+    let seen = show("9 9 50 1 re f ".repeat(RULES.max + 1) + &text(72, 700, "kept"));
+    assert_eq!((seen.visible() + &seen.faults(), seen.marks.rules.len()), ("kept".into(), RULES.max));
 }
 
 #[test]
@@ -79,13 +80,13 @@ fn each_limit_is_named_and_keeps_the_text_before_it() {
     add_form(&mut pdf, "Fan12", "", "BT /F1 9 Tf (x) Tj ET");
     add_form(&mut pdf, "Long", "", &format!("%{}", "-".repeat(1 << 20)));
     for (content, limit) in [
-        ("q ".repeat(limits::SAVED_STATES.max + 1), limits::SAVED_STATES),
-        ("[".repeat(1000), limits::NESTING),
-        ("<<".repeat(1000), limits::NESTING),
-        ("/Loop Do".into(), limits::FORM_DEPTH),
-        ("/Fan0 Do".into(), limits::FORM_CALLS),
-        ("/Long Do ".repeat(1000), limits::OPERATORS),
-        (text(9, 9, &"x".repeat(limits::GLYPHS.max)), limits::GLYPHS),
+        ("q ".repeat(SAVED_STATES.max + 1), SAVED_STATES),
+        ("[".repeat(1000), NESTING),
+        ("<<".repeat(1000), NESTING),
+        ("/Loop Do".into(), FORM_DEPTH),
+        ("/Fan0 Do".into(), FORM_CALLS),
+        ("/Long Do ".repeat(1000), OPERATORS),
+        (text(9, 9, &"x".repeat(GLYPHS.max)), GLYPHS),
     ] {
         let seen = read(pdf.clone().page(text(72, 700, "kept") + &content));
         assert_eq!(seen.findings.faults, [limit.exceeded()]);

@@ -10,11 +10,8 @@ mod text;
 
 use std::time::Duration;
 
-use pdf_parser::budget::{Allowance, Budget};
-use pdf_parser::content::{Findings, Marks, PageReader, Run, Scratch};
-use pdf_parser::deadline::Deadline;
-use pdf_parser::pdf::Document;
-use pdf_parser::source::{Source, Storage};
+use pdf_parser::internals::{Allowance, Budget, Deadline, Document, Findings, Marks, PageReader, Run, Scratch};
+use pdf_parser::{Source, Storage};
 
 use crate::support::pdf::Pdf;
 

@@ -1,6 +1,6 @@
 //! Text that is seen only through what is painted with it: in patterns, soft masks and Type 3 glyphs.
 
-use pdf_parser::content::Origin;
+use pdf_parser::internals::Origin;
 
 use super::*;
 

@@ -1,7 +1,6 @@
 //! Where glyphs go, and what they say.
 
-use pdf_parser::content::Origin;
-use pdf_parser::geometry::Direction;
+use pdf_parser::internals::{Direction, Origin};
 
 use super::*;
 use crate::support::pdf::text;

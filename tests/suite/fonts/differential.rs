@@ -7,7 +7,7 @@ use crate::support::pdf::{pages, text};
 fn assert_same_characters(name: &str, file: Vec<u8>) {
     let characters = |text: &str| {
         let mut characters = Vec::new();
-        pdf_parser::font::clean(text, &mut characters);
+        pdf_parser::internals::clean(text, &mut characters);
         characters.retain(|&character| character != ' ');
         characters.sort_unstable();
         String::from_iter(characters)

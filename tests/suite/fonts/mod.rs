@@ -15,7 +15,7 @@ use crate::support::pdf::Pdf;
 const HELVETICA: &str = "/Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding";
 
 fn extract(file: Vec<u8>) -> Extraction {
-    crate::reader::extract_as(&file, Options { detail: true, ..Options::default() })
+    crate::reader::extract_as(&file, Options::default().with_detail(true))
 }
 
 /// A document with one font under test. `$1`, `$2` and so on in its entries refer to the streams, in order.

@@ -1,13 +1,12 @@
-use pdf_parser::ErrorCode;
-use pdf_parser::output::{Extraction, Notice, WarningCode};
-use pdf_parser::skill::schema;
+use pdf_parser::internals::{Notice, output_schema};
+use pdf_parser::{ErrorCode, Extraction, WarningCode};
 use serde_json::{Value, json};
 
 use super::*;
 use crate::support::binary;
 
 fn with_detail() -> Options {
-    Options { detail: true, ..Options::default() }
+    Options::default().with_detail(true)
 }
 
 /// What the JSON says, which is also what the library builds directly.
@@ -26,7 +25,7 @@ fn notice(code: WarningCode, cause: Option<String>) -> Notice {
 
 #[test]
 fn real_outputs_match_the_schema_and_the_types_exactly() {
-    let validator = jsonschema::draft7::new(&schema::output()).unwrap();
+    let validator = jsonschema::draft7::new(&output_schema()).unwrap();
     for name in ["sample-report", "chinese-statement", "cases/text-mixed-scan", "cases/text-hidden-white"] {
         let path = format!("{}/fixtures/{name}.pdf", env!("CARGO_MANIFEST_DIR"));
         for args in [vec!["extract", &path], vec!["extract", &path, "--detail"]] {
@@ -60,16 +59,16 @@ fn a_continued_table_is_one_table() {
     let places: Vec<_> = cells.map(|cell| (cell.row, cell.page, cell.text.as_str())).collect();
     assert_eq!(places, [(0, 1, "Date"), (1, 2, "Date"), (2, 2, "03-01"), (3, 3, "03-02")]);
     assert_eq!(detailed.pages.unwrap()[3].blocks[0].bbox, [1.0, 2.5, 3.13, 4.0]);
-    assert_eq!(collected(Options { tables: false, ..Options::default() }, numbered(pages)).tables, []);
+    assert_eq!(collected(Options::default().with_tables(false), numbered(pages)).tables, []);
 }
 
 #[test]
 fn a_result_that_overflows_to_disk_has_the_same_bytes() {
     let part = |n: usize| continued(table_page(0, &[&[&n.to_string(), &"wide ".repeat(60)]]));
     let pages = numbered((0..3000).map(part));
-    let in_memory = written(Options { size_limit: Some(usize::MAX), ..with_detail() }, pages.clone());
+    let in_memory = written(with_detail().with_size_limit(usize::MAX), pages.clone());
     assert!(in_memory == written(with_detail(), pages.clone()));
-    assert!(in_memory == written(Options { strict: true, ..with_detail() }, pages));
+    assert!(in_memory == written(with_detail().with_strict(true), pages));
     let rows = serde_json::from_str::<Extraction>(&in_memory).unwrap().tables.remove(0).rows;
     assert!(rows.iter().map(|row| row[0].parse::<usize>().unwrap()).eq(0..3000));
 }
@@ -96,7 +95,7 @@ fn a_strict_failure_writes_nothing_in_any_format() {
         pages[0].notices.push(notice(WarningCode::OcrLayer, None));
         pages[2].notices.push(notice(WarningCode::NeedsOcr, None));
         let mut out = Vec::new();
-        let options = Options { format, strict: true, ..Options::default() };
+        let options = Options::default().with_format(format).with_strict(true);
         let error = feed(pages, &mut Writer::new(&mut out, options)).unwrap_err();
         assert!(error.code() == ErrorCode::Degraded && error.message().contains("needs_ocr (page 3)"), "{error}");
         assert!(out.is_empty());
@@ -110,7 +109,7 @@ fn a_size_limit_holds_for_the_quoted_result_and_always_lets_one_page_through() {
         .iter_mut()
         .for_each(|page| page.notices.push(notice(WarningCode::PageDamaged, Some(page.number.to_string()))));
     for limit in (0..20_000).step_by(250) {
-        let json = written(Options { size_limit: Some(limit), markdown: true, ..with_detail() }, pages.clone());
+        let json = written(with_detail().with_size_limit(limit).with_markdown(true), pages.clone());
         let output: Extraction = serde_json::from_str(&json).unwrap();
         let kept = output.pages.unwrap().len();
         assert!(kept == 1 || serde_json::to_string(&json).unwrap().len() <= limit, "{limit}");

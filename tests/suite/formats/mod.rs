@@ -6,12 +6,11 @@ mod json;
 mod markdown;
 mod records;
 
-use pdf_parser::Result;
-use pdf_parser::content::Marks;
-use pdf_parser::document::{Analysis, Declarations, Structure};
-use pdf_parser::geometry::Rect;
-use pdf_parser::output::{DocumentInfo, ExtractedPage, Format, Options, Sink, Writer};
-use pdf_parser::page::{Block, BlockKind, Cell, Page, Table};
+use pdf_parser::internals::{
+    Analysis, Block, BlockKind, Cell, Declarations, DocumentInfo, ExtractedPage, Marks, Page, Rect, Sink, Structure,
+    Table, Writer,
+};
+use pdf_parser::{Format, Options, Result};
 
 /// A page of these blocks.
 fn page(blocks: &[(BlockKind, &str)]) -> Page {
@@ -77,7 +76,7 @@ fn written(options: Options, pages: Vec<ExtractedPage>) -> String {
 }
 
 fn written_as(format: Format, pages: impl IntoIterator<Item = Page>) -> String {
-    written(Options { format, ..Options::default() }, numbered(pages))
+    written(Options::default().with_format(format), numbered(pages))
 }
 
 #[test]

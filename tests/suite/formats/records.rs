@@ -2,8 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use pdf_parser::document::{Element, Passage, Role, TableHead};
-use pdf_parser::output::Notice;
+use pdf_parser::internals::{Element, Notice, Passage, Role, TableHead};
 use pdf_parser::{ErrorCode, Extractor, Resources, Selection, Source, WarningCode};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -72,7 +71,7 @@ fn parse(lines: &str) -> Vec<Value> {
 }
 
 fn options(chunk_size: usize) -> Options {
-    Options { format: Format::Jsonl, chunk_size, ..Options::default() }
+    Options::default().with_format(Format::Jsonl).with_chunk_size(chunk_size)
 }
 
 fn records(chunk_size: usize, parts: &[Part]) -> Vec<Value> {
@@ -161,7 +160,7 @@ fn what_gives_nothing_still_gives_a_record_with_its_warnings() {
 
 #[test]
 fn without_tables_their_rows_are_text() {
-    let records = parse(&written(Options { tables: false, ..options(2000) }, pages_of(&[table(&["A|B", "a|1"])])));
+    let records = parse(&written(options(2000).with_tables(false), pages_of(&[table(&["A|B", "a|1"])])));
     assert_eq!(json!([records[0]["kind"], records[0].get("table")]), json!(["text", null]));
     assert_eq!(records[0]["text"], "| A | B |\n|---|---|\n| a | 1 |");
 }

@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pdf_parser::ErrorCode;
-use pdf_parser::output::Extraction;
+use pdf_parser::{ErrorCode, Extraction};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;

@@ -51,8 +51,11 @@ fn only_a_timeout_that_was_asked_for_ends_a_long_scan() {
     let file = saved(&mixed(20, |_| true));
     let extract = |timeout_includes_ocr| {
         let timeout = std::time::Duration::from_millis(1500);
-        let resources =
-            Resources { threads: 1, timeout, timeout_includes_ocr, models: Some(models()), ..Resources::default() };
+        let resources = Resources::default()
+            .with_threads(1)
+            .with_timeout(timeout)
+            .with_timeout_includes_ocr(timeout_includes_ocr)
+            .with_models(Some(models()));
         let source = Source::parse(file.path()).unwrap();
         Extractor::new(resources).unwrap().extract(&source, &Selection::default(), Options::default())
     };

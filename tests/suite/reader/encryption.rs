@@ -53,7 +53,7 @@ fn encrypted(user_password: &str) -> [Vec<u8>; 4] {
 }
 
 fn open(file: &[u8], password: Option<&str>) -> Result<(String, Option<String>), ErrorCode> {
-    let selection = Selection { password: password.map(Into::into), ..Selection::default() };
+    let selection = password.into_iter().fold(Selection::default(), Selection::with_password);
     let extraction = extract_selection(file, &selection).map_err(|error| error.code())?;
     Ok((page_texts(&extraction).concat(), extraction.metadata.title))
 }

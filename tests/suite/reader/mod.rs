@@ -11,10 +11,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use pdf_parser::Result;
-use pdf_parser::extract::{Extractor, Resources, Selection};
-use pdf_parser::output::{Extraction, Options, WarningCode};
-use pdf_parser::source::Source;
+use pdf_parser::{Extraction, Extractor, Options, Resources, Result, Selection, Source, WarningCode};
 
 use crate::support::pdf::{Pdf, text};
 
@@ -23,13 +20,13 @@ pub const MIB: usize = 1 << 20;
 static SHARED: LazyLock<Extractor> = LazyLock::new(|| extractor(2, 256 * MIB));
 
 fn extractor(threads: usize, memory: usize) -> Extractor {
-    Extractor::new(Resources {
-        threads,
-        memory,
-        timeout: Duration::from_secs(600),
-        models: None,
-        ..Resources::default()
-    })
+    Extractor::new(
+        Resources::default()
+            .with_threads(threads)
+            .with_memory(memory)
+            .with_timeout(Duration::from_secs(600))
+            .with_models(None),
+    )
     .unwrap()
 }
 
@@ -50,7 +47,7 @@ pub fn extract_as(file: &[u8], options: Options) -> Extraction {
 }
 
 pub fn extract_range(file: &[u8], pages: Range<usize>) -> Result<Extraction> {
-    extract_selection(file, &Selection { pages: Some(pages), ..Selection::default() })
+    extract_selection(file, &Selection::default().with_pages(pages))
 }
 
 /// The text of each page, trimmed.

@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use std::{fs, io, thread};
 
 use pdf_parser::ErrorCode;
-use pdf_parser::output::{DocumentInfo, ExtractedPage, Notice, Sink, Wants};
+use pdf_parser::internals::{DocumentInfo, ExtractedPage, Notice, Sink, Wants};
 
 use super::*;
 use crate::support::binary;

@@ -1,7 +1,7 @@
 //! Damaged files: all that is left is read, and all that is lost is reported.
 
 use pdf_parser::ErrorCode;
-use pdf_parser::output::WarningCode::{PageDamaged, Repaired};
+use pdf_parser::WarningCode::{PageDamaged, Repaired};
 
 use super::writer::{Writer, page};
 use super::*;
@@ -149,7 +149,7 @@ fn a_scan_crosses_the_chunks_of_a_large_file() {
     let path = folder.path().join("cut.pdf");
     std::fs::write(&path, before(&pdf.bytes(), "xref")).unwrap();
     let extractor = extractor(2, 64 * MIB);
-    let run = |sink: &mut dyn pdf_parser::output::Sink| {
+    let run = |sink: &mut dyn pdf_parser::internals::Sink| {
         extractor.run(&Source::File(path), &Selection::default(), &extractor.deadline(), sink)
     };
     let extraction = Extraction::collect(Options::default(), run).unwrap();

@@ -34,8 +34,8 @@ fn the_tool_has_the_skills_schemas_and_output() {
     let service = Service::start(&[]);
     assert_eq!(post(&service, &[], &initialize())["protocolVersion"], "2025-11-25");
     let tool = &post(&service, &[], &request("tools/list", json!({})))["tools"][0];
-    assert_eq!(tool["inputSchema"]["properties"], pdf_parser::skill::schema::input()["properties"]);
-    assert_eq!(tool["outputSchema"]["properties"], pdf_parser::skill::schema::output()["properties"]);
+    assert_eq!(tool["inputSchema"]["properties"], pdf_parser::internals::input_schema()["properties"]);
+    assert_eq!(tool["outputSchema"]["properties"], pdf_parser::internals::output_schema()["properties"]);
     assert!(!tool.to_string().contains("$schema"));
     assert!(tool["description"].as_str().unwrap().ends_with("This server reads only objects in gs://docs/."));
 

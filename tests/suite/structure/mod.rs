@@ -35,7 +35,7 @@ fn bold(size: i32, x: i32, y: i32, words: &str) -> String {
 }
 
 fn markdown(file: &[u8]) -> String {
-    extract_as(file, Options { markdown: true, ..Options::default() }).text_content
+    extract_as(file, Options::default().with_markdown(true)).text_content
 }
 
 /// The lines of the Markdown that are not empty, after the first page marker.
@@ -48,7 +48,7 @@ fn headings(file: &[u8]) -> Vec<String> {
 }
 
 fn detail(file: &[u8]) -> Vec<PageDetail> {
-    extract_as(file, Options { detail: true, ..Options::default() }).pages.unwrap()
+    extract_as(file, Options::default().with_detail(true)).pages.unwrap()
 }
 
 fn kinds(page: &PageDetail) -> Vec<BlockKind> {

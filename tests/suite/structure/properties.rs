@@ -88,7 +88,7 @@ proptest! {
     #[test]
     fn the_last_page_alone_has_the_text_that_it_has_in_the_whole(contract in contracts()) {
         let file = contract.pdf();
-        let whole = extract_as(&file, Options { detail: true, ..Options::default() });
+        let whole = extract_as(&file, Options::default().with_detail(true));
         let count = whole.metadata.page_count;
         let last = extract_range(&file, count - 1..count).unwrap().text_content;
         prop_assert_eq!(whole.text_content.rsplit('\x0c').next().unwrap(), last);

@@ -7,7 +7,7 @@ use crate::reader::extract_as;
 use crate::support::pdf::{pages, text, text_in};
 
 fn blocks(content: String) -> Vec<String> {
-    let markdown = extract_as(&pages([content]), Options { markdown: true, ..Options::default() }).text_content;
+    let markdown = extract_as(&pages([content]), Options::default().with_markdown(true)).text_content;
     markdown.lines().skip(1).filter(|line| !line.is_empty()).map(String::from).collect()
 }
 

@@ -91,7 +91,7 @@ proptest! {
 
     #[test]
     fn a_statement_comes_back_as_written(ledger in ledgers()) {
-        let result = extract_as(&ledger.pdf(), Options { detail: true, ..Options::default() });
+        let result = extract_as(&ledger.pdf(), Options::default().with_detail(true));
         let statement = result.tables.iter().find(|table| table.headers == HEADERS);
         prop_assert_eq!(statement.map(|table| &table.rows[..]), Some(&ledger.rows.iter().map(|row| row.to_vec()).collect::<Vec<_>>()[..]));
         let cells = statement.into_iter().flat_map(|table| table.cells.iter().flatten());
@@ -105,7 +105,7 @@ proptest! {
 
     #[test]
     fn each_glyph_is_in_the_text_once_and_in_one_cell_at_most((scraps, rules) in jumbles()) {
-        let result = extract_as(&pages([draw(&scraps, &rules)]), Options { detail: true, ..Options::default() });
+        let result = extract_as(&pages([draw(&scraps, &rules)]), Options::default().with_detail(true));
         prop_assert_eq!(&result.warnings, &[]);
         prop_assert_eq!(glyphs([result.text_content.as_str()]), glyphs(scraps.iter().flatten().map(|scrap| scrap.text)));
         assert_cells_partition_tables(&result);
