@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use super::document::{OutputArgs, PartArgs, source_parser};
 use super::resources::ResourceArgs;
+use super::stderr::tell;
 use super::stdout::to_stdout;
-use super::tell;
 use crate::Result;
 use crate::output::{Format, Options};
 use crate::source::Source;

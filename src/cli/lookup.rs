@@ -8,8 +8,8 @@ use clap::builder::BoolishValueParser;
 
 use super::document::{PartArgs, source_parser};
 use super::resources::ResourceArgs;
+use super::stderr::{one_line, tell};
 use super::stdout::to_stdout;
-use super::{one_line, tell};
 use crate::Result;
 use crate::lookup::Lookup;
 use crate::output::{Extraction, Match, OutlineEntry, OutlineKind};

@@ -10,14 +10,14 @@ mod models;
 mod progress;
 mod resources;
 mod service;
+mod stderr;
 mod stdout;
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use self::stderr::tell;
 use crate::{Lookup, Result};
 
 /// Extracts text and tables from PDFs on disk or in Google Cloud Storage.
@@ -79,21 +79,6 @@ fn print_completions(shell: clap_complete::Shell) -> Result<ExitCode> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "pdf-parser", &mut script);
     stdout::to_stdout(|out| out.write_all(&script).map_err(|error| crate::source::io_error("stdout", &error)))
-}
-
-/// Writes one line to stderr.
-fn tell(message: impl Display) {
-    // With stderr closed there is nobody left to tell.
-    let _ = io::stderr().write_all((one_line(message) + "\n").as_bytes());
-}
-
-/// Escapes control characters, so that a file's name can neither add a line nor steer the terminal.
-fn one_line(text: impl Display) -> String {
-    let mut line = String::new();
-    for c in text.to_string().chars() {
-        if c.is_control() { line.extend(c.escape_default()) } else { line.push(c) }
-    }
-    line
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use super::progress::style;
 use super::resources::ModelArgs;
-use super::tell;
+use super::stderr::tell;
 use crate::{ErrorCode, Result, ocr};
 
 #[derive(clap::Subcommand)]

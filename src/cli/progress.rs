@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 
-use super::tell;
+use super::stderr::tell;
 use crate::batch::{RunEnding, RunObserver, Stock, Totals};
 use crate::extract::Extractor;
 use crate::{Error, ErrorCode, Result};

@@ -5,12 +5,11 @@
 use unicode_bidi::ParagraphBidiInfo;
 use unicode_normalization::UnicodeNormalization;
 
-use super::boxes::extent;
+use super::boxes::{extent, spread};
 use super::buffer::Buffer;
 use super::canvas::{AreaKind, Canvas, Checkpoint, Presence, Span};
 use super::marks::{Glyph, Origin};
 use super::pen::MICROSCOPIC;
-use super::text::spread;
 use super::unmapped::is_unknown;
 use crate::budget::Allowance;
 use crate::font::ICON;

@@ -32,3 +32,12 @@ pub(super) fn page_box(run: &Run, (left, right): (f32, f32), margins: Margins) -
     let rect = Rect::new(left - beside, top, right + beside, bottom);
     if run.direction == Direction::RIGHT { rect } else { run.direction.frame_to_page().bounds(rect) }
 }
+
+/// Divides the extent from `left` to `right` evenly among `characters`.
+pub(super) fn spread(characters: impl ExactSizeIterator<Item = char>, left: f32, right: f32, glyphs: &mut Vec<Glyph>) {
+    let width = (right - left) / characters.len() as f32;
+    glyphs.extend(characters.enumerate().map(|(place, character)| {
+        let left = left + place as f32 * width;
+        Glyph { left, right: left + width, character }
+    }));
+}

@@ -3,8 +3,8 @@
 use super::boxes::{CORE, extent, page_box};
 use super::buffer::Buffer;
 use super::color::Rgb;
+use super::coverage::Coverage;
 use super::marks::{Glyph, Origin, Run, Style, TaggedPart};
-use super::scan::Coverage;
 use crate::budget::Allowance;
 use crate::geometry::{Direction, Rect};
 use crate::{Error, Result, limits};

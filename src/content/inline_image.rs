@@ -2,8 +2,8 @@
 
 use memchr::memmem;
 
-use super::image::{Image, first_pixel_paints};
 use super::interpreter::Interpreter;
+use super::resources::{Image, first_pixel_paints};
 use crate::Result;
 use crate::pdf::lexer::{Lexer, Token, is_regular, is_space};
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::PageReader;
 use super::lookup::{get_in, has_name, items, rectangle};
+use super::reader::PageReader;
 use crate::Result;
 use crate::budget::Allowance;
 use crate::geometry::Rect;

@@ -1,6 +1,6 @@
 //! The operands that wait for their operator.
 
-use super::marked::Properties;
+use super::resources::Properties;
 use crate::pdf::lexer::Token;
 
 /// No operator that we act on takes more numbers than this.

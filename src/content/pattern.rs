@@ -1,53 +1,18 @@
 //! Tiling patterns that paint text or pictures. Any other pattern is just an unknown colour.
 
-use std::cell::Cell;
 use std::ops::RangeInclusive;
-use std::rc::Rc;
 
 use super::color::{Ink, PatternId};
 use super::interpreter::Interpreter;
-use super::lookup::get_in;
 use super::marks::Origin;
 use super::pen::turn;
-use super::resources::Resources;
+use super::resources::{Pattern, XObject};
 use super::state::State;
-use super::xobject::XObject;
 use crate::Result;
 use crate::geometry::{Matrix, Rect};
-use crate::pdf::Resolved;
 
 /// Text that is repeated more often than this is a watermark, and is read once.
 const MOST_TILES: i64 = 4;
-
-pub(super) struct Pattern {
-    /// What is repeated, if it may have text.
-    tile: Option<Rc<XObject>>,
-    /// From one tile to the next, in the pattern's own space.
-    step: (f64, f64),
-    /// Whether the tile takes its colour from whoever paints with it.
-    is_uncolored: bool,
-    /// Whether it paints forms or images, as some producers place a scan.
-    is_picture: bool,
-    has_been_watermark: Cell<bool>,
-}
-
-impl Resources<'_> {
-    pub fn load_pattern(&mut self, object: &Resolved) -> Result<Option<PatternId>> {
-        let document = self.reader.document;
-        let Ok(stream) = object.as_stream() else { return Ok(None) };
-        let own = document.get(&stream.dict, b"Resources")?;
-        let xobjects = get_in(document, own.as_ref(), b"XObject")?;
-        let number = |key: &[u8]| document.number(&stream.dict, key).map(Option::unwrap_or_default);
-        let pattern = Pattern {
-            tile: self.load_if_lettered(object)?,
-            step: (number(b"XStep")?.abs(), number(b"YStep")?.abs()),
-            is_uncolored: number(b"PaintType")? == 2.0,
-            is_picture: xobjects.as_ref().and_then(Resolved::dict).is_some_and(|dict| !dict.is_empty()),
-            has_been_watermark: Cell::new(false),
-        };
-        Ok((pattern.tile.is_some() || pattern.is_picture).then(|| self.add_pattern(pattern)))
-    }
-}
 
 impl Interpreter<'_> {
     /// Records the text or the picture that the pattern of `ink` paints within `bounds`.

@@ -1,38 +1,11 @@
 //! The text in soft masks. Like text that clips, it is seen wherever something is painted through it.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use super::canvas::Presence;
 use super::color::{BLACK, look_alike};
 use super::interpreter::Interpreter;
-use super::lookup::has_name;
-use super::resources::Resources;
+use super::resources::SoftMask;
 use super::state::State;
-use super::xobject::XObject;
 use crate::Result;
-use crate::geometry::Matrix;
-use crate::pdf::Resolved;
-
-pub(super) struct SoftMask {
-    form: Rc<XObject>,
-    /// Whether black, and whatever is not painted, let nothing through.
-    black_is_closed: bool,
-    /// Where it was last read. Producers set the same mask again for each thing that they paint through it.
-    place: Cell<Option<Matrix>>,
-}
-
-impl Resources<'_> {
-    /// The mask that `object` describes, if it may have text.
-    pub fn load_soft_mask(&mut self, object: &Resolved) -> Result<Option<SoftMask>> {
-        let document = self.reader.document;
-        let Some(dict) = object.dict() else { return Ok(None) };
-        let Some(group) = document.get(dict, b"G")? else { return Ok(None) };
-        let Some(form) = self.load_if_lettered(&group)? else { return Ok(None) };
-        let black_is_closed = has_name(document, dict, b"S", b"Luminosity")? && !dict.has(b"BC") && !dict.has(b"TR");
-        Ok(Some(SoftMask { form, black_is_closed, place: Cell::new(None) }))
-    }
-}
 
 impl Interpreter<'_> {
     /// Records the text of a mask that has just been set, and nothing else of it.

@@ -1,5 +1,6 @@
 //! Places the glyphs of shown strings.
 
+use super::boxes::spread;
 use super::buffer::Buffer;
 use super::canvas::{Canvas, FARTHEST, Presence, ROUNDING};
 use super::color::BLACK;
@@ -292,15 +293,6 @@ fn spell_out(characters: &[char], left: f32, right: f32, glyphs: &mut Vec<Glyph>
     } else {
         spread(characters.iter().copied(), left, right, glyphs);
     }
-}
-
-/// Divides the extent from `left` to `right` evenly among `characters`.
-pub(super) fn spread(characters: impl ExactSizeIterator<Item = char>, left: f32, right: f32, glyphs: &mut Vec<Glyph>) {
-    let width = (right - left) / characters.len() as f32;
-    glyphs.extend(characters.enumerate().map(|(place, character)| {
-        let left = left + place as f32 * width;
-        Glyph { left, right: left + width, character }
-    }));
 }
 
 /// The length of what is left of an array and its phase, if they are the operands of `d`.

@@ -1,10 +1,10 @@
 //! Decides what a reader sees of all that was painted. Whatever is in doubt is seen.
 
-use super::Findings;
 use super::boxes::{CORE, LOOSE_REACH, REACH, extent, page_box};
 use super::buffer::Buffer;
 use super::canvas::{Area, AreaKind, Canvas, FARTHEST, Presence, Rule, Span, continues};
 use super::color::{PAPER, Rgb, is_pale, look_alike};
+use super::findings::Findings;
 use super::marks::{Fill, Glyph, Marks, Run};
 use super::overlap::Index;
 use super::{scan, transcript, unmapped};

@@ -1,146 +1,12 @@
-//! Forms, and the images that are called as forms are.
+//! Paints forms, and the images that are called as forms are.
 
-use std::cell::Cell;
 use std::mem;
-use std::rc::Rc;
 
-use lopdf::{Dictionary, Object};
-
-use super::image::{Image, UNIT_SQUARE};
 use super::interpreter::Interpreter;
-use super::lookup::{get_in, has_name, rectangle};
 use super::marks::Origin;
-use super::resources::{Resources, ScopeId};
+use super::resources::{Form, FormContent, XObject, XObjectKind};
 use super::state::{State, keeps_upright};
-use crate::geometry::{Matrix, Rect};
-use crate::pdf::{Document, Resolved};
-use crate::{Error, ErrorCode, Result, limits};
-
-/// A form is decoded at each call if it takes more bytes than this in the file,
-const LONGEST_HELD: f64 = (2 << 20) as f64;
-/// or if the page holds this many for its other forms.
-const MOST_HELD: usize = 16 << 20;
-
-pub(super) struct XObject {
-    kind: Kind,
-    is_off: bool,
-    /// What could not be read of it, if anything.
-    fault: Option<Error>,
-}
-
-enum Kind {
-    Image(Image),
-    Form(Form),
-}
-
-struct Form {
-    content: Content,
-    matrix: Matrix,
-    bounds: Option<Rect>,
-    scope: ScopeId,
-    is_group: bool,
-    is_watermark: bool,
-    is_running: Cell<bool>,
-    /// Whether it has run, and shown no text.
-    is_only_graphics: Cell<bool>,
-}
-
-enum Content {
-    Held(Vec<u8>),
-    InFile(Resolved<'static>),
-}
-
-impl XObject {
-    /// The box that it takes up in the user space of its caller.
-    pub fn bounds(&self) -> Rect {
-        self.own_space().map_or(UNIT_SQUARE, |(matrix, bounds)| matrix.bounds(bounds))
-    }
-
-    /// A form's matrix, and its box in its own space.
-    pub fn own_space(&self) -> Option<(Matrix, Rect)> {
-        match &self.kind {
-            Kind::Image(_) => None,
-            Kind::Form(form) => Some((form.matrix, form.bounds.unwrap_or_default())),
-        }
-    }
-
-    /// Whether it is known to show no text.
-    pub fn is_only_graphics(&self) -> bool {
-        match &self.kind {
-            Kind::Image(_) => true,
-            Kind::Form(form) => form.is_only_graphics.get(),
-        }
-    }
-}
-
-impl Resources<'_> {
-    pub fn load_xobject(&mut self, object: &Resolved) -> Result<Rc<XObject>> {
-        let document = self.reader.document;
-        let (Resolved::Indirect(id, holder), Object::Stream(stream)) = (object, &**object) else {
-            return Err(ErrorCode::CorruptPdf.because("a form or image is not a stream"));
-        };
-        if let Some(known) = self.xobjects.get(id) {
-            return Ok(known.clone());
-        }
-        let dict = &stream.dict;
-        let is_off = self.reader.hides_owner_of(dict);
-        let mut outcome = is_off.clone().map(drop);
-        let kind = if has_name(document, dict, b"Subtype", b"Image")? {
-            Kind::Image(Image::read(document, object, dict, self.allowance)?)
-        } else {
-            let is_long = matches!(document.number(dict, b"Length"), Ok(Some(LONGEST_HELD..)));
-            let content = if has_name(document, dict, b"Subtype", b"PS")? {
-                Content::Held(Vec::new())
-            } else if is_long || self.held_bytes > MOST_HELD {
-                Content::InFile(Resolved::Indirect(*id, holder.clone()))
-            } else {
-                let mut content = Vec::new();
-                outcome = document.decode_syntax(object, &mut content, self.allowance).and(outcome);
-                self.held_bytes += content.capacity();
-                Content::Held(content)
-            };
-            Kind::Form(Form {
-                content,
-                matrix: document.numbers(dict, b"Matrix")?.map_or(Matrix::IDENTITY, Matrix::new),
-                bounds: document.numbers(dict, b"BBox")?.map(rectangle),
-                scope: self.add_scope(holder.clone())?,
-                is_group: dict.has(b"Group"),
-                is_watermark: is_acrobat_watermark(document, dict)?,
-                is_running: Cell::new(false),
-                is_only_graphics: Cell::new(false),
-            })
-        };
-        let fault = match outcome {
-            Err(error) if !error.is_local_to_page() => return Err(error),
-            outcome => outcome.err(),
-        };
-        let xobject = Rc::new(XObject { kind, is_off: is_off == Ok(true), fault });
-        Ok(self.xobjects.entry(*id).or_insert(xobject).clone())
-    }
-
-    /// The form of a mask or a pattern, unless its resources show that it has no text, as those of nearly all do.
-    pub fn load_if_lettered(&mut self, object: &Resolved) -> Result<Option<Rc<XObject>>> {
-        const XOBJECTS_LOOKED_AT: usize = 8;
-        let document = self.reader.document;
-        let resources = get_in(document, Some(object), b"Resources")?;
-        let fonts = get_in(document, resources.as_ref(), b"Font")?;
-        let mut may_have_text =
-            resources.is_none() || fonts.as_ref().and_then(Resolved::dict).is_some_and(|all| !all.is_empty());
-        let xobjects = get_in(document, resources.as_ref(), b"XObject")?;
-        for (number, (_, xobject)) in xobjects.as_ref().and_then(Resolved::dict).into_iter().flatten().enumerate() {
-            may_have_text = may_have_text
-                || number == XOBJECTS_LOOKED_AT
-                || document.resolve(xobject)?.dict().is_some_and(|dict| dict.has(b"BBox"));
-        }
-        (may_have_text && object.as_stream().is_ok()).then(|| self.load_xobject(object)).transpose()
-    }
-}
-
-fn is_acrobat_watermark(document: &Document, form: &Dictionary) -> Result<bool> {
-    let pieces = document.get(form, b"PieceInfo")?;
-    let piece = get_in(document, pieces.as_ref(), b"ADBE_CompoundType")?;
-    piece.as_ref().and_then(Resolved::dict).map_or(Ok(false), |dict| has_name(document, dict, b"Private", b"Watermark"))
-}
+use crate::{Result, limits};
 
 impl Interpreter<'_> {
     /// Runs `Do`.
@@ -162,8 +28,8 @@ impl Interpreter<'_> {
         let (was_off, origin) = (self.is_off, self.origin);
         self.is_off |= xobject.is_off;
         let outcome = match &xobject.kind {
-            Kind::Image(image) => self.paint_image(*image),
-            Kind::Form(form) => self.run_form(form),
+            XObjectKind::Image(image) => self.paint_image(*image),
+            XObjectKind::Form(form) => self.run_form(form),
         };
         (self.is_off, self.origin) = (was_off, origin);
         outcome
@@ -220,10 +86,10 @@ impl Interpreter<'_> {
         outcome
     }
 
-    fn run_content(&mut self, content: &Content) -> Result<()> {
+    fn run_content(&mut self, content: &FormContent) -> Result<()> {
         match content {
-            Content::Held(content) => self.run(content),
-            Content::InFile(stream) => {
+            FormContent::Held(content) => self.run(content),
+            FormContent::InFile(stream) => {
                 let mut rest = Vec::new();
                 let outcome = self.decode_content(stream, &mut rest).and_then(|()| self.run(&rest));
                 self.allowance.give_back(rest.capacity());

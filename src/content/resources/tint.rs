@@ -2,9 +2,9 @@
 
 use lopdf::{Dictionary, Object};
 
-use super::lookup::{items, numbers};
 use crate::Result;
 use crate::budget::Allowance;
+use crate::content::lookup::{items, numbers};
 use crate::pdf::lexer::{Lexer, Token};
 use crate::pdf::{Document, Resolved};
 

@@ -1,18 +1,29 @@
 //! Looks up what operators name, and remembers it for the rest of the page.
 
+mod color_space;
+mod image;
+mod parameters;
+mod pattern;
+mod properties;
+mod soft_mask;
+mod tint;
+mod xobject;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
 use lopdf::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
-use super::PageReader;
+pub(super) use self::image::{Image, UNIT_SQUARE, first_pixel_paints};
+use self::parameters::Parameters;
+pub(super) use self::pattern::Pattern;
+pub(super) use self::properties::Properties;
+pub(super) use self::soft_mask::SoftMask;
+pub(super) use self::xobject::{Form, FormContent, XObject, XObjectKind};
 use super::color::{Palette, PatternId, Space};
 use super::lookup::get_in;
-use super::marked::Properties;
-use super::parameters::Parameters;
-use super::pattern::Pattern;
-use super::xobject::XObject;
+use super::reader::PageReader;
 use crate::budget::Allowance;
 use crate::font::{Font, Salvaged};
 use crate::pdf::lexer::unescape_name;

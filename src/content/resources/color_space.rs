@@ -2,10 +2,9 @@
 
 use lopdf::Object;
 
-use super::color::Space;
-use super::resources::Resources;
-use super::tint;
+use super::{Resources, tint};
 use crate::Result;
+use crate::content::color::Space;
 use crate::pdf::{Resolved, one_or_many};
 
 /// A palette of spot colours that are defined in a device space has three levels, and no valid space has more.
