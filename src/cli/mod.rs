@@ -47,11 +47,11 @@ enum Command {
     /// Draw what was found on each page as HTML: words, rules, blocks and table cells
     Inspect(inspect::InspectArgs),
     #[command(flatten)]
-    Service(service::Command),
+    Service(service::ServiceCommand),
     /// Install the models that read scans
     #[cfg(feature = "ocr")]
     #[command(subcommand)]
-    Models(models::Command),
+    Models(models::ModelsCommand),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -11,7 +11,7 @@ use super::stderr::tell;
 use crate::{ErrorCode, Result, ocr};
 
 #[derive(clap::Subcommand)]
-pub(super) enum Command {
+pub(super) enum ModelsCommand {
     /// Download the two OCR models (30 MiB), which turns OCR on
     Pull {
         #[command(flatten)]
@@ -22,7 +22,7 @@ pub(super) enum Command {
     },
 }
 
-impl Command {
+impl ModelsCommand {
     pub fn run(self) -> Result<ExitCode> {
         let Self::Pull { models, url } = self;
         let homeless =

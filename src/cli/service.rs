@@ -24,7 +24,7 @@ use crate::{ErrorCode, Result};
 
 /// `serve`, `mcp`, `invoke` and `schema`.
 #[derive(clap::Subcommand)]
-pub(super) enum Command {
+pub(super) enum ServiceCommand {
     /// Serve the skill over HTTP and MCP
     Serve {
         #[command(flatten)]
@@ -130,7 +130,7 @@ pub(super) struct SkillArgs {
     resources: ResourceArgs,
 }
 
-impl Command {
+impl ServiceCommand {
     pub(super) fn run(self) -> Result<ExitCode> {
         match self {
             Self::Serve { http, service } => service.run(0, |skill, log| server::serve(skill, http.settings(), log)),
@@ -156,11 +156,11 @@ impl SchemaName {
 }
 
 impl HttpArgs {
-    fn settings(self) -> server::Settings {
+    fn settings(self) -> server::HttpSettings {
         let Self { listen: address, token, allow_unauthenticated, max_upload, idle_timeout } = self;
         // Longer times would overflow the clock.
         let idle_timeout = idle_timeout.min(Duration::from_secs(u32::MAX.into()));
-        server::Settings { address, token, allow_unauthenticated, max_upload, idle_timeout }
+        server::HttpSettings { address, token, allow_unauthenticated, max_upload, idle_timeout }
     }
 }
 

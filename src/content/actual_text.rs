@@ -26,7 +26,7 @@ const LETTERS_PER_GLYPH: usize = 4;
 const LETTERS_OF_ICON: usize = 12;
 
 /// The part of the content that lies on one line.
-struct Line {
+struct ContentLine {
     /// Its span of the largest size.
     model: Span,
     left: f32,
@@ -116,8 +116,8 @@ fn describe_picture(
     write(canvas, model, (picture.x0, picture.x1), text, allowance)
 }
 
-fn lines_of(canvas: &Canvas, start: Checkpoint) -> Vec<Line> {
-    let mut lines: Vec<Line> = Vec::new();
+fn lines_of(canvas: &Canvas, start: Checkpoint) -> Vec<ContentLine> {
+    let mut lines: Vec<ContentLine> = Vec::new();
     for span in &canvas.spans[start.spans..] {
         let ((left, right), glyph_count) = (extent(canvas.glyphs_of(&span.run)), span.run.glyphs.len());
         let is_beside = |model: &Span| {
@@ -133,7 +133,7 @@ fn lines_of(canvas: &Canvas, start: Checkpoint) -> Vec<Line> {
                     line.model = span.clone();
                 }
             }
-            None => lines.push(Line { model: span.clone(), left, right, glyph_count }),
+            None => lines.push(ContentLine { model: span.clone(), left, right, glyph_count }),
         }
     }
     lines

@@ -12,7 +12,7 @@ const LOOK_AHEAD: usize = 24;
 
 /// What an image's dictionary says about the length of its data.
 #[derive(Default)]
-struct Header<'a> {
+struct ImageHeader<'a> {
     width: usize,
     height: usize,
     bits: usize,
@@ -26,12 +26,12 @@ struct Header<'a> {
 impl Interpreter<'_> {
     /// Paints the image whose `BI` has been read, and moves past it.
     pub fn inline_image<'a>(&mut self, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
-        let header = Header::read(&mut lexer);
+        let header = ImageHeader::read(&mut lexer);
         let length = header.as_ref().and_then(|header| header.end_of(lexer.rest()));
         if length.is_none() {
             self.damaged("an inline image has no end");
         }
-        if let Some(Header { width, height, bits, is_mask, is_inverted, filter, .. }) = header {
+        if let Some(ImageHeader { width, height, bits, is_mask, is_inverted, filter, .. }) = header {
             let is_box =
                 is_mask && (width, height, filter) == (1, 1, None) && first_pixel_paints(lexer.rest(), is_inverted);
             self.paint_image(Image {
@@ -48,11 +48,11 @@ impl Interpreter<'_> {
 
 /// Moves past the image whose `BI` has been read.
 pub(super) fn skip(lexer: &mut Lexer) {
-    let length = Header::read(lexer).and_then(|header| header.end_of(lexer.rest()));
+    let length = ImageHeader::read(lexer).and_then(|header| header.end_of(lexer.rest()));
     lexer.skip_bytes(length.unwrap_or(usize::MAX));
 }
 
-impl<'a> Header<'a> {
+impl<'a> ImageHeader<'a> {
     /// Reads up to the start of the data.
     fn read(lexer: &mut Lexer<'a>) -> Option<Self> {
         let mut header = Self { bits: 1, ..Self::default() };

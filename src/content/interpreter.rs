@@ -15,7 +15,7 @@ use super::operands::Operands;
 use super::path::Path;
 use super::pen::Pen;
 use super::reader::PageReader;
-use super::resources::{Properties, Resources};
+use super::resources::{PageResources, Properties};
 use super::shapes::Painting;
 use super::state::State;
 use super::text::{Cursor, Step};
@@ -36,7 +36,7 @@ const LONGEST_JOINED: usize = 16;
 
 /// The interpreter's own buffers, which outlive a page.
 #[derive(Default)]
-pub(super) struct Workspace {
+pub(super) struct InterpreterBuffers {
     pub saved_states: Vec<State>,
     pub path: Path,
     /// The value of the string that is being shown.
@@ -48,8 +48,8 @@ pub(super) struct Interpreter<'p> {
     pub document: &'p Document,
     pub allowance: &'p Allowance,
     pub canvas: &'p mut Canvas,
-    pub workspace: &'p mut Workspace,
-    pub resources: Resources<'p>,
+    pub workspace: &'p mut InterpreterBuffers,
+    pub resources: PageResources<'p>,
     pub findings: Findings,
     pub state: State,
     /// The transform with which the running page or form began, to which its patterns are tied.
@@ -77,7 +77,7 @@ impl<'p> Interpreter<'p> {
         page: &PageObject,
         to_page: Matrix,
         canvas: &'p mut Canvas,
-        workspace: &'p mut Workspace,
+        workspace: &'p mut InterpreterBuffers,
         allowance: &'p Allowance,
     ) -> Self {
         workspace.saved_states.clear();
@@ -92,7 +92,7 @@ impl<'p> Interpreter<'p> {
             stream_ctm: to_page,
             canvas,
             workspace,
-            resources: Resources::new(reader, page, allowance),
+            resources: PageResources::new(reader, page, allowance),
             findings: Findings::default(),
             cursor: Cursor::START,
             sequences: Sequences::default(),
@@ -222,7 +222,7 @@ impl<'p> Interpreter<'p> {
                 }
             };
         }
-        let Self { state, cursor, workspace: Workspace { path, .. }, allowance, .. } = self;
+        let Self { state, cursor, workspace: InterpreterBuffers { path, .. }, allowance, .. } = self;
         if let [b'T', kind @ (b'd' | b'j' | b'J')] = operator {
             // These leave the pen as it is, and are most of a page.
             match kind {

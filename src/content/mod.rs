@@ -51,7 +51,7 @@ pub use marks::{Fill, Glyph, Marks, Origin, Run, Style};
 pub use reader::PageReader;
 
 use self::canvas::Canvas;
-use self::interpreter::{Interpreter, Workspace};
+use self::interpreter::{Interpreter, InterpreterBuffers};
 use crate::Result;
 use crate::budget::Allowance;
 use crate::pdf::PageObject;
@@ -63,7 +63,7 @@ pub struct Scratch {
     pub marks: Marks,
     content: Vec<u8>,
     canvas: Canvas,
-    workspace: Workspace,
+    workspace: InterpreterBuffers,
     index: overlap::Index,
 }
 

@@ -43,7 +43,7 @@ pub(super) struct Subpath {
 
 /// What a subpath looks like when it is filled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Outline {
+pub(super) enum Silhouette {
     /// It fills its bounds.
     Rectangle,
     /// It fills its bounds but for the corners.
@@ -154,32 +154,32 @@ impl Path {
         (!is_rectangle).then(|| &self.sides[subpath.sides.start as usize..subpath.sides.end as usize])
     }
 
-    pub fn outline(&self, subpath: &Subpath) -> Outline {
-        let Some(sides) = self.sides(subpath) else { return Outline::Rectangle };
+    pub fn outline(&self, subpath: &Subpath) -> Silhouette {
+        let Some(sides) = self.sides(subpath) else { return Silhouette::Rectangle };
         if subpath.longest_bend > LARGEST_CORNER {
-            return Outline::Irregular;
+            return Silhouette::Irregular;
         }
         let Subpath { bounds, bent_length, .. } = *subpath;
         let inside = bounds.grown(-LEVEL_WITHIN);
         let is_on_edge =
             |side: &Rect| side.x1 <= inside.x0 || side.x0 >= inside.x1 || side.y1 <= inside.y0 || side.y0 >= inside.y1;
         if !sides.iter().all(is_on_edge) {
-            return Outline::Irregular;
+            return Silhouette::Irregular;
         }
         let straight: f32 = sides.iter().map(|side| side.width() + side.height()).sum();
         let (long, short) = long_and_short(bounds);
         // Filling closes a subpath, so one side may be left out.
         if bent_length <= LEVEL_WITHIN && straight >= long + 2.0 * short - 4.0 * LEVEL_WITHIN && sides.len() >= 3 {
-            Outline::Rectangle
+            Silhouette::Rectangle
         } else if long > SHORTEST_ROUNDED_BOX
             && straight > long
             && bent_length < straight
             && sides.len() >= 2
             && bent_length > 0.0
         {
-            Outline::RoundedBox
+            Silhouette::RoundedBox
         } else {
-            Outline::Irregular
+            Silhouette::Irregular
         }
     }
 

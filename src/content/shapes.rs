@@ -6,7 +6,7 @@ use super::canvas::{Area, AreaKind};
 use super::color::Ink;
 use super::interpreter::Interpreter;
 use super::marks::Origin;
-use super::path::{Outline, Path, Subpath, long_and_short};
+use super::path::{Path, Silhouette, Subpath, long_and_short};
 use super::state::keeps_upright;
 use crate::Result;
 use crate::geometry::Rect;
@@ -49,7 +49,7 @@ impl Interpreter<'_> {
             self.stroke(&path)?;
         }
         if path.clips && !path.subpaths.is_empty() {
-            let is_rectangle = matches!(&path.subpaths[..], [only] if path.outline(only) == Outline::Rectangle);
+            let is_rectangle = matches!(&path.subpaths[..], [only] if path.outline(only) == Silhouette::Rectangle);
             self.state.clip.narrow(path.bounds(), is_rectangle);
         }
         path.clear();
@@ -73,7 +73,7 @@ impl Interpreter<'_> {
         while let Some(subpath) = subpaths.next() {
             let outline = path.outline(subpath);
             let (long, short) = long_and_short(subpath.bounds);
-            if outline == Outline::Irregular {
+            if outline == Silhouette::Irregular {
                 if short <= THICKEST_RULE && long > SLENDER * short && (subpath.curves == 0 || long > LETTER_SIZES.end)
                 {
                     self.paint_box(subpath.bounds, AreaKind::Fill, ink, false)?;
@@ -95,10 +95,10 @@ impl Interpreter<'_> {
                     self.paint_box(side, AreaKind::Fill, ink, false)?;
                 }
             } else {
-                let is_solid = outline == Outline::Rectangle && short > THICKEST_RULE && stands_alone(path, subpath);
+                let is_solid = outline == Silhouette::Rectangle && short > THICKEST_RULE && stands_alone(path, subpath);
                 self.paint_box(subpath.bounds, AreaKind::Fill, ink, is_solid)?;
                 // A highlight has round ends, and covers all that is between them.
-                if self.origin == Origin::Annotation && outline == Outline::RoundedBox && subpath.curves <= 4 {
+                if self.origin == Origin::Annotation && outline == Silhouette::RoundedBox && subpath.curves <= 4 {
                     self.paint_box(subpath.between_ends(), AreaKind::Fill, ink, stands_alone(path, subpath))?;
                 }
             }
@@ -178,7 +178,7 @@ fn frame_between(path: &Path, one: &Subpath, other: &Subpath) -> Option<[Rect; 4
     let is_frame = long_and_short(inner).1 > THICKEST_RULE
         && (inner == one.bounds) != (inner == other.bounds)
         && inner.grown(THICKEST_RULE).encloses(outer)
-        && path.outline(other) != Outline::Irregular;
+        && path.outline(other) != Silhouette::Irregular;
     is_frame.then_some([
         Rect { y1: inner.y0, ..outer },
         Rect { y0: inner.y1, ..outer },

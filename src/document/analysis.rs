@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::census::Census;
+use super::census::LookCensus;
 use super::declared::{Declarations, Declared};
 use super::headings::{self, Setting};
 use super::levels::Levels;
@@ -26,7 +26,7 @@ pub struct Analysis<'a> {
     judged: usize,
     added: usize,
     declared: Declared<'a>,
-    census: Census,
+    census: LookCensus,
     recurrence: Recurrence,
     levels: Levels,
     nesting: Nesting,
@@ -40,7 +40,7 @@ impl<'a> Analysis<'a> {
             judged: 0,
             added: 0,
             declared: Declared::new(file),
-            census: Census::default(),
+            census: LookCensus::default(),
             recurrence: Recurrence::default(),
             levels: Levels::default(),
             nesting: Nesting::default(),

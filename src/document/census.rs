@@ -10,9 +10,9 @@ const LARGEST_TABLE: usize = 600;
 
 /// The bytes of text in each look.
 #[derive(Debug, Default)]
-pub struct Census(Vec<(Look, usize)>);
+pub struct LookCensus(Vec<(Look, usize)>);
 
-impl Census {
+impl LookCensus {
     pub fn add(&mut self, elements: &[Element]) {
         for element in elements {
             // A form or a slide may have no paragraph, so short lines and tables count too, though for less.

@@ -24,7 +24,7 @@ const MOST_GROUPS: usize = 48;
 
 /// Graphics that stand together.
 #[derive(Clone, Copy)]
-struct Group {
+struct GraphicsCluster {
     bbox: Rect,
     /// An image counts as enough.
     paths: usize,
@@ -70,20 +70,20 @@ pub fn insert(elements: &mut Vec<Element>, marks: &Marks) {
     elements.extend(places.map(figure));
 }
 
-fn groups(elements: &[Element], marks: &Marks) -> Vec<Group> {
+fn groups(elements: &[Element], marks: &Marks) -> Vec<GraphicsCluster> {
     let page = Rect::new(0.0, 0.0, marks.width, marks.height);
-    let images = marks.images.iter().map(|&bbox| Group { bbox, paths: FEWEST_PATHS });
-    let mut groups: Vec<Group> = Vec::new();
+    let images = marks.images.iter().map(|&bbox| GraphicsCluster { bbox, paths: FEWEST_PATHS });
+    let mut groups: Vec<GraphicsCluster> = Vec::new();
     // What covers the page would join all the rest to itself.
-    let is_backdrop = |group: &Group| group.bbox.area() > 0.7 * page.area() && !elements.is_empty();
-    for mut group in images.chain(marks.drawings.iter().map(|&bbox| Group { bbox, paths: 1 })) {
+    let is_backdrop = |group: &GraphicsCluster| group.bbox.area() > 0.7 * page.area() && !elements.is_empty();
+    for mut group in images.chain(marks.drawings.iter().map(|&bbox| GraphicsCluster { bbox, paths: 1 })) {
         group.bbox = group.bbox.intersection(page);
         if is_backdrop(&group) {
             continue;
         }
         let reach = group.bbox.grown(NEAR_POINTS);
         for near in groups.extract_if(.., |other| other.bbox.meets(reach)) {
-            group = Group { bbox: group.bbox.union(near.bbox), paths: group.paths + near.paths };
+            group = GraphicsCluster { bbox: group.bbox.union(near.bbox), paths: group.paths + near.paths };
         }
         if groups.len() < MOST_GROUPS {
             groups.push(group);
@@ -92,7 +92,7 @@ fn groups(elements: &[Element], marks: &Marks) -> Vec<Group> {
     groups
 }
 
-impl Group {
+impl GraphicsCluster {
     fn figure(self, marks: &Marks) -> Option<Rect> {
         let bbox = self.bbox;
         let is_large = bbox.width().min(bbox.height()) >= SMALLEST_SIDE_POINTS

@@ -1,6 +1,6 @@
 //! Decides which elements are headings.
 
-use super::census::{Census, growth};
+use super::census::{LookCensus, growth};
 use super::levels::Levels;
 use super::traits::Traits;
 use super::wording::Wording;
@@ -23,12 +23,12 @@ const MOST_CHAPTERS: u32 = 15;
 /// A line that is this wide was broken for want of room.
 const FULL_LINE: f32 = 28.0;
 const MOST_LINES: usize = 4;
-/// A page with this much text in one look, as [`Census`] counts it, has a body text of its own.
+/// A page with this much text in one look, as [`LookCensus`] counts it, has a body text of its own.
 const OWN_BODY: usize = 2400;
 
 /// What a text is compared with.
 pub struct Setting<'a> {
-    pub census: &'a Census,
+    pub census: &'a LookCensus,
     pub levels: &'a Levels,
     /// Whether the file's bookmarks or tags call an element a heading.
     pub is_declared: &'a mut dyn FnMut(&Element) -> bool,
@@ -53,7 +53,7 @@ struct Candidate<'a> {
 
 /// Gives the headings of `page` their role. Their levels come later.
 pub fn mark(page: &mut Structure, setting: Setting) {
-    let mut own = Census::default();
+    let mut own = LookCensus::default();
     own.add(&page.elements);
     // A letter in larger type may open a report, while a page of small print has the report's headings.
     let ((common, _), (local, amount)) = (setting.census.body(), own.body());
@@ -110,7 +110,7 @@ fn is_in_flow(element: &Element) -> bool {
 }
 
 impl Candidate<'_> {
-    fn score(&self, census: &Census) -> i32 {
+    fn score(&self, census: &LookCensus) -> i32 {
         let Self { traits, wording, body, .. } = *self;
         let (look, scale) = (traits.look, traits.look.size / body.size);
         let series = traits.numbering.map(|numbering| numbering.series);

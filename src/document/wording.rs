@@ -29,7 +29,7 @@ pub struct Wording {
 
 /// How many characters of each kind a text has.
 #[derive(Default)]
-struct Tally {
+struct CharacterCounts {
     capitals: usize,
     small: usize,
     cjk: usize,
@@ -41,7 +41,7 @@ struct Tally {
     has_inner_colon: bool,
 }
 
-impl Tally {
+impl CharacterCounts {
     fn add(&mut self, c: char) {
         match c {
             'a'..='z' => self.small += 1,
@@ -69,7 +69,7 @@ impl Wording {
     pub fn of(text: &str) -> Option<Self> {
         let text = without_note_mark(Some(text).filter(|text| text.len() <= LONGEST_TITLE)?).trim();
         let inside = text.trim_end_matches([':', '：', '。']);
-        let (mut tally, mut wording) = (Tally::default(), Self::default());
+        let (mut tally, mut wording) = (CharacterCounts::default(), Self::default());
         let (mut long_small_words, mut after_stop) = (0, false);
         for (index, word) in inside.split(' ').enumerate() {
             let (letters, capitals, small) = (tally.spaced_letters(), tally.capitals, tally.small);

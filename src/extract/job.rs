@@ -7,7 +7,7 @@ use crate::budget::Allowance;
 use crate::content::{Findings, Marks, PageReader, Scratch};
 use crate::deadline::Deadline;
 use crate::document::Structure;
-use crate::ocr::{Ocr, Reader, Recognition, Subject, Task};
+use crate::ocr::{Ocr, OcrReader, Recognition, Subject, Task};
 use crate::output::{ExtractedPage, Notice, Wants, WarningCode};
 use crate::page::Composer;
 use crate::pdf::{Document, Pages};
@@ -53,7 +53,7 @@ impl Job<'_> {
     /// [`Job::extract`], which gives every page if it has `ocr`.
     pub fn extract_with(
         &self,
-        ocr: Option<&Reader>,
+        ocr: Option<&OcrReader>,
         index: usize,
         slot: &mut Slot,
         allowance: &Allowance,
@@ -77,7 +77,7 @@ impl Job<'_> {
     /// Says whether it could be done.
     fn fill(
         &self,
-        ocr: Option<&Reader>,
+        ocr: Option<&OcrReader>,
         out: &mut ExtractedPage,
         workspace: &mut Workspace,
         allowance: &Allowance,

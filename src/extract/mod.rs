@@ -32,7 +32,7 @@ use crate::budget::{Budget, Shares, Turns, allocator};
 use crate::content::PageReader;
 use crate::deadline::Deadline;
 use crate::lookup::{Finder, Lookup};
-use crate::ocr::{Models, Ocr, Reader};
+use crate::ocr::{Models, Ocr, OcrReader};
 use crate::output::{Extraction, Notice, Options, PageContent, Sink, Summary, WarningCode, Writer};
 use crate::source::{ByteSource, Source, Storage};
 use crate::{ErrorCode, Result};
@@ -70,7 +70,7 @@ type ScanObserver = Box<dyn Fn(usize, usize) + Send + Sync>;
 impl Extractor {
     /// Fails if the resources are too small to work with. It starts no thread yet.
     pub fn new(resources: Resources) -> Result<Self> {
-        let reader = resources.models.as_deref().and_then(Models::in_folder).and_then(Reader::new);
+        let reader = resources.models.as_deref().and_then(Models::in_folder).and_then(OcrReader::new);
         let shares = Shares::of(resources.memory, resources.threads, reader.is_some())?;
         allocator::fit_to(resources.memory);
         Ok(Self {

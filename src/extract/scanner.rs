@@ -6,7 +6,7 @@ use super::job::{Job, Slot};
 use crate::Result;
 use crate::budget::{Allowance, Budget, Shares, allocator};
 use crate::deadline::Deadline;
-use crate::ocr::Reader;
+use crate::ocr::OcrReader;
 use crate::output::ExtractedPage;
 
 /// Why no page can be read by OCR.
@@ -28,7 +28,7 @@ impl Lack {
 
 /// The OCR of a process, and its share of the memory.
 pub(super) struct Scanner {
-    pub reader: Reader,
+    pub reader: OcrReader,
     room: Budget,
     /// How many pages are read at once.
     pub seats: usize,
@@ -36,7 +36,7 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
-    pub fn new(reader: Option<Reader>, shares: &Shares) -> Result<Self, Lack> {
+    pub fn new(reader: Option<OcrReader>, shares: &Shares) -> Result<Self, Lack> {
         match (reader, shares.scans) {
             (None, _) => Err(Lack::Models),
             (_, 0) => Err(Lack::Memory),

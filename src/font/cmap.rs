@@ -28,14 +28,14 @@ pub(super) struct CMap {
     /// Whether some of the stream could not be decoded.
     pub is_damaged: bool,
     cids: RangeMap<u32>,
-    texts: RangeMap<Text>,
+    texts: RangeMap<RangeText>,
     /// UTF-16.
     units: Vec<u16>,
 }
 
 /// Where the text of a range is among the `units`.
 #[derive(Clone, Copy)]
-enum Text {
+enum RangeText {
     /// That of its first code. The last unit counts up from there.
     Counted { start: u32, length: u16 },
     /// One unit for each code.
@@ -71,8 +71,8 @@ impl CMap {
 
     pub fn text(&self, code: u32) -> Option<String> {
         let (before, last) = match self.texts.get(code)? {
-            (Text::Listed { start }, offset) => (&[][..], *self.units.get((start + offset) as usize)?),
-            (Text::Counted { start, length }, offset) => {
+            (RangeText::Listed { start }, offset) => (&[][..], *self.units.get((start + offset) as usize)?),
+            (RangeText::Counted { start, length }, offset) => {
                 let units = &self.units[start as usize..][..length.into()];
                 let Some((&last, before)) = units.split_last() else { return Some(String::new()) };
                 (before, last.checked_add(offset.try_into().ok()?)?)
@@ -104,7 +104,7 @@ impl CMap {
         }
         // The text of the entries is never longer than their source.
         allowance.take(bytes.len())?;
-        let mut parser = Parser { cmap: self, lexer: Lexer::new(bytes), string: Vec::new(), entries: 0, allowance };
+        let mut parser = CmapParser { cmap: self, lexer: Lexer::new(bytes), string: Vec::new(), entries: 0, allowance };
         parser.run()?;
         allowance.give_back(bytes.len().saturating_sub(size_of_val(&*self.units)));
         Ok(())
@@ -113,14 +113,14 @@ impl CMap {
 
 /// A kind of block, by what its entries map to.
 #[derive(Clone, Copy, PartialEq)]
-enum Block {
+enum BlockContents {
     Codespace,
     Cids,
     Texts,
 }
 
 /// Reads what it can: a bad entry costs that entry alone.
-struct Parser<'a> {
+struct CmapParser<'a> {
     cmap: &'a mut CMap,
     lexer: Lexer<'a>,
     string: Vec<u8>,
@@ -128,16 +128,16 @@ struct Parser<'a> {
     allowance: &'a Allowance,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> CmapParser<'a> {
     fn run(&mut self) -> Result<()> {
         let mut previous = Token::ArrayEnd;
         while let Some(token) = self.lexer.next() {
             match (previous, token) {
-                (_, Token::Keyword(b"begincodespacerange")) => self.block(Block::Codespace, 1)?,
-                (_, Token::Keyword(b"begincidchar")) => self.block(Block::Cids, 1)?,
-                (_, Token::Keyword(b"begincidrange")) => self.block(Block::Cids, 2)?,
-                (_, Token::Keyword(b"beginbfchar")) => self.block(Block::Texts, 1)?,
-                (_, Token::Keyword(b"beginbfrange")) => self.block(Block::Texts, 2)?,
+                (_, Token::Keyword(b"begincodespacerange")) => self.block(BlockContents::Codespace, 1)?,
+                (_, Token::Keyword(b"begincidchar")) => self.block(BlockContents::Cids, 1)?,
+                (_, Token::Keyword(b"begincidrange")) => self.block(BlockContents::Cids, 2)?,
+                (_, Token::Keyword(b"beginbfchar")) => self.block(BlockContents::Texts, 1)?,
+                (_, Token::Keyword(b"beginbfrange")) => self.block(BlockContents::Texts, 2)?,
                 (Token::Name(name), Token::Keyword(b"usecmap")) => self.cmap.base = name.to_vec(),
                 (Token::Name(b"WMode"), Token::Integer(mode)) => self.cmap.is_vertical = mode == 1,
                 _ => {}
@@ -148,7 +148,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads entries of `arity` codes and a target, up to the end of the block.
-    fn block(&mut self, block: Block, arity: usize) -> Result<()> {
+    fn block(&mut self, block: BlockContents, arity: usize) -> Result<()> {
         let mut codes = [Code { value: 0, length: 1 }; 2];
         let mut count = 0;
         loop {
@@ -178,16 +178,16 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn entry(&mut self, block: Block, first: Code, last: Code, target: Token<'a>) -> Result<()> {
+    fn entry(&mut self, block: BlockContents, first: Code, last: Code, target: Token<'a>) -> Result<()> {
         self.count_entry()?;
         match (block, target) {
-            (Block::Codespace, _) => {
+            (BlockContents::Codespace, _) => {
                 let high = self.code(target).filter(|_| self.cmap.codespace.len() < CODESPACE_RANGES);
                 self.cmap.codespace.extend(high.map(|high| CodeRange::new(first, high)));
             }
-            (Block::Cids, Token::Integer(cid)) => self.cmap.cids.push(first.value, last.value, cid as u32),
-            (Block::Cids, _) => {}
-            (Block::Texts, Token::ArrayStart) => {
+            (BlockContents::Cids, Token::Integer(cid)) => self.cmap.cids.push(first.value, last.value, cid as u32),
+            (BlockContents::Cids, _) => {}
+            (BlockContents::Texts, Token::ArrayStart) => {
                 let mut codes = first.value..=last.value;
                 while let Some(item) =
                     self.lexer.next().filter(|item| !matches!(item, Token::ArrayEnd | Token::Keyword(_)))
@@ -198,7 +198,7 @@ impl<'a> Parser<'a> {
                     }
                 }
             }
-            (Block::Texts, _) => self.text(first.value, last.value, target),
+            (BlockContents::Texts, _) => self.text(first.value, last.value, target),
         }
         Ok(())
     }
@@ -222,9 +222,9 @@ impl<'a> Parser<'a> {
         units.truncate(start + TEXT_UNITS);
         let (start, length, texts) = (start as u32, (units.len() - start) as u16, &mut self.cmap.texts);
         if first < last || length != 1 {
-            texts.push(first, last, Text::Counted { start, length });
-        } else if !texts.extend_last(first, |text| matches!(text, Text::Listed { .. })) {
-            texts.push(first, last, Text::Listed { start });
+            texts.push(first, last, RangeText::Counted { start, length });
+        } else if !texts.extend_last(first, |text| matches!(text, RangeText::Listed { .. })) {
+            texts.push(first, last, RangeText::Listed { start });
         }
     }
 
@@ -235,7 +235,7 @@ impl<'a> Parser<'a> {
     fn count_entry(&mut self) -> Result<()> {
         self.entries += 1;
         if self.entries.is_multiple_of(RANGES_PER_CHARGE) {
-            self.allowance.take(RANGES_PER_CHARGE * RangeMap::<Text>::BYTES_PER_RANGE)?;
+            self.allowance.take(RANGES_PER_CHARGE * RangeMap::<RangeText>::BYTES_PER_RANGE)?;
         }
         CMAP_RANGES.check(self.entries)
     }

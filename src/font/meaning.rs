@@ -5,7 +5,7 @@ use super::codespace::Code;
 use super::descriptor::Family;
 use super::reader::Reader;
 use super::symbols::private_code;
-use super::{Font, Kind, glyph_order};
+use super::{Font, FontKind, glyph_order};
 use crate::Result;
 
 /// The number of Calibri's `e`, by which that font is known when it has lost its name.
@@ -24,7 +24,7 @@ impl Font {
         {
             // A letter in a pictorial font is the picture's code, or else the number of its glyph.
             match self.kind {
-                Kind::Composite(_) if u32::from(echoed) == code.value => return self.own_text(code, reader),
+                FontKind::Composite(_) if u32::from(echoed) == code.value => return self.own_text(code, reader),
                 _ => Some(symbols.character(echoed).into()),
             }
         } else if self.is_private(&mapped) {
@@ -38,8 +38,8 @@ impl Font {
     /// The text of a code, leaving ToUnicode aside.
     fn own_text(&self, code: Code, reader: Reader) -> Result<Option<String>> {
         let text = match &self.kind {
-            Kind::Simple(font) => font.text(code.value as u8, &self.descriptor, &self.to_unicode, reader)?,
-            Kind::Composite(font) => font.text(code, &self.descriptor, reader)?,
+            FontKind::Simple(font) => font.text(code.value as u8, &self.descriptor, &self.to_unicode, reader)?,
+            FontKind::Composite(font) => font.text(code, &self.descriptor, reader)?,
         };
         Ok(text.filter(|text| is_text(text)))
     }
@@ -47,8 +47,8 @@ impl Font {
     /// What the glyph's name or the font program says, with no guess from its code.
     fn named_text(&self, code: Code, reader: Reader) -> Result<Option<String>> {
         let text = match &self.kind {
-            Kind::Simple(font) => font.named_text(code.value as u8, &self.descriptor, reader)?,
-            Kind::Composite(font) => font.named_text(code, &self.descriptor, reader)?,
+            FontKind::Simple(font) => font.named_text(code.value as u8, &self.descriptor, reader)?,
+            FontKind::Composite(font) => font.named_text(code, &self.descriptor, reader)?,
         };
         Ok(text.filter(|text| is_text(text)))
     }
@@ -65,7 +65,7 @@ impl Font {
 
     /// macOS maps every glyph of a subset but the ligatures that Unicode lacks, and so their widths tell which they are.
     fn omitted_ligature(&self, code: Code) -> Option<&'static str> {
-        let Kind::Simple(font) = &self.kind else { return None };
+        let FontKind::Simple(font) = &self.kind else { return None };
         let is_mapped = self.to_unicode.text_count() > 0 && !self.to_unicode.is_damaged;
         let advance =
             (is_mapped && self.descriptor.family == Family::Calibri).then(|| font.advance(code.value as u8, None));

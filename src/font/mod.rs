@@ -69,10 +69,10 @@ pub struct Font {
     spellings: Spellings,
     to_unicode: CMap,
     descriptor: Descriptor,
-    kind: Kind,
+    kind: FontKind,
 }
 
-enum Kind {
+enum FontKind {
     Simple(Simple),
     Composite(Box<Composite>),
 }
@@ -102,7 +102,7 @@ impl Font {
     /// Helvetica, which viewers show in place of a font that `loss` has cost.
     pub fn substitute(loss: Error) -> Salvaged<Arc<Self>> {
         static HELVETICA: LazyLock<Arc<Font>> = LazyLock::new(|| {
-            Arc::new(Font::new(Kind::Simple(Simple::helvetica()), Descriptor::default(), CMap::default(), true))
+            Arc::new(Font::new(FontKind::Simple(Simple::helvetica()), Descriptor::default(), CMap::default(), true))
         });
         Salvaged::stand_in(Arc::clone(&HELVETICA), loss)
     }
@@ -171,7 +171,7 @@ impl Font {
 
     /// Whether some glyph paints in other colours than that of the text. The first call reads every glyph.
     pub fn has_own_colors(&self, document: &Document, allowance: &Allowance) -> Result<bool> {
-        let Kind::Simple(Simple { type3: Some(font), .. }) = &self.kind else { return Ok(false) };
+        let FontKind::Simple(Simple { type3: Some(font), .. }) = &self.kind else { return Ok(false) };
         let answer = Salvaged::read(document, allowance, |reader| font.has_own_colors(reader))?;
         // A glyph that cannot be read might.
         let (&has_own_colors, loss) = answer.parts();
@@ -184,25 +184,25 @@ impl Font {
             Some(descendant) => {
                 let descendant = descendant.as_dict().unwrap_or(dict);
                 let descriptor = Descriptor::read(descendant, reader)?;
-                (Kind::Composite(Box::new(Composite::read(dict, descendant, reader)?)), descriptor)
+                (FontKind::Composite(Box::new(Composite::read(dict, descendant, reader)?)), descriptor)
             }
             None => {
                 let descriptor = Descriptor::read(dict, reader)?;
                 if !descriptor.is_embedded() && to_unicode.text_count() == 0 && composite::is_gbk(dict, reader)? {
-                    (Kind::Composite(Box::new(Composite::gbk())), descriptor)
+                    (FontKind::Composite(Box::new(Composite::gbk())), descriptor)
                 } else {
-                    (Kind::Simple(Simple::read(dict, &descriptor, reader)?), descriptor)
+                    (FontKind::Simple(Simple::read(dict, &descriptor, reader)?), descriptor)
                 }
             }
         };
         Ok(Self::new(kind, descriptor, to_unicode, reader.has_lost()))
     }
 
-    fn new(kind: Kind, descriptor: Descriptor, to_unicode: CMap, is_damaged: bool) -> Self {
-        let simple = if let Kind::Simple(font) = &kind { Some(font) } else { None };
+    fn new(kind: FontKind, descriptor: Descriptor, to_unicode: CMap, is_damaged: bool) -> Self {
+        let simple = if let FontKind::Simple(font) = &kind { Some(font) } else { None };
         let (codespace, vertical, em, expected_codes) = match &kind {
-            Kind::Simple(font) => (Codespace::OneByte, false, font.em(), 0),
-            Kind::Composite(font) => (font.codespace(), font.is_vertical(), Some(1.0), to_unicode.text_count()),
+            FontKind::Simple(font) => (Codespace::OneByte, false, font.em(), 0),
+            FontKind::Composite(font) => (font.codespace(), font.is_vertical(), Some(1.0), to_unicode.text_count()),
         };
         Self {
             bold: descriptor.bold,
@@ -252,8 +252,8 @@ impl Font {
         reader.allowance.check_deadline()?;
         let text = self.text(code, reader)?;
         let advance = match &self.kind {
-            Kind::Simple(font) => font.advance(code.value as u8, text.as_deref()),
-            Kind::Composite(font) => font.advance(code, text.as_deref()),
+            FontKind::Simple(font) => font.advance(code.value as u8, text.as_deref()),
+            FontKind::Composite(font) => font.advance(code, text.as_deref()),
         };
         let unmapped = char::from_u32(u32::from(FIRST_UNMAPPED) + (code.value & 0xffff)).unwrap_or(FIRST_UNMAPPED);
         let characters = text.map_or_else(|| vec![unmapped], |text| self.cleaned(&text));
@@ -285,8 +285,8 @@ impl Font {
     /// About how many bytes the font holds now.
     fn size(&self) -> usize {
         let kind = match &self.kind {
-            Kind::Simple(font) => font.size(),
-            Kind::Composite(font) => font.size(),
+            FontKind::Simple(font) => font.size(),
+            FontKind::Composite(font) => font.size(),
         };
         let parts = self.memo.size() + self.spellings.size() + self.to_unicode.size() + self.descriptor.size();
         size_of::<Self>() + kind + parts

@@ -13,13 +13,13 @@ const SHORTEST_RANGE: u32 = 6;
 /// In thousandths of the font size, along the direction of writing.
 #[derive(Default)]
 pub(super) struct Widths {
-    ranges: RangeMap<Source>,
+    ranges: RangeMap<Advances>,
     listed: Vec<f32>,
 }
 
 /// Where the advances of a range are.
 #[derive(Clone, Copy)]
-enum Source {
+enum Advances {
     Same(f32),
     /// One for each CID, from this place in `listed` on.
     Listed(u32),
@@ -29,7 +29,7 @@ impl Widths {
     /// The same advance for each of `ranges`.
     pub fn uniform(ranges: &[(u32, u32)], advance: f32) -> Self {
         let mut widths = Self::default();
-        ranges.iter().for_each(|&(first, last)| widths.ranges.push(first, last, Source::Same(advance)));
+        ranges.iter().for_each(|&(first, last)| widths.ranges.push(first, last, Advances::Same(advance)));
         widths.ranges.finish();
         widths
     }
@@ -71,8 +71,8 @@ impl Widths {
 
     pub fn get(&self, cid: u32) -> Option<f32> {
         match self.ranges.get(cid)? {
-            (Source::Same(advance), _) => Some(advance),
-            (Source::Listed(start), offset) => self.listed.get((start + offset) as usize).copied(),
+            (Advances::Same(advance), _) => Some(advance),
+            (Advances::Listed(start), offset) => self.listed.get((start + offset) as usize).copied(),
         }
     }
 
@@ -82,8 +82,8 @@ impl Widths {
 
     #[inline]
     fn push(&mut self, cid: u32, advance: f32) {
-        if !self.ranges.extend_last(cid, |source| matches!(source, Source::Listed(_))) {
-            self.ranges.push(cid, cid, Source::Listed(self.listed.len() as u32));
+        if !self.ranges.extend_last(cid, |source| matches!(source, Advances::Listed(_))) {
+            self.ranges.push(cid, cid, Advances::Listed(self.listed.len() as u32));
         }
         self.listed.push(advance);
     }
@@ -91,7 +91,7 @@ impl Widths {
     fn push_range(&mut self, first: u32, last: u32, advance: f32) {
         match last.saturating_sub(first) {
             ..SHORTEST_RANGE => (first..=last).for_each(|cid| self.push(cid, advance)),
-            _ => self.ranges.push(first, last, Source::Same(advance)),
+            _ => self.ranges.push(first, last, Advances::Same(advance)),
         }
     }
 }

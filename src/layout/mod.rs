@@ -29,7 +29,7 @@ pub use lines::{Line, lines};
 pub use order::{Item, reading_order};
 pub use rulings::{Ruling, Rulings, across};
 pub use watermark::find_watermarks;
-pub use writing::Pen;
+pub use writing::WordWriter;
 
 use self::skew::Skew;
 use crate::content::{Marks, Run, Style};
@@ -197,7 +197,7 @@ impl Sheet {
     /// The text of `phrase`.
     pub fn spell(&self, phrase: &Phrase) -> String {
         let mut text = String::with_capacity(128);
-        Pen::new(&mut text, &mut Vec::new()).words(self, self.words_of(phrase));
+        WordWriter::new(&mut text, &mut Vec::new()).words(self, self.words_of(phrase));
         text
     }
 

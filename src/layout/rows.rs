@@ -16,7 +16,7 @@ const RAISED: f32 = 0.65;
 pub const TALLEST_ROW_POINTS: f32 = 30.0;
 
 /// Runs that were painted one after the other along a line, raised and lowered ones included.
-struct Stretch {
+struct RunSequence {
     words: Range<usize>,
     baseline: f32,
     size: f32,
@@ -64,8 +64,8 @@ fn count_spaces(words: &[Word]) -> (usize, usize) {
     (typed, words.windows(2).filter(is_untyped).count())
 }
 
-fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<Stretch> {
-    let mut stretches: Vec<Stretch> = Vec::with_capacity(runs.len());
+fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<RunSequence> {
+    let mut stretches: Vec<RunSequence> = Vec::with_capacity(runs.len());
     let mut cutter = WordCutter { words: &mut sheet.unsorted, text: &mut sheet.text, after_space: false };
     for run in runs {
         let start = cutter.words.len();
@@ -86,7 +86,7 @@ fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<St
                     (stretch.baseline, stretch.size) = (first.baseline, run.size);
                 }
             }
-            _ => stretches.push(Stretch {
+            _ => stretches.push(RunSequence {
                 words: start..cutter.words.len(),
                 baseline: first.baseline,
                 size: run.size,
@@ -97,7 +97,7 @@ fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<St
     stretches
 }
 
-fn continues(stretch: &Stretch, last: Place, next: Place) -> bool {
+fn continues(stretch: &RunSequence, last: Place, next: Place) -> bool {
     let (small, large) = (stretch.size.min(next.size), stretch.size.max(next.size));
     let shift = (next.baseline - stretch.baseline).abs();
     let is_script = small < 0.9 * large && small > 0.4 * large && shift < RAISED * large;
@@ -107,7 +107,7 @@ fn continues(stretch: &Stretch, last: Place, next: Place) -> bool {
         && (is_script || shift < 0.4 * small || (next.baseline - last.baseline).abs() < 0.1 * small)
 }
 
-fn is_level(first: &Stretch, previous: &Stretch, next: &Stretch) -> bool {
+fn is_level(first: &RunSequence, previous: &RunSequence, next: &RunSequence) -> bool {
     let (small, large) = (first.size.min(next.size), first.size.max(next.size));
     let drop = next.baseline - first.baseline;
     let is_note_mark = first.is_short && (0.5..0.9).contains(&(first.size / next.size));

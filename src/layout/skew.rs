@@ -22,7 +22,7 @@ pub struct Skew {
 }
 
 /// From the start of one run to that of the next, further along the same line.
-struct Step {
+struct RunStep {
     dx: f32,
     dy: f32,
     size: f32,
@@ -35,12 +35,12 @@ impl Skew {
         let steps = runs.windows(2).filter_map(|pair| {
             let (from, to, size) = (start(pair[0]), start(pair[1]), pair[1].size);
             let (dx, dy) = (to.x - from.x, to.y - from.y);
-            (dx > 2.0 * size && dy.abs() < STEEPEST * dx).then_some(Step { dx, dy, size })
+            (dx > 2.0 * size && dy.abs() < STEEPEST * dx).then_some(RunStep { dx, dy, size })
         });
         if steps.clone().filter(|step| step.dy.abs() > FLATTEST * step.dx).count() < FEWEST_STEPS.max(runs.len() / 3) {
             return None;
         }
-        let mut steps: Vec<Step> = steps.collect();
+        let mut steps: Vec<RunStep> = steps.collect();
         steps.sort_unstable_by(|a, b| (a.dy / a.dx).total_cmp(&(b.dy / b.dx)));
         // The median by length, since short steps are mostly noise.
         let length = steps.iter().map(|step| step.dx).sum::<f32>();

@@ -8,12 +8,12 @@ use super::{Joint, Sheet, Word};
 use crate::text::is_right_to_left;
 
 /// Appends words to a text, and notes which parts of it are struck out.
-pub struct Pen<'a> {
+pub struct WordWriter<'a> {
     pub text: &'a mut String,
     struck: &'a mut Vec<Range<usize>>,
 }
 
-impl<'a> Pen<'a> {
+impl<'a> WordWriter<'a> {
     pub fn new(text: &'a mut String, struck: &'a mut Vec<Range<usize>>) -> Self {
         Self { text, struck }
     }

@@ -20,7 +20,7 @@ pub use self::models::{Models, default_folder};
 #[cfg(all(feature = "ocr", feature = "cli"))]
 pub use self::pull::{HUB, pull};
 #[cfg(feature = "ocr")]
-pub use self::reader::Reader;
+pub use self::reader::OcrReader;
 pub use self::recognition::Recognition;
 use crate::content::{Findings, Marks};
 use crate::geometry::Rect;
@@ -73,10 +73,10 @@ impl Ocr {
 /// Without the feature `ocr` there is no reader.
 #[cfg(not(feature = "ocr"))]
 #[derive(Debug)]
-pub enum Reader {}
+pub enum OcrReader {}
 
 #[cfg(not(feature = "ocr"))]
-impl Reader {
+impl OcrReader {
     pub(crate) fn new(_: Models) -> Option<Self> {
         None
     }

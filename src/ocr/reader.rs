@@ -14,12 +14,12 @@ const _: () = assert!(Engine::BYTES <= Shares::OCR_WEIGHTS);
 
 /// The OCR of a process. It loads the models when it meets its first page.
 #[derive(Debug)]
-pub struct Reader {
+pub struct OcrReader {
     models: Models,
     engine: OnceLock<Result<Engine>>,
 }
 
-impl Reader {
+impl OcrReader {
     pub(crate) fn new(models: Models) -> Option<Self> {
         Some(Self { models, engine: OnceLock::new() })
     }

@@ -42,7 +42,9 @@ impl<W: Write> Sink for Inspector<W> {
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
         let title = info.title.as_deref().unwrap_or("Untitled document");
-        self.write(|html| writeln!(html, "{HEAD}<h1>{} <small>{} pages</small></h1>", Text(title), info.page_count))
+        self.write(|html| {
+            writeln!(html, "{HEAD}<h1>{} <small>{} pages</small></h1>", EscapedText(title), info.page_count)
+        })
     }
 
     fn page(&mut self, page: ExtractedPage) -> Result<ControlFlow<()>> {
@@ -56,7 +58,8 @@ impl<W: Write> Sink for Inspector<W> {
 
 fn section(extracted: &ExtractedPage, html: &mut String) -> fmt::Result {
     let page = &extracted.page;
-    let label = extracted.structure.label.as_ref().map(|label| format!(" <small>printed as {}</small>", Text(label)));
+    let label =
+        extracted.structure.label.as_ref().map(|label| format!(" <small>printed as {}</small>", EscapedText(label)));
     writeln!(html, "<h2>Page {}{}</h2>", extracted.number, label.unwrap_or_default())?;
     warnings(&extracted.notices, html)?;
     writeln!(html, r#"<section><svg viewBox="0 0 {} {}">"#, page.width, page.height)?;
@@ -68,14 +71,14 @@ fn section(extracted: &ExtractedPage, html: &mut String) -> fmt::Result {
     writeln!(html, "</svg><ol>")?;
     list_blocks(page, &extracted.structure, html)?;
     if let Some(hidden) = extracted.hidden_text.as_deref().filter(|text| !text.is_empty()) {
-        writeln!(html, r#"<li class="hidden"><b>hidden</b><p>{}</p></li>"#, Text(hidden))?;
+        writeln!(html, r#"<li class="hidden"><b>hidden</b><p>{}</p></li>"#, EscapedText(hidden))?;
     }
     writeln!(html, "</ol></section>")
 }
 
 fn warnings(notices: &[Notice], html: &mut String) -> fmt::Result {
     let mut lines = notices.iter().map(|notice| Warning::new(notice, None).to_string());
-    lines.try_for_each(|line| writeln!(html, r#"<p class="warning">{}</p>"#, Text(&line)))
+    lines.try_for_each(|line| writeln!(html, r#"<p class="warning">{}</p>"#, EscapedText(&line)))
 }
 
 /// The picture that was read, turned upright, with a highlight on each word that is the stronger the less sure it is.
@@ -87,7 +90,7 @@ fn draw_scan(recognition: &Recognition, html: &mut String) -> fmt::Result {
         writeln!(html, r#"transform="matrix({a} {b} {c} {d} {e} {f})" href="data:image/png;base64,{data}"/>"#)?;
     }
     for &(bbox, confidence) in recognition.words.iter().filter(|(_, confidence)| *confidence < 0.95) {
-        let (place, opacity) = (Place(bbox), 1.0 - confidence);
+        let (place, opacity) = (SvgPlace(bbox), 1.0 - confidence);
         writeln!(html, r#"<rect class="doubt" {place} opacity="{opacity:.2}"><title>{confidence:.2}</title></rect>"#)?;
     }
     Ok(())
@@ -96,10 +99,10 @@ fn draw_scan(recognition: &Recognition, html: &mut String) -> fmt::Result {
 fn draw_marks(marks: &Marks, html: &mut String) -> fmt::Result {
     for fill in &marks.fills {
         let [red, green, blue] = fill.color.unwrap_or([200; 3]);
-        writeln!(html, r#"<rect class="fill" {} fill="rgb({red} {green} {blue})"/>"#, Place(fill.rect))?;
+        writeln!(html, r#"<rect class="fill" {} fill="rgb({red} {green} {blue})"/>"#, SvgPlace(fill.rect))?;
     }
     for (class, rects) in [("image", &marks.images), ("drawing", &marks.drawings), ("rule", &marks.rules)] {
-        rects.iter().try_for_each(|&rect| writeln!(html, r#"<rect class="{class}" {}/>"#, Place(rect)))?;
+        rects.iter().try_for_each(|&rect| writeln!(html, r#"<rect class="{class}" {}/>"#, SvgPlace(rect)))?;
     }
     for (class, runs) in [("text", &marks.runs), ("hidden", &marks.hidden_runs)] {
         runs.iter().try_for_each(|run| draw_run(marks, run, class, html))?;
@@ -118,7 +121,7 @@ fn draw_run(marks: &Marks, run: &Run, class: &str, html: &mut String) -> fmt::Re
         let (left, right) = (word[0].left, word[word.len() - 1].right);
         let text: String = word.iter().map(|glyph| glyph.character).collect();
         write!(html, r#"<text x="{left:.2}" y="{:.2}" textLength="{:.2}" "#, run.baseline, (right - left).max(0.0))?;
-        write!(html, r#"lengthAdjust="spacingAndGlyphs">{}</text>"#, Text(&text))?;
+        write!(html, r#"lengthAdjust="spacingAndGlyphs">{}</text>"#, EscapedText(&text))?;
     }
     writeln!(html, "</g>")
 }
@@ -127,14 +130,14 @@ fn draw_layout(page: &Page, structure: &Structure, html: &mut String) -> fmt::Re
     for table in &page.tables {
         for cell in &table.cells {
             let class = if cell.row < table.header_rows { "cell head" } else { "cell" };
-            let (place, text) = (Place(cell.bbox), Text(&table.text[cell.text.clone()]));
+            let (place, text) = (SvgPlace(cell.bbox), EscapedText(&table.text[cell.text.clone()]));
             let (row, column) = (cell.row, cell.column);
             writeln!(html, r#"<rect class="{class}" {place}><title>row {row}, col {column}: {text}</title></rect>"#)?;
         }
     }
     for (number, (_, block)) in (1..).zip(structure.blocks()) {
         let frame = block.bbox.grown(1.5);
-        write!(html, r#"<g class="block"><rect {}/>"#, Place(frame))?;
+        write!(html, r#"<g class="block"><rect {}/>"#, SvgPlace(frame))?;
         writeln!(html, r#"<text x="{:.2}" y="{:.2}">{number}</text></g>"#, frame.x0 - 2.0, frame.y0 + 7.0)?;
     }
     Ok(())
@@ -151,22 +154,23 @@ fn list_blocks(page: &Page, structure: &Structure, html: &mut String) -> fmt::Re
                 let tag = if row[0].row < table.header_rows { "th" } else { "td" };
                 write!(html, "<tr>")?;
                 for cell in row {
-                    let (rows, columns, text) = (cell.row_span, cell.column_span, Text(&table.text[cell.text.clone()]));
+                    let (rows, columns, text) =
+                        (cell.row_span, cell.column_span, EscapedText(&table.text[cell.text.clone()]));
                     write!(html, r#"<{tag} rowspan="{rows}" colspan="{columns}">{text}</{tag}>"#)?;
                 }
             }
             writeln!(html, "</table></li>")?;
         } else {
-            writeln!(html, r#"<p dir="auto">{}</p></li>"#, Text(&page.text[block.text.clone()]))?;
+            writeln!(html, r#"<p dir="auto">{}</p></li>"#, EscapedText(&page.text[block.text.clone()]))?;
         }
     }
     Ok(())
 }
 
 /// The attributes that place an SVG rectangle. One of no thickness would not be drawn.
-struct Place(Rect);
+struct SvgPlace(Rect);
 
-impl fmt::Display for Place {
+impl fmt::Display for SvgPlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (width, height) = (self.0.width().max(0.1), self.0.height().max(0.1));
         write!(f, r#"x="{:.2}" y="{:.2}" width="{width:.2}" height="{height:.2}""#, self.0.x0, self.0.y0)
@@ -174,9 +178,9 @@ impl fmt::Display for Place {
 }
 
 /// Document text as the content of an element.
-struct Text<'a>(&'a str);
+struct EscapedText<'a>(&'a str);
 
-impl fmt::Display for Text<'_> {
+impl fmt::Display for EscapedText<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|c| match c {
             '&' => f.write_str("&amp;"),

@@ -127,12 +127,12 @@ impl Json {
 
 /// What one page adds to the lists that follow the text.
 #[derive(Default)]
-pub(super) struct Draft {
+pub(super) struct PageEntries {
     tables: Vec<TableDraft>,
     detail: Json,
 }
 
-impl Draft {
+impl PageEntries {
     /// No less than what this adds to the result, by `measure`.
     pub fn cost(&self, measure: Measure) -> usize {
         let table = |table: &TableDraft| {
@@ -155,7 +155,7 @@ struct TableDraft {
 }
 
 /// The latest table, which the next page may continue.
-struct OpenTable {
+struct UnclosedTable {
     pages: RangeInclusive<usize>,
     caption: Json,
     /// The rows printed so far, headers included.
@@ -168,7 +168,7 @@ struct OpenTable {
 pub(super) struct Lists {
     options: Options,
     tables: Spool,
-    open_table: Option<OpenTable>,
+    open_table: Option<UnclosedTable>,
     cells_of_open_table: Spool,
     pages: Spool,
     has_pages: bool,
@@ -180,8 +180,8 @@ impl Lists {
         Self { options, tables, open_table: None, cells_of_open_table, pages, has_pages: false }
     }
 
-    pub fn draft(&self, page: &ExtractedPage) -> Draft {
-        let mut draft = Draft::default();
+    pub fn draft(&self, page: &ExtractedPage) -> PageEntries {
+        let mut draft = PageEntries::default();
         for (index, table) in page.page.tables.iter().enumerate().filter(|_| self.options.tables) {
             let continued = self.open_table.as_ref().filter(|_| index == 0 && table.continues);
             draft.tables.push(self.draft_table(table, page, continued));
@@ -192,7 +192,7 @@ impl Lists {
         draft
     }
 
-    fn draft_table(&self, table: &page::Table, page: &ExtractedPage, continued: Option<&OpenTable>) -> TableDraft {
+    fn draft_table(&self, table: &page::Table, page: &ExtractedPage, continued: Option<&UnclosedTable>) -> TableDraft {
         let mut draft = TableDraft { row_count: table.row_count, ..TableDraft::default() };
         if continued.is_none() {
             draft.opening.raw(r#"{"headers":"#).value(&table.headers()).raw(r#","rows":["#);
@@ -223,13 +223,13 @@ impl Lists {
     }
 
     /// Adds the draft of page `number`.
-    pub fn add(&mut self, draft: Draft, number: usize) -> io::Result<()> {
+    pub fn add(&mut self, draft: PageEntries, number: usize) -> io::Result<()> {
         for table in draft.tables {
             if !table.opening.0.is_empty() {
                 self.close_table(b",")?;
                 self.tables.write_all(&table.opening.0)?;
             }
-            let open = self.open_table.get_or_insert(OpenTable {
+            let open = self.open_table.get_or_insert(UnclosedTable {
                 pages: number..=number,
                 caption: table.caption,
                 row_count: 0,

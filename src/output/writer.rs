@@ -112,7 +112,7 @@ setters!(Options {
 });
 
 /// The part of a result that leaves page by page.
-enum Body {
+enum ResultBody {
     Text,
     /// An attached text, as it is.
     Verbatim,
@@ -126,7 +126,7 @@ enum Body {
 pub struct Writer<W> {
     out: W,
     options: Options,
-    body: Body,
+    body: ResultBody,
     buffer: Vec<u8>,
     /// A strict result waits here until it is known to be whole.
     withheld: Option<Spool>,
@@ -146,10 +146,10 @@ impl<W: Write> Writer<W> {
     /// A writer for `source`, which records name.
     pub fn of(source: &Source, out: W, options: Options) -> Self {
         let body = match (options.format, options.markdown) {
-            (Format::Markdown, _) | (Format::Json, true) => Body::Markdown(Markdown::default(), String::new()),
-            (Format::Text | Format::Json, _) => Body::Text,
-            (Format::Csv, _) => Body::Csv(Csv::default()),
-            (Format::Jsonl, _) => Body::Records(Box::new(Cutter::new(source, options.chunk_size))),
+            (Format::Markdown, _) | (Format::Json, true) => ResultBody::Markdown(Markdown::default(), String::new()),
+            (Format::Text | Format::Json, _) => ResultBody::Text,
+            (Format::Csv, _) => ResultBody::Csv(Csv::default()),
+            (Format::Jsonl, _) => ResultBody::Records(Box::new(Cutter::new(source, options.chunk_size))),
         };
         Self {
             out,
@@ -194,17 +194,17 @@ impl<W: Write> Writer<W> {
             None => self.buffer.extend_from_slice(text.as_bytes()),
         };
         match &mut self.body {
-            Body::Text => {
+            ResultBody::Text => {
                 [if self.report.pages() > 0 { "\x0c" } else { "" }, &page.page.text].into_iter().for_each(put)
             }
-            Body::Verbatim => put(&page.page.text),
-            Body::Markdown(markdown, text) => {
+            ResultBody::Verbatim => put(&page.page.text),
+            ResultBody::Markdown(markdown, text) => {
                 text.clear();
                 markdown.push_page(page, text);
                 put(text);
             }
-            Body::Csv(csv) if self.options.tables => csv.write(&page.page.tables, &mut self.buffer),
-            Body::Csv(_) | Body::Records(_) => {}
+            ResultBody::Csv(csv) if self.options.tables => csv.write(&page.page.tables, &mut self.buffer),
+            ResultBody::Csv(_) | ResultBody::Records(_) => {}
         }
     }
 
@@ -228,7 +228,7 @@ impl<W: Write> Writer<W> {
     }
 
     /// Counts `page`, whose body begins at `start` in the buffer, and says whether the result has room for it.
-    fn has_room_for(&mut self, page: &ExtractedPage, start: usize, draft: Option<&json::Draft>) -> Result<bool> {
+    fn has_room_for(&mut self, page: &ExtractedPage, start: usize, draft: Option<&json::PageEntries>) -> Result<bool> {
         let cost = |measure: Measure| {
             let lists = draft.map_or(0, |draft| draft.cost(measure) + self.report.cost_of(&page.notices));
             measure(&self.buffer[start..]) + lists
@@ -247,13 +247,13 @@ impl<W: Write> Writer<W> {
 impl<W: Write> Sink for Writer<W> {
     fn wants(&self) -> Wants {
         let detail = self.lists.is_some() && self.options.detail;
-        let structure = detail || matches!(self.body, Body::Markdown(..) | Body::Records(_));
+        let structure = detail || matches!(self.body, ResultBody::Markdown(..) | ResultBody::Records(_));
         Wants { structure, hidden_text: detail && self.options.hidden_text, ..Wants::default() }
     }
 
     fn begin(&mut self, info: &DocumentInfo) -> Result<()> {
         self.report.begin(info);
-        if let Body::Records(cutter) = &mut self.body {
+        if let ResultBody::Records(cutter) = &mut self.body {
             if self.options.size_limit.or(self.options.max_chars).is_some() {
                 return Err(
                     ErrorCode::ValidationError.because("records take no limit on their total size: choose pages")
@@ -261,8 +261,8 @@ impl<W: Write> Sink for Writer<W> {
             }
             cutter.begin(info)?;
         }
-        if info.is_text && matches!(self.body, Body::Text | Body::Markdown(..)) {
-            self.body = Body::Verbatim;
+        if info.is_text && matches!(self.body, ResultBody::Text | ResultBody::Markdown(..)) {
+            self.body = ResultBody::Verbatim;
         }
         if self.lists.is_some() {
             self.buffer.extend_from_slice(json::OPENING);
@@ -284,7 +284,7 @@ impl<W: Write> Sink for Writer<W> {
         if let (Some(lists), Some(draft)) = (&mut self.lists, draft) {
             lists.add(draft, page.number).map_err(write_failed)?;
         }
-        if let Body::Records(cutter) = &mut self.body {
+        if let ResultBody::Records(cutter) = &mut self.body {
             let records = cutter.page(page);
             self.write_records(records)?;
         }
@@ -297,7 +297,7 @@ impl<W: Write> Sink for Writer<W> {
 
     fn end(&mut self, notices: &[Notice]) -> Result<()> {
         self.report.end(notices)?;
-        let Body::Records(cutter) = &mut self.body else { return Ok(()) };
+        let ResultBody::Records(cutter) = &mut self.body else { return Ok(()) };
         let records = cutter.end(notices);
         self.write_records(records)
     }

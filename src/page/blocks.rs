@@ -6,7 +6,7 @@ use super::paragraphs::{self, SetLine};
 use super::{Block, BlockKind, Page};
 use crate::content::Marks;
 use crate::geometry::Rect;
-use crate::layout::{Item, Line, Pen, Sheet};
+use crate::layout::{Item, Line, Sheet, WordWriter};
 use crate::table::Found;
 use crate::text::Numbering;
 
@@ -67,7 +67,7 @@ impl BlockWriter<'_> {
         for piece in pieces {
             match piece {
                 Piece::Line(line) | Piece::Apart(line, _) => {
-                    Pen::new(&mut self.page.text, &mut self.page.struck)
+                    WordWriter::new(&mut self.page.text, &mut self.page.struck)
                         .words(self.sheet, &self.sheet.words[line.words]);
                     self.page.text.push('\n');
                 }
@@ -114,7 +114,7 @@ impl BlockWriter<'_> {
         let start = self.page.text.len();
         for (index, line) in lines.iter().enumerate() {
             let line_start = self.page.text.len();
-            Pen::new(&mut self.page.text, &mut self.page.struck).words(self.sheet, line.words);
+            WordWriter::new(&mut self.page.text, &mut self.page.struck).words(self.sheet, line.words);
             if let Some(marks) = self.detail {
                 self.describe(line, line_start, runs_on || index > 0, marks);
             }

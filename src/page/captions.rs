@@ -23,7 +23,7 @@ const LONGEST_LINE_BYTES: usize = 130;
 
 /// What a block could be in a caption.
 #[derive(Clone, Copy, PartialEq)]
-enum Part {
+enum CaptionPart {
     /// "Table 3: …", which is always its top.
     NumberedTitle,
     Title,
@@ -42,7 +42,7 @@ pub fn attach(page: &mut Page) {
         let next_is_table = page.blocks.get(index + 2).is_some_and(Block::is_table);
         if let Some(below) = page.blocks.get(index + 1).filter(|_| blocks.is_empty() && !next_is_table)
             && gap(&page.blocks[index], below) < REACH_POINTS
-            && part(page, below) == Some(Part::NumberedTitle)
+            && part(page, below) == Some(CaptionPart::NumberedTitle)
         {
             (blocks, claimed) = (claimed..claimed + 1, claimed + 1);
         }
@@ -60,22 +60,27 @@ fn above(page: &Page, candidates: Range<usize>) -> Range<usize> {
     for index in candidates.clone().rev().take(MOST_BLOCKS) {
         let Some(part) = part(page, &page.blocks[index]) else { break };
         let reach = match part {
-            Part::Title if has_title && start == index + 1 => STACKED_POINTS,
-            Part::Title | Part::Unit if has_unit || part == Part::Unit || index + 1 < candidates.end => {
+            CaptionPart::Title if has_title && start == index + 1 => STACKED_POINTS,
+            CaptionPart::Title | CaptionPart::Unit
+                if has_unit || part == CaptionPart::Unit || index + 1 < candidates.end =>
+            {
                 LONG_REACH_POINTS
             }
             _ => REACH_POINTS,
         };
         // Over one line of text, a title is that text's. Over a unit line, it is the table's.
         let is_cut_off =
-            start > index + 1 && !has_unit && part == Part::Title && !names_a_period(page, index + 1..start);
-        if gap(&page.blocks[index], &page.blocks[index + 1]) > reach || is_cut_off || has_title && part == Part::Line {
+            start > index + 1 && !has_unit && part == CaptionPart::Title && !names_a_period(page, index + 1..start);
+        if gap(&page.blocks[index], &page.blocks[index + 1]) > reach
+            || is_cut_off
+            || has_title && part == CaptionPart::Line
+        {
             break;
         }
-        has_title |= part == Part::Title;
-        has_unit |= part == Part::Unit;
-        start = if part == Part::Line { start } else { index };
-        if part == Part::NumberedTitle {
+        has_title |= part == CaptionPart::Title;
+        has_unit |= part == CaptionPart::Unit;
+        start = if part == CaptionPart::Line { start } else { index };
+        if part == CaptionPart::NumberedTitle {
             break;
         }
     }
@@ -87,7 +92,7 @@ fn names_a_period(page: &Page, blocks: Range<usize>) -> bool {
     page.blocks[blocks].iter().all(|block| page.text_of(block).contains(|c: char| c == '(' || c.is_ascii_digit()))
 }
 
-fn part(page: &Page, block: &Block) -> Option<Part> {
+fn part(page: &Page, block: &Block) -> Option<CaptionPart> {
     let text = page.text_of(block);
     if text.len() > LONGEST_BYTES || !matches!(block.kind, BlockKind::Title | BlockKind::Paragraph | BlockKind::Header)
     {
@@ -96,7 +101,7 @@ fn part(page: &Page, block: &Block) -> Option<Part> {
     // "Table 3 shows ..." is a sentence about a table.
     let is_about_a_table = text.split(' ').nth(2).is_some_and(|word| word.starts_with(char::is_lowercase));
     if title_of(text) == Some(Title::Table) && !is_about_a_table {
-        return Some(Part::NumberedTitle);
+        return Some(CaptionPart::NumberedTitle);
     }
     let is_sentence = ends_sentence(text) && (text.split(' ').count() > 6 || text.ends_with(['。', '：']));
     if is_sentence || text.lines().any(|line| line.len() > LONGEST_LINE_BYTES) {
@@ -105,11 +110,11 @@ fn part(page: &Page, block: &Block) -> Option<Part> {
     let is_in_capitals = text.lines().any(is_capitalised);
     if block.kind == BlockKind::Title && !is_unit_line(text.lines().next()?) || is_in_capitals && !text.starts_with('(')
     {
-        Some(Part::Title)
+        Some(CaptionPart::Title)
     } else if text.lines().any(is_unit_line) {
-        Some(Part::Unit)
+        Some(CaptionPart::Unit)
     } else {
-        (block.kind != BlockKind::Header).then_some(Part::Line)
+        (block.kind != BlockKind::Header).then_some(CaptionPart::Line)
     }
 }
 

@@ -66,7 +66,7 @@ pub fn split<'l, 'a>(sheet: &Sheet, lines: &'l [SetLine<'a>]) -> impl Iterator<I
 }
 
 /// How one line stands to the line before it.
-struct Step<'l, 'a> {
+struct LineStep<'l, 'a> {
     paragraph: &'l [SetLine<'a>],
     last: &'l SetLine<'a>,
     line: &'l SetLine<'a>,
@@ -94,10 +94,10 @@ fn starts_paragraph(sheet: &Sheet, paragraph: &[SetLine], line: &SetLine, leadin
     let right = paragraph.iter().rev().take(3).fold(here.x1, |right, line| right.max(line.place.x1));
     let room = if is_centered || sheet.reads_leftwards { 0.0 } else { right - above.x1 };
     let after_sentence = ends_sentence(sheet.text_of(&last.words[last.words.len() - 1]));
-    Step { paragraph, last, line, drop, room, is_centered, after_sentence }.score(sheet, leading) > 0
+    LineStep { paragraph, last, line, drop, room, is_centered, after_sentence }.score(sheet, leading) > 0
 }
 
-impl Step<'_, '_> {
+impl LineStep<'_, '_> {
     /// The evidence that a paragraph begins.
     fn score(&self, sheet: &Sheet, leading: f32) -> i32 {
         let Self { paragraph, last, line, drop, is_centered, after_sentence, .. } = *self;

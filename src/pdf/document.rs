@@ -12,9 +12,9 @@ use super::hole::HOLE;
 use super::lexer::Lexer;
 use super::object_stream::ObjectStream;
 use super::parser::{Parsed, Parser, object_header};
-use super::scan::Scan;
+use super::scan::FileScan;
 use super::stream::Reach;
-use super::table::{Entry, Table};
+use super::table::{Entry, XrefTable};
 use super::{Resolved, as_number, corrupt, lookup};
 use crate::budget::Allowance;
 use crate::{Error, Result};
@@ -28,12 +28,12 @@ pub struct Document {
     /// Pays for what lasts as long as the document.
     pub(super) allowance: Allowance,
     pub(super) cache_allowance: usize,
-    pub(super) table: Table,
+    pub(super) table: XrefTable,
     /// Whether `table` comes from a scan.
     pub(super) is_rebuilt: bool,
     /// A scan, made when an entry of `table` first turns out to be wrong. It serves the wrong entries only, so that
     /// no object depends on which was read first.
-    pub(super) rescue: OnceLock<Result<Table>>,
+    pub(super) rescue: OnceLock<Result<XrefTable>>,
     /// The offsets of all objects, rising, if the fetch plan has needed them.
     pub(super) offsets: OnceLock<Vec<u64>>,
     pub(super) is_suspect: AtomicBool,
@@ -168,7 +168,7 @@ impl Document {
     }
 
     fn rescue(&self, number: u32, allowance: &Allowance) -> Result<Option<(ObjectId, Parsed)>> {
-        let table = self.rescue.get_or_init(|| Ok(Scan::of(&self.file, &self.allowance)?.table));
+        let table = self.rescue.get_or_init(|| Ok(FileScan::of(&self.file, &self.allowance)?.table));
         match table.as_ref().map_err(Error::clone)?.get(number) {
             Some(Entry::At(offset)) => self.parse_object(offset, Some(number), allowance),
             _ => Ok(None),

@@ -1,7 +1,7 @@
 //! The file format: a lazy reader that parses only the objects that it is asked for.
 //!
-//! A [`Document`] reads bytes through a `File`, finds objects with a cross-reference `Table`, and keeps those it has
-//! parsed in a bounded `Cache`. When the table is wrong, a `Scan` of the whole file takes its place.
+//! A [`Document`] reads bytes through a `File`, finds objects with a cross-reference `XrefTable`, and keeps those it has
+//! parsed in a bounded `Cache`. When the table is wrong, a `FileScan` of the whole file takes its place.
 
 mod attachments;
 mod cache;

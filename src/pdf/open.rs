@@ -9,8 +9,8 @@ use super::cache::Cache;
 use super::crypt::Crypt;
 use super::file::File;
 use super::object::has_name;
-use super::scan::{Chunks, Scan};
-use super::table::{Entry, Table};
+use super::scan::{FileScan, ForwardReader};
+use super::table::{Entry, XrefTable};
 use super::{Document, Pages, Resolved, corrupt, lookup, unless_damaged, xref};
 use crate::budget::Allowance;
 use crate::source::ByteSource;
@@ -48,7 +48,7 @@ impl Document {
             file,
             cache_allowance: fifths * fifth,
             allowance: allowance.clone(),
-            table: Table::default(),
+            table: XrefTable::default(),
             is_rebuilt: false,
             rescue: OnceLock::new(),
             offsets: OnceLock::new(),
@@ -64,7 +64,7 @@ impl Document {
         let pages = allowance.cover(|| match unless_damaged(document.open_as_written(password, wanted.clone()))? {
             Some(pages) => Ok(pages),
             None => {
-                document.start_over(Table::default(), Dictionary::new());
+                document.start_over(XrefTable::default(), Dictionary::new());
                 allowance.reset();
                 document.open_by_scan(password, wanted)
             }
@@ -95,7 +95,8 @@ impl Document {
             let cause = if self.file.size() == 0 { "the file is empty" } else { "the file has no %PDF header" };
             return Err(ErrorCode::NotAPdf.because(cause));
         }
-        let Scan { table, object_streams, trailer, has_broken_update, .. } = Scan::of(&self.file, &self.allowance)?;
+        let FileScan { table, object_streams, trailer, has_broken_update, .. } =
+            FileScan::of(&self.file, &self.allowance)?;
         self.start_over(table, trailer);
         self.is_rebuilt = true;
         *self.is_suspect.get_mut() |= has_broken_update;
@@ -121,7 +122,7 @@ impl Document {
     }
 
     /// Takes up a new table, and forgets all that came from the old one.
-    fn start_over(&mut self, table: Table, trailer: Dictionary) {
+    fn start_over(&mut self, table: XrefTable, trailer: Dictionary) {
         (self.table, self.trailer, self.crypt) = (table, trailer, None);
         (self.rescue, self.offsets) = Default::default();
         self.objects.clear();
@@ -173,7 +174,7 @@ impl Document {
         let mut places: Vec<(u64, u32)> = places.collect();
         places.sort_unstable();
         let mut found = Vec::new();
-        let (mut chunks, word) = (Chunks::new(&self.file, &self.allowance), memchr::memmem::Finder::new(name));
+        let (mut chunks, word) = (ForwardReader::new(&self.file, &self.allowance), memchr::memmem::Finder::new(name));
         for (offset, number) in places {
             self.allowance.check_deadline()?;
             if self.table.get(number) == Some(Entry::At(offset)) && !chunks.may_mention(offset, &word)? {

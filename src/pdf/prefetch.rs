@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use lopdf::Object;
 
-use self::wave::{Role, Wave};
+use self::wave::{ObjectRole, Wave};
 use super::lexer::Lexer;
 use super::parser::object_header;
 use super::stream::{END_LOOKAHEAD, Reach};
@@ -66,11 +66,11 @@ impl Document {
         let allowance = Allowance::new(self.cache_allowance, deadline);
         let mut wave = Wave::default();
         for shared in [&b"AcroForm"[..], b"OCProperties"].into_iter().filter_map(|key| lookup(self.catalog(), key)) {
-            wave.add(shared, Role::Alone);
+            wave.add(shared, ObjectRole::Alone);
         }
         for page in indices.filter_map(|index| allowance.lend(|| allowance.cover(|| pages.get(self, index))).ok()) {
-            wave.add(&page.dict, Role::Page);
-            page.resources.iter().for_each(|resources| wave.add(resources, Role::Resources));
+            wave.add(&page.dict, ObjectRole::Page);
+            page.resources.iter().for_each(|resources| wave.add(resources, ObjectRole::Resources));
         }
         // The other half of the cache holds what the pages before these still need.
         let room = self.file.room() / 2;
@@ -93,7 +93,10 @@ impl Document {
         let (mut ranges, mut waiting) = (Vec::new(), Vec::new());
         while let Some((number, role)) = wave.objects.pop().or_else(|| self.read_operators(wave, allowance)) {
             allowance.check_deadline()?;
-            let most = if matches!(role, Role::XObject | Role::Alone | Role::ColorSpace | Role::GraphicsState) {
+            let most = if matches!(
+                role,
+                ObjectRole::XObject | ObjectRole::Alone | ObjectRole::ColorSpace | ObjectRole::GraphicsState
+            ) {
                 HEAD
             } else {
                 BODY
@@ -113,15 +116,15 @@ impl Document {
     }
 
     /// Adds what an object refers to. If it is a stream whose data is needed and lacking, returns where that is.
-    fn look_into(&self, number: u32, role: Role, wave: &mut Wave) -> Option<Range<u64>> {
-        let object = (role != Role::Alone && self.is_where_listed(number))
+    fn look_into(&self, number: u32, role: ObjectRole, wave: &mut Wave) -> Option<Range<u64>> {
+        let object = (role != ObjectRole::Alone && self.is_where_listed(number))
             .then(|| self.follow(Reach::All, (number, 0)))?
             .ok()?;
         wave.add(&object, role);
         let stream = object
             .as_stream()
             .ok()
-            .filter(|stream| role != Role::ColorSpace && !has_name(&stream.dict, b"Subtype", b"Image"))?;
+            .filter(|stream| role != ObjectRole::ColorSpace && !has_name(&stream.dict, b"Subtype", b"Image"))?;
         let mut extent = self.extent(number, u64::MAX)?;
         if let Some(&Object::Integer(length @ 0..)) = lookup(&stream.dict, b"Length") {
             extent.end = extent.end.min((stream.start_position? + END_LOOKAHEAD) as u64 + length as u64);
@@ -129,14 +132,14 @@ impl Document {
         if !self.file.holds(&extent) {
             return Some(extent);
         }
-        if role != Role::Whole {
+        if role != ObjectRole::Whole {
             wave.operators.push(number);
         }
         None
     }
 
     /// Reads the content that is at hand, if that is the only way to learn what it uses, and gives the first such.
-    fn read_operators(&self, wave: &mut Wave, allowance: &Allowance) -> Option<(u32, Role)> {
+    fn read_operators(&self, wave: &mut Wave, allowance: &Allowance) -> Option<(u32, ObjectRole)> {
         while wave.has_candidates()
             && let Some(number) = wave.operators.pop()
         {

@@ -10,7 +10,7 @@ use super::lexer::{Lexer, Token, is_space};
 use super::object::{as_count, has_name};
 use super::parser::{Parser, object_header};
 use super::stream::{END_LOOKAHEAD, begins_with_end, find_end};
-use super::table::{Entry, Table};
+use super::table::{Entry, XrefTable};
 use super::xref::fill_trailer;
 use super::{hole, lookup};
 use crate::budget::Allowance;
@@ -23,9 +23,9 @@ const OVERLAP: usize = 64;
 
 /// What was found. Where the file has two of a thing, the later one counts.
 #[derive(Default)]
-pub(super) struct Scan {
+pub(super) struct FileScan {
     /// The objects that stand in the file itself.
-    pub table: Table,
+    pub table: XrefTable,
     /// The offsets and numbers of the object streams, in the file's order.
     pub object_streams: Vec<(u64, u32)>,
     pub trailer: Dictionary,
@@ -52,10 +52,10 @@ pub(super) fn next_header(bytes: &[u8]) -> Option<(usize, usize, ObjectId)> {
     })
 }
 
-impl Scan {
+impl FileScan {
     pub fn of(file: &File, allowance: &Allowance) -> Result<Self> {
         let mut scan = Self::default();
-        let mut chunks = Chunks::new(file, allowance);
+        let mut chunks = ForwardReader::new(file, allowance);
         let mut offset = 0;
         while offset < file.size() {
             allowance.count_read(0)?;
@@ -143,14 +143,14 @@ fn find_end_of_attachment(bytes: &[u8]) -> Option<usize> {
 }
 
 /// Reads a file forwards, in large pieces.
-pub(super) struct Chunks<'a> {
+pub(super) struct ForwardReader<'a> {
     file: &'a File,
     allowance: &'a Allowance,
     start: u64,
     bytes: Bytes,
 }
 
-impl<'a> Chunks<'a> {
+impl<'a> ForwardReader<'a> {
     pub fn new(file: &'a File, allowance: &'a Allowance) -> Self {
         Self { file, allowance, start: 0, bytes: Bytes::new() }
     }

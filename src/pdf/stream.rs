@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use lopdf::{Dictionary, Object, ObjectId, Stream};
 
-use super::filter::{Drain, Filter, Output, Parameters};
+use super::filter::{DecodeParameters, Drain, Filter, Output};
 use super::lexer::is_space;
 use super::object::one_or_many;
 use super::{Document, Resolved, as_number, corrupt, unless_damaged};
@@ -148,7 +148,7 @@ impl Document {
         let mut filters = Vec::new();
         for name in one_or_many(&names) {
             let own = all_parameters.next().map(|own| self.resolve_within(reach, own)).transpose()?;
-            let mut parameters = Parameters::default();
+            let mut parameters = DecodeParameters::default();
             for (key, value) in own.as_ref().and_then(Resolved::dict).into_iter().flatten() {
                 parameters.set(key, &*self.resolve_within(reach, value)?);
             }

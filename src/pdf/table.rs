@@ -17,11 +17,11 @@ pub(super) enum Entry {
 
 /// Entries by object number, in eight bytes each: the kind in the two lowest bits, and 0 for none.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct XrefTable {
     blocks: Vec<Option<Box<[u64; BLOCK]>>>,
 }
 
-impl Table {
+impl XrefTable {
     pub fn get(&self, number: u32) -> Option<Entry> {
         let number = number as usize;
         let packed = self.blocks.get(number / BLOCK)?.as_ref()?[number % BLOCK];

@@ -10,7 +10,7 @@ use super::object::{as_count, has_name, one_or_many};
 use super::parser::Parser;
 use super::scan::next_header;
 use super::stream::Reach;
-use super::table::{Entry, Table};
+use super::table::{Entry, XrefTable};
 use super::{Document, corrupt, lookup};
 use crate::budget::Allowance;
 use crate::{Error, Result, limits};
@@ -19,9 +19,9 @@ use crate::{Error, Result, limits};
 const END_SEARCHES: [u64; 2] = [1 << 10, 1 << 20];
 
 /// Reads the table and the trailer of `document`, which has neither yet. Offsets count from `origin`.
-pub(super) fn read(document: &Document, origin: u64) -> Result<(Table, Dictionary)> {
+pub(super) fn read(document: &Document, origin: u64) -> Result<(XrefTable, Dictionary)> {
     let allowance = &document.allowance;
-    let mut reader = Reader { document, allowance, origin, table: Table::default() };
+    let mut reader = XrefReader { document, allowance, origin, table: XrefTable::default() };
     let mut trailer = Dictionary::new();
     let mut seen = FxHashSet::default();
     let mut next = Some(last_section(document)?);
@@ -66,14 +66,14 @@ fn malformed() -> Error {
     corrupt("the cross-reference table is damaged")
 }
 
-struct Reader<'a> {
+struct XrefReader<'a> {
     document: &'a Document,
     allowance: &'a Allowance,
     origin: u64,
-    table: Table,
+    table: XrefTable,
 }
 
-impl Reader<'_> {
+impl XrefReader<'_> {
     /// Adds the entries of one section, and returns its trailer.
     fn section(&mut self, offset: u64) -> Result<Dictionary> {
         let start = self.document.file.read(offset, 64)?;
@@ -81,7 +81,7 @@ impl Reader<'_> {
         if lexer.next() != Some(Token::Keyword(b"xref")) {
             return self.stream(offset);
         }
-        let mut freed = Table::default();
+        let mut freed = XrefTable::default();
         let trailer = self.classic(offset + lexer.position() as u64, &mut freed)?;
         // A hybrid file marks as free what only readers of its stream should see.
         if let Some(hidden) = lookup(&trailer, b"XRefStm").and_then(as_count) {
@@ -101,7 +101,7 @@ impl Reader<'_> {
         if offset == 0 { Entry::Free } else { Entry::At(offset.saturating_add(self.origin)) }
     }
 
-    fn classic(&mut self, mut offset: u64, freed: &mut Table) -> Result<Dictionary> {
+    fn classic(&mut self, mut offset: u64, freed: &mut XrefTable) -> Result<Dictionary> {
         const ENTRY_BYTES: u64 = 20;
         let file = &self.document.file;
         let (mut start, mut number, mut end) = (0_u64, 0_u64, 0_u64);

@@ -7,7 +7,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue};
 use subtle::ConstantTimeEq;
 
-use super::{Settings, Severity};
+use super::{HttpSettings, Severity};
 use crate::{ErrorCode, Result};
 
 /// Checks where a request comes from, and its token.
@@ -18,7 +18,7 @@ pub(super) struct Guard {
 
 impl Guard {
     /// Refuses settings that would open the service to a network by accident.
-    pub fn new(settings: &Settings) -> Result<Self> {
+    pub fn new(settings: &HttpSettings) -> Result<Self> {
         let is_loopback = settings.address.ip().to_canonical().is_loopback();
         // A secret made with `echo` ends in a line feed.
         let token = settings.token.as_deref().map(str::trim).filter(|token| !token.is_empty()).map(str::to_owned);

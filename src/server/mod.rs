@@ -28,7 +28,7 @@ use crate::skill::Skill;
 use crate::{ErrorCode, Result};
 
 /// What an operator chooses for HTTP.
-pub(crate) struct Settings {
+pub(crate) struct HttpSettings {
     pub address: SocketAddr,
     pub token: Option<String>,
     pub allow_unauthenticated: bool,
@@ -50,7 +50,7 @@ struct Server {
 }
 
 /// Serves until SIGTERM or SIGINT, then finishes the requests in flight. A second signal ends it at once.
-pub(crate) async fn serve(skill: Arc<Skill>, settings: Settings, log: Log) -> Result<()> {
+pub(crate) async fn serve(skill: Arc<Skill>, settings: HttpSettings, log: Log) -> Result<()> {
     let guard = Guard::new(&settings)?;
     let failed = |error| ErrorCode::Internal.because(format!("cannot listen on {}: {error}", settings.address));
     let mut terminate = signal(SignalKind::terminate()).map_err(failed)?;

@@ -8,18 +8,18 @@ use super::{ByteSource, SMALL_DOCUMENT};
 use crate::Result;
 
 /// Reads the chunks that a function yields. Its errors can be had back with [`io::Error::downcast`].
-pub(super) struct Chunks<F> {
+pub(super) struct ChunkReader<F> {
     next: F,
     chunk: Bytes,
 }
 
-impl<F: FnMut() -> Result<Option<Bytes>>> Chunks<F> {
+impl<F: FnMut() -> Result<Option<Bytes>>> ChunkReader<F> {
     pub fn new(next: F) -> Self {
         Self { next, chunk: Bytes::new() }
     }
 }
 
-impl<F: FnMut() -> Result<Option<Bytes>>> Read for Chunks<F> {
+impl<F: FnMut() -> Result<Option<Bytes>>> Read for ChunkReader<F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.chunk.is_empty() {
             match (self.next)().map_err(io::Error::other)? {
@@ -34,7 +34,7 @@ impl<F: FnMut() -> Result<Option<Bytes>>> Read for Chunks<F> {
 /// Reads `source` from its start to its end.
 pub(crate) fn in_order(source: Box<dyn ByteSource>) -> impl Read {
     let mut position = 0;
-    Chunks::new(move || {
+    ChunkReader::new(move || {
         let range = position..source.size().min(position + SMALL_DOCUMENT as u64);
         position = range.end;
         (!range.is_empty()).then(|| source.read(range)).transpose()

@@ -9,7 +9,7 @@ use super::model::{Cell, Table};
 use super::rows::Rows;
 use super::wrapping::fills_column;
 use crate::geometry::Rect;
-use crate::layout::Pen;
+use crate::layout::WordWriter;
 use crate::text::{Kind, is_broken_at_hyphen, is_broken_date, is_cjk, is_currency, is_number};
 
 /// An empty column that is narrower than this only spaces the others.
@@ -114,7 +114,7 @@ fn row_tops(draft: &Draft, rows: &Rows) -> Vec<f32> {
 
 /// Writes the lines of one cell as one.
 fn write_text(draft: &Draft, cell: &[(usize, &Fragment)], table: &mut Table) {
-    let mut pen = Pen::new(&mut table.text, &mut table.struck);
+    let mut pen = WordWriter::new(&mut table.text, &mut table.struck);
     let mut end_of_number = 0;
     for (index, &(_, fragment)) in cell.iter().enumerate() {
         if index > 0 && index >= end_of_number && needs_space(cell[index - 1].1, fragment) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// The slots of one cell.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Span {
+pub struct CellSpan {
     pub rows: Range<usize>,
     pub columns: Range<usize>,
 }
@@ -29,10 +29,10 @@ impl Grid {
         self.owners[row * self.column_count + column]
     }
 
-    pub fn span(&self, row: usize, column: usize) -> Span {
+    pub fn span(&self, row: usize, column: usize) -> CellSpan {
         let cell = self.cell(row, column);
         let (top, left, (height, width, _)) = (cell / self.column_count, cell % self.column_count, self.shapes[cell]);
-        Span { rows: top..top + height, columns: left..left + width }
+        CellSpan { rows: top..top + height, columns: left..left + width }
     }
 
     pub fn has_text(&self, row: usize, column: usize) -> bool {

@@ -48,7 +48,7 @@ pub use model::{Cell, Table};
 use painting::Passes;
 use region::Region;
 use turned::Turned;
-use verdict::Verdict;
+use verdict::DraftVerdict;
 
 use crate::Result;
 use crate::geometry::Rect;
@@ -68,7 +68,7 @@ pub struct Found {
 /// is taken from the `others`.
 pub fn find(sheet: &mut Sheet, others: &mut [Sheet], found: &mut Vec<Found>) -> Result<()> {
     let is_taken = sheet.phrases.iter().map(|phrase| phrase.taken).collect();
-    let outcome = Search { sheet, others, is_taken, found }.run();
+    let outcome = TableSearch { sheet, others, is_taken, found }.run();
     for Found { phrases, turned, .. } in found.iter() {
         phrases.iter().for_each(|&index| sheet.phrases[index].taken = true);
         turned.iter().for_each(|turned| others[turned.sheet].phrases[turned.phrase].taken = true);
@@ -76,7 +76,7 @@ pub fn find(sheet: &mut Sheet, others: &mut [Sheet], found: &mut Vec<Found>) -> 
     outcome
 }
 
-struct Search<'s> {
+struct TableSearch<'s> {
     sheet: &'s Sheet,
     others: &'s [Sheet],
     /// For each phrase of the sheet, whether something has it already.
@@ -84,7 +84,7 @@ struct Search<'s> {
     found: &'s mut Vec<Found>,
 }
 
-impl Search<'_> {
+impl TableSearch<'_> {
     fn run(&mut self) -> Result<()> {
         region::ruled(self.sheet)?.into_iter().try_for_each(|region| self.add(region))?;
         let regions = region::aligned(self.sheet, &self.is_taken);
@@ -156,7 +156,7 @@ impl Search<'_> {
         let passes = Passes::of(&draft, header);
         let rows = rows::find(&draft, &bands, header, passes.as_ref());
         let verdict = verdict::judge(&draft, header, &rows);
-        if verdict == Verdict::Text {
+        if verdict == DraftVerdict::Text {
             return Ok(None);
         }
         let widened = widening::widen(&draft, header, &rows);
@@ -164,7 +164,7 @@ impl Search<'_> {
         let grid = spans::merge(&draft, header, &rows, passes.as_ref());
         let table = cells::write(&draft, header, &rows, &grid);
         Ok(table.map(|table| Table {
-            is_remnant: verdict == Verdict::Remnant || table.row_count == table.header_rows,
+            is_remnant: verdict == DraftVerdict::Remnant || table.row_count == table.header_rows,
             ..table
         }))
     }

@@ -16,7 +16,7 @@ const LONGEST_REMNANT: usize = 4;
 
 /// What a draft is.
 #[derive(PartialEq)]
-pub enum Verdict {
+pub enum DraftVerdict {
     Table,
     /// Too little to be a table, unless it is part of one on the page before or after.
     Remnant,
@@ -37,21 +37,21 @@ struct Census {
     full_density: f32,
 }
 
-pub fn judge(draft: &Draft, header: Header, rows: &Rows) -> Verdict {
+pub fn judge(draft: &Draft, header: Header, rows: &Rows) -> DraftVerdict {
     let census = Census::of(draft, header, rows);
     let is_blank_form = census.full_rows == 1 && census.rows > 2 && header.lines > 0;
     let verdict = if census.has_entries(draft) && !lookalikes::is_formula(draft)
         || census.rows > 1 && is_table(draft, header, rows, &census, is_blank_form)
     {
-        Verdict::Table
+        DraftVerdict::Table
     } else if census.rows <= LONGEST_REMNANT && is_remnant(draft, header, &census) {
-        Verdict::Remnant
+        DraftVerdict::Remnant
     } else {
-        return Verdict::Text;
+        return DraftVerdict::Text;
     };
     let is_scattered = census.density < 0.3 && census.full_rows * 10 < census.rows * 6;
     if !is_blank_form && (is_scattered || charts::is_chart(draft, header, census.density)) {
-        Verdict::Text
+        DraftVerdict::Text
     } else {
         verdict
     }

@@ -2,7 +2,7 @@
 
 use lopdf::Object;
 
-use super::{Resources, tint};
+use super::{PageResources, tint};
 use crate::Result;
 use crate::content::color::Space;
 use crate::pdf::{Resolved, one_or_many};
@@ -24,7 +24,7 @@ impl Space {
     }
 }
 
-impl Resources<'_> {
+impl PageResources<'_> {
     pub fn load_space(&mut self, definition: &Resolved) -> Result<Space> {
         self.space_within(definition, DEEPEST)
     }

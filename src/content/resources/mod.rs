@@ -33,7 +33,7 @@ use crate::{Error, ErrorCode, Result};
 /// What remembering one resource costs, roughly, besides its name.
 const ENTRY_BYTES: usize = 256;
 
-pub(super) struct Resources<'p> {
+pub(super) struct PageResources<'p> {
     pub reader: &'p PageReader<'p>,
     pub allowance: &'p Allowance,
     /// The page's scope, then one for each form that has resources of its own.
@@ -71,7 +71,7 @@ struct Scope {
     xobjects: Named<Rc<XObject>>,
 }
 
-impl<'p> Resources<'p> {
+impl<'p> PageResources<'p> {
     pub fn new(reader: &'p PageReader, page: &PageObject, allowance: &'p Allowance) -> Self {
         Self {
             reader,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::soft_mask::SoftMask;
-use super::{FontId, Resources};
+use super::{FontId, PageResources};
 use crate::content::effects::Blend;
 use crate::pdf::{Resolved, one_or_many};
 use crate::{Error, Result};
@@ -24,7 +24,7 @@ pub(in crate::content) struct Parameters {
     pub font: Option<(FontId, f64)>,
 }
 
-impl Resources<'_> {
+impl PageResources<'_> {
     pub fn load_parameters(&mut self, object: &Resolved) -> Result<Parameters> {
         let document = self.reader.document;
         let mut parameters = Parameters::default();

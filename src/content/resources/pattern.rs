@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::Resources;
+use super::PageResources;
 use super::xobject::XObject;
 use crate::Result;
 use crate::content::color::PatternId;
@@ -22,7 +22,7 @@ pub(in crate::content) struct Pattern {
     pub has_been_watermark: Cell<bool>,
 }
 
-impl Resources<'_> {
+impl PageResources<'_> {
     pub fn load_pattern(&mut self, object: &Resolved) -> Result<Option<PatternId>> {
         let document = self.reader.document;
         let Ok(stream) = object.as_stream() else { return Ok(None) };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Resources;
+use super::PageResources;
 use crate::content::lookup::has_name;
 use crate::pdf::Resolved;
 use crate::pdf::lexer::{Lexer, Token};
@@ -51,7 +51,7 @@ impl Properties {
     }
 }
 
-impl Resources<'_> {
+impl PageResources<'_> {
     pub fn load_properties(&mut self, list: &Resolved) -> Result<Properties> {
         let (reader, document) = (self.reader, self.reader.document);
         let Some(dict) = list.dict() else { return Ok(Properties::default()) };

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::Resources;
+use super::PageResources;
 use super::xobject::XObject;
 use crate::Result;
 use crate::content::lookup::has_name;
@@ -18,7 +18,7 @@ pub(in crate::content) struct SoftMask {
     pub place: Cell<Option<Matrix>>,
 }
 
-impl Resources<'_> {
+impl PageResources<'_> {
     /// The mask that `object` describes, if it may have text.
     pub fn load_soft_mask(&mut self, object: &Resolved) -> Result<Option<SoftMask>> {
         let document = self.reader.document;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use lopdf::{Dictionary, Object};
 
 use super::image::{Image, UNIT_SQUARE};
-use super::{Resources, ScopeId};
+use super::{PageResources, ScopeId};
 use crate::content::lookup::{get_in, has_name, rectangle};
 use crate::geometry::{Matrix, Rect};
 use crate::pdf::{Document, Resolved};
@@ -69,7 +69,7 @@ impl XObject {
     }
 }
 
-impl Resources<'_> {
+impl PageResources<'_> {
     pub fn load_xobject(&mut self, object: &Resolved) -> Result<Rc<XObject>> {
         let document = self.reader.document;
         let (Resolved::Indirect(id, holder), Object::Stream(stream)) = (object, &**object) else {

@@ -1,16 +1,16 @@
 //! Items of lists, nested, and with the numbers that are printed.
 
-use super::escape::{self, Place};
+use super::escape::{self, Surroundings};
 use super::inline;
 use crate::document::Passage;
 use crate::text::{Numbering, Series};
 
 /// The latest item of each list that the next item could be in, the outermost first.
 #[derive(Debug, Default)]
-pub(super) struct OpenLists(Vec<OpenItem>);
+pub(super) struct OpenLists(Vec<WrittenItem>);
 
 #[derive(Debug)]
-struct OpenItem {
+struct WrittenItem {
     depth: u8,
     /// The column at which its text begins, and so a list within it.
     column: usize,
@@ -41,9 +41,9 @@ impl OpenLists {
         }
         out.extend([&indent, marker, " "]);
         let length = text.as_str().len();
-        inline::write(&text.slice(length - rest.len()..length), Place::LineStart, out);
+        inline::write(&text.slice(length - rest.len()..length), Surroundings::LineStart, out);
         out.push('\n');
-        self.0.push(OpenItem { depth, column: indent.len() + marker.len() + 1, number });
+        self.0.push(WrittenItem { depth, column: indent.len() + marker.len() + 1, number });
     }
 }
 

@@ -18,9 +18,9 @@ use crate::{ErrorCode, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Filter {
-    Flate(Parameters),
-    Lzw(Parameters),
-    Brotli(Parameters),
+    Flate(DecodeParameters),
+    Lzw(DecodeParameters),
+    Brotli(DecodeParameters),
     Ascii85,
     AsciiHex,
     RunLength,
@@ -30,7 +30,7 @@ pub(super) enum Filter {
 
 /// A filter's `DecodeParms`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) struct Parameters {
+pub(super) struct DecodeParameters {
     predictor: u32,
     colors: u32,
     bits_per_component: u32,
@@ -39,13 +39,13 @@ pub(super) struct Parameters {
     names_a_cipher: bool,
 }
 
-impl Default for Parameters {
+impl Default for DecodeParameters {
     fn default() -> Self {
         Self { predictor: 1, colors: 1, bits_per_component: 8, columns: 1, early_change: true, names_a_cipher: false }
     }
 }
 
-impl Parameters {
+impl DecodeParameters {
     pub fn set(&mut self, key: &[u8], value: &Object) {
         match (key, as_number(value).map(|number| number as u32)) {
             (b"Predictor", Some(number)) => self.predictor = number,
@@ -61,7 +61,7 @@ impl Parameters {
 
 impl Filter {
     /// The filter called `name`, or `None` if decryption has done its work already.
-    pub fn named(name: &[u8], parameters: Parameters) -> Result<Option<Self>> {
+    pub fn named(name: &[u8], parameters: DecodeParameters) -> Result<Option<Self>> {
         Ok(Some(match name {
             b"FlateDecode" | b"Fl" => Self::Flate(parameters),
             b"LZWDecode" | b"LZW" => Self::Lzw(parameters),
@@ -137,13 +137,16 @@ mod tests {
         let data: Vec<u8> = (0..50_000_u32).map(|n| (n * n % 251) as u8).collect();
         let early = weezl::encode::Encoder::with_tiff_size_switch(weezl::BitOrder::Msb, 8).encode(&data).unwrap();
         let late = weezl::encode::Encoder::new(weezl::BitOrder::Msb, 8).encode(&data).unwrap();
-        assert_eq!(decode(Filter::Lzw(Parameters::default()), &early), whole(&data));
-        assert_eq!(decode(Filter::Lzw(Parameters { early_change: false, ..Default::default() }), &late), whole(&data));
+        assert_eq!(decode(Filter::Lzw(DecodeParameters::default()), &early), whole(&data));
+        assert_eq!(
+            decode(Filter::Lzw(DecodeParameters { early_change: false, ..Default::default() }), &late),
+            whole(&data)
+        );
     }
 
     #[test]
     fn flate_keeps_what_precedes_damage_and_reports_it() {
-        let flate = Filter::Flate(Parameters::default());
+        let flate = Filter::Flate(DecodeParameters::default());
         let data: Vec<u8> = (0..400_000).flat_map(|n: u32| n.to_string().into_bytes()).collect();
         let mut packed = deflated(&data);
         assert_eq!(decode(flate, &packed), whole(&data));
@@ -156,11 +159,11 @@ mod tests {
 
     #[test]
     fn predictors() {
-        let with = |predictor| Filter::Flate(Parameters { predictor, columns: 3, ..Default::default() });
+        let with = |predictor| Filter::Flate(DecodeParameters { predictor, columns: 3, ..Default::default() });
         assert_eq!(decode(with(12), &deflated(&[1, 1, 1, 1, 2, 1, 1, 1, 4, 1, 0])), whole(&[1, 2, 3, 2, 3, 4, 3, 3]));
         assert_eq!(decode(with(2), &deflated(&[1, 1, 1, 5, 1, 255])), whole(&[1, 2, 3, 5, 6, 5]));
         let nibbles =
-            Filter::Flate(Parameters { predictor: 2, columns: 4, bits_per_component: 4, ..Default::default() });
+            Filter::Flate(DecodeParameters { predictor: 2, columns: 4, bits_per_component: 4, ..Default::default() });
         assert_eq!(decode(nibbles, &deflated(&[0x11, 0x1f])), whole(&[0x12, 0x32]));
     }
 }

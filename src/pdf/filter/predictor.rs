@@ -2,14 +2,14 @@
 
 use lopdf::filters::png::{FilterType, decode_row};
 
-use super::{Output, Parameters};
+use super::{DecodeParameters, Output};
 use crate::Result;
 use crate::pdf::corrupt;
 
 /// No sound stream other than an image has rows that are longer.
 const LONGEST_ROW: usize = 1 << 20;
 
-pub(super) fn undo(parameters: &Parameters, out: &mut Output) -> Result<()> {
+pub(super) fn undo(parameters: &DecodeParameters, out: &mut Output) -> Result<()> {
     if parameters.predictor < 2 {
         return Ok(());
     }

@@ -11,7 +11,7 @@ const LONGEST_OWN_LIST: usize = 32;
 
 /// What an object is to the page that leads to it, which says which of its references are worth following.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
+pub(super) enum ObjectRole {
     /// Needed with all that it refers to.
     Whole,
     /// Needed, but not what it refers to.
@@ -26,7 +26,7 @@ pub(super) enum Role {
     },
     XObjects,
     XObject,
-    /// A dictionary of objects that are needed [`Role::Alone`].
+    /// A dictionary of objects that are needed [`ObjectRole::Alone`].
     Named,
     ColorSpaces,
     /// A colour space or a part of one. The data of a profile is not needed.
@@ -38,7 +38,7 @@ pub(super) enum Role {
     Appearances,
 }
 
-impl Role {
+impl ObjectRole {
     /// The role of the value of `key` in `dict`, if that is needed.
     fn of_entry(self, dict: &Dictionary, key: &[u8]) -> Option<Self> {
         Some(match (self, key) {
@@ -80,24 +80,30 @@ impl Role {
 #[derive(Default)]
 pub(super) struct Wave {
     /// Those that have not been looked into.
-    pub objects: Vec<(u32, Role)>,
+    pub objects: Vec<(u32, ObjectRole)>,
     /// Content streams and forms that are at hand, and whose operators have not been read.
     pub operators: Vec<u32>,
     seen: FxHashSet<u32>,
     /// Resources by name that are needed only if some content names them.
-    candidates: FxHashMap<Vec<u8>, FxHashMap<u32, Role>>,
+    candidates: FxHashMap<Vec<u8>, FxHashMap<u32, ObjectRole>>,
 }
 
 impl Wave {
-    pub fn add(&mut self, object: &Object, role: Role) {
+    pub fn add(&mut self, object: &Object, role: ObjectRole) {
         let dict = match object {
             Object::Reference((number, _)) if self.seen.insert(*number) => return self.objects.push((*number, role)),
             Object::Array(items) => return items.iter().for_each(|item| self.add(item, role)),
             Object::Dictionary(dict) | Object::Stream(lopdf::Stream { dict, .. }) => dict,
             _ => return,
         };
-        let is_list =
-            matches!(role, Role::Fonts | Role::XObjects | Role::Named | Role::ColorSpaces | Role::GraphicsStates);
+        let is_list = matches!(
+            role,
+            ObjectRole::Fonts
+                | ObjectRole::XObjects
+                | ObjectRole::Named
+                | ObjectRole::ColorSpaces
+                | ObjectRole::GraphicsStates
+        );
         let is_shared = is_list && dict.len() > LONGEST_OWN_LIST;
         for (key, value) in dict {
             match (role.of_entry(dict, key), value) {

@@ -16,7 +16,7 @@ use crate::budget::Budget;
 use crate::deadline::Deadline;
 use crate::source::file::open_stream;
 use crate::source::memory::InMemory;
-use crate::source::sequential::Chunks;
+use crate::source::sequential::ChunkReader;
 use crate::source::{ByteSource, SMALL_DOCUMENT};
 use crate::{Error, ErrorCode, Result};
 
@@ -136,7 +136,7 @@ fn spill(
 ) -> Result<Box<dyn ByteSource>> {
     let response = bucket.ask(name, deadline, bucket.store.get_opts(&bucket.path(name)?, GetOptions::default()))?;
     let (mut content, url, mut length) = (WholeBody::of(response, bucket, name, deadline), bucket.url(name), 0);
-    let chunks = Chunks::new(|| {
+    let chunks = ChunkReader::new(|| {
         let chunk = content.read(SPILLED_CHUNK)?;
         length += chunk.len();
         if length > limit {
@@ -159,7 +159,7 @@ impl<'a> WholeBody<'a> {
     fn of(response: GetResult, bucket: &'a Bucket, name: &'a str, deadline: &'a Deadline) -> Self {
         let compressed = is_gzip(&response);
         let mut body = response.into_stream();
-        let body = Chunks::new(move || bucket.wait(deadline, bucket.next_chunk(name, &mut body)));
+        let body = ChunkReader::new(move || bucket.wait(deadline, bucket.next_chunk(name, &mut body)));
         let stream: Box<dyn Read> = if compressed { Box::new(MultiGzDecoder::new(body)) } else { Box::new(body) };
         Self { stream, url: bucket.url(name) }
     }

@@ -25,11 +25,11 @@ struct Top<'s> {
     full_lines: usize,
     /// Whether the table begins with headings, so that only more of them can stand above.
     has_header: bool,
-    passed: Passed,
+    passed: PassedAbove,
 }
 
 #[derive(Default)]
-struct Passed {
+struct PassedAbove {
     has_pause: bool,
     has_wide_gap: bool,
     has_rule: bool,
@@ -42,7 +42,7 @@ struct Passed {
 /// The first line of the table whose `body` begins just below `lines`, and how many lines in columns that adds.
 pub fn follow(scan: &Scan, lines: Range<usize>, body: &Body) -> (usize, usize) {
     let has_header = scan.lines[lines.end].amounts == 0;
-    let mut top = Top { scan, body, start: lines.end, full_lines: 0, has_header, passed: Passed::default() };
+    let mut top = Top { scan, body, start: lines.end, full_lines: 0, has_header, passed: PassedAbove::default() };
     for line in lines.rev().take_while(|&line| !scan.lines[line + 1].follows_break) {
         let is_crowded = !top.has_header && is_crowded_headings(scan, line, &body.tracks);
         let against = top.pass(line, is_crowded);
@@ -53,7 +53,7 @@ pub fn follow(scan: &Scan, lines: Range<usize>, body: &Body) -> (usize, usize) {
         }
         let heads_amounts = heads_amounts(scan, line, &body.tracks);
         if against + top.score(line, heads_amounts, is_crowded) > 0.0 {
-            (top.start, top.passed) = (line, Passed::default());
+            (top.start, top.passed) = (line, PassedAbove::default());
             top.full_lines += usize::from(scan.cells(line).len() > 1 || is_crowded);
             top.has_header |= heads_amounts || is_crowded;
         } else {

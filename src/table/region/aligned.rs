@@ -16,19 +16,19 @@ use crate::text::{Kind, is_money, is_page_number, is_reference, is_unit_line};
 pub fn aligned(sheet: &Sheet, is_taken: &[bool]) -> Vec<Region> {
     let mut regions = Vec::new();
     if sheet.phrases.len() > sheet.rows.len() {
-        Search { scan: &Scan::new(sheet, is_taken), may_split: true, regions: &mut regions }.run();
+        AlignedSearch { scan: &Scan::new(sheet, is_taken), may_split: true, regions: &mut regions }.run();
     }
     regions
 }
 
-struct Search<'s> {
+struct AlignedSearch<'s> {
     scan: &'s Scan<'s>,
     /// Whether to look for tables side by side. Each side is not split again, which bounds the work.
     may_split: bool,
     regions: &'s mut Vec<Region>,
 }
 
-impl Search<'_> {
+impl AlignedSearch<'_> {
     fn run(&mut self) {
         for lines in self.among(0..self.scan.lines.len(), true) {
             self.among(lines, false);
@@ -81,7 +81,7 @@ impl Search<'_> {
             for index in all[lines.start..end].iter().flat_map(|line| line.phrases.clone()) {
                 is_taken[index] = (sheet.phrases[index].place.center() < x) != is_left;
             }
-            Search { scan: &Scan::new(sheet, &is_taken), may_split: false, regions: self.regions }.run();
+            AlignedSearch { scan: &Scan::new(sheet, &is_taken), may_split: false, regions: self.regions }.run();
         }
         lines.start..end
     }

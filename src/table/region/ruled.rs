@@ -94,7 +94,7 @@ fn join_stacked(sheet: &Sheet, groups: &mut Groups, walled: &[Walled]) -> Result
         }
         bands += 1;
         TABLE_REGIONS.check(bands)?;
-        if belongs(sheet, Rect::new(rule.from, rule.at, rule.to, rules[lower].at), Side::Unframed) {
+        if belongs(sheet, Rect::new(rule.from, rule.at, rule.to, rules[lower].at), StripPosition::Unframed) {
             groups.unite(upper, lower);
         }
     }
@@ -111,19 +111,22 @@ fn enclosed(sheet: &Sheet, rules: &[Ruling], mut walls: Vec<Ruling>) -> Vec<Regi
 
     // Where no wall stands, there is either a row that spans the table or something that is not of it.
     let band = |y0: f32, y1: f32| Rect { y0, y1, ..frame };
-    let mut top = if belongs(sheet, band(frame.y0, first.from), Side::Top) { frame.y0 } else { first.from };
+    let mut top = if belongs(sheet, band(frame.y0, first.from), StripPosition::Top) { frame.y0 } else { first.from };
     let mut bottom = first.to;
     let mut areas = Vec::new();
     for wall in &walls {
         let gap = band(bottom, wall.from);
         let columns_above = || 1 + walls.iter().filter(|wall| (wall.to - bottom).abs() < REACH_POINTS).count();
-        if gap.height() > INSIDE_POINTS && !belongs(sheet, gap, Side::Inside { columns_above: columns_above() }) {
+        if gap.height() > INSIDE_POINTS
+            && !belongs(sheet, gap, StripPosition::Inside { columns_above: columns_above() })
+        {
             areas.push(band(top, bottom));
             top = wall.from;
         }
         bottom = bottom.max(wall.to);
     }
-    areas.push(band(top, if belongs(sheet, band(bottom, frame.y1), Side::Bottom) { frame.y1 } else { bottom }));
+    areas
+        .push(band(top, if belongs(sheet, band(bottom, frame.y1), StripPosition::Bottom) { frame.y1 } else { bottom }));
     let region =
         |bounds: Rect| Region { bounds, phrases: sheet.phrases_in(bounds).collect(), details: Vec::new(), boxed: true };
     areas.into_iter().map(region).collect()
@@ -131,7 +134,7 @@ fn enclosed(sheet: &Sheet, rules: &[Ruling], mut walls: Vec<Ruling>) -> Vec<Regi
 
 /// Where a strip with no walls lies in its lattice.
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+enum StripPosition {
     Top,
     Inside {
         columns_above: usize,
@@ -142,29 +145,29 @@ enum Side {
 }
 
 /// Whether the text in `strip` is part of the table.
-fn belongs(sheet: &Sheet, strip: Rect, side: Side) -> bool {
+fn belongs(sheet: &Sheet, strip: Rect, side: StripPosition) -> bool {
     let phrases: Vec<&Phrase> = sheet.phrases_in(strip).map(|index| &sheet.phrases[index]).collect();
     let Some((first, last)) = phrases.first().zip(phrases.last()) else {
-        return side != Side::Unframed || strip.height() < NO_LINE_POINTS;
+        return side != StripPosition::Unframed || strip.height() < NO_LINE_POINTS;
     };
     let is_beside = |left: &&Phrase, right: &&Phrase| {
         left.place.x1 < right.place.x0 && (right.place.baseline - left.place.baseline).abs() < left.place.size
     };
     let lines = || phrases.chunk_by(is_beside);
     let is_in_columns = (phrases.len() - lines().count()) * 3 >= phrases.len();
-    let (text, is_inside) = (sheet.spell(first), matches!(side, Side::Inside { .. }));
-    let has_own_columns = matches!(side, Side::Inside { columns_above }
+    let (text, is_inside) = (sheet.spell(first), matches!(side, StripPosition::Inside { .. }));
+    let has_own_columns = matches!(side, StripPosition::Inside { columns_above }
         if lines().filter(|line| line.len() > columns_above.max(3)).count() >= 2);
     let is_roomy =
         first.place.bbox().y0 - strip.y0 > first.place.size || strip.y1 - last.place.bbox().y1 > last.place.size;
     weigh([
-        (side != Side::Unframed, w::FRAMED),
+        (side != StripPosition::Unframed, w::FRAMED),
         (phrases.len() == 1, w::ONE_PHRASE),
         (is_in_columns && phrases.iter().all(|phrase| phrase.place.width() < 0.6 * strip.width()), w::IN_COLUMNS),
         (is_roomy, w::ROOMY),
         (title_of(&text).is_some(), w::NUMBERED_TITLE),
         (!is_inside && lines().count() == phrases.len() && (is_note(&text) || is_unit_line(&text)), w::NOTE),
-        (!is_inside && !is_in_columns && phrases.len() > 1 + usize::from(side == Side::Bottom), w::PARAGRAPH),
+        (!is_inside && !is_in_columns && phrases.len() > 1 + usize::from(side == StripPosition::Bottom), w::PARAGRAPH),
         (has_own_columns, w::OWN_COLUMNS),
     ]) > 0.0
 }
