@@ -36,7 +36,7 @@ impl Activation {
 #[inline(always)]
 fn normal_distribution<S: Simd>(x: f32x8<S>) -> f32x8<S> {
     let x = x.max(-3.6).min(3.6);
-    let terms = [-5.017_793_6e-7, 2.735_617_4e-5, -6.242_534_6e-4, 7.892_019e-3, -6.270_595e-2, 0.396_576_53];
+    let terms = [-5.017_793_6e-7, 2.735_617_4e-5, -6.242_535e-4, 7.892_019e-3, -6.270_595e-2, 0.396_576_53];
     polynomial(x * x, terms).mul_add(x, 0.5)
 }
 
