@@ -122,9 +122,7 @@ impl Engine {
             }
         }
         reading.drop_lone_guesses();
-        let strays = strays::find(&reader, &straight, &reading.lines, em, proceed)?;
-        reading.illegible.retain(|area| strays.iter().all(|stray| !area.contains(stray.area().center())));
-        reading.lines.extend(strays);
+        strays::add(&reader, &straight, &mut reading, em, proceed)?;
         twins::settle(&mut reading.lines);
         typography::settle(&mut reading.lines);
         Ok(reading)

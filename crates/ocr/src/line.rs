@@ -221,8 +221,8 @@ fn is_word_gap(before: &Letter, after: &Letter, gap: f32) -> bool {
     let gap = if is_roomy { gap - 0.75 } else { gap };
     // To part a number is worse than to join two words.
     let is_in_number = [before, after].iter().all(|it| matches!(it.character, '0'..='9' | '.' | ','));
-    let (least_space, least_gap) = if is_in_number { (0.1, 0.3) } else { (0.03, 0.15) };
-    after.space > 0.5 || after.space > least_space && gap > least_gap || gap > 0.65
+    let enough: &[_] = if is_in_number { &[(0.1, 0.3)] } else { &[(0.03, 0.15), (0.005, 0.24)] };
+    after.space > 0.5 || enough.iter().any(|&(space, width)| after.space > space && gap > width) || gap > 0.65
 }
 
 /// The size and the baseline at which `letters` would fill the ink of `columns`.

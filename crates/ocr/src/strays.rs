@@ -5,21 +5,22 @@ use crate::blobs;
 use crate::geometry::{Area, Strip};
 use crate::line::{Line, Reader, Word};
 use crate::picture::Picture;
-use crate::quantile;
+use crate::{Reading, quantile};
 
 /// More than this is the grain of a picture, and no table's.
 const MOST_STRAYS: usize = 400;
 /// With nothing but its shape to go by, a stray must be plain to read.
 const LEAST_CONFIDENCE: f32 = 0.85;
 
-/// The short texts in the straightened `picture` that stand level with one of `lines`, and are in none.
-pub fn find<E>(
+/// Adds to `reading` the short texts in the straightened `picture` that stand level with one of its lines, and are in none.
+pub fn add<E>(
     reader: &Reader,
     picture: &Picture,
-    lines: &[Line],
+    reading: &mut Reading,
     em: f32,
     proceed: &dyn Fn() -> Result<(), E>,
-) -> Result<Vec<Line>, E> {
+) -> Result<(), E> {
+    let Reading { lines, illegible, .. } = reading;
     let taken: Vec<_> = lines.iter().map(|line| line.area().grown(0.1 * line.size, 0.0)).collect();
     let mut areas = blobs::ink(picture).blobs(|blob| {
         let area = blob.area();
@@ -41,7 +42,14 @@ pub fn find<E>(
         if height < 0.22 && width > 1.25 * height && (0.18..1.3).contains(&width) {
             dashes.push((area, neighbour));
         } else if (0.5..1.3).contains(&height) {
-            strays.extend(letters(reader, picture, area));
+            match letters(reader, picture, area) {
+                Some(line) => {
+                    illegible.retain(|unread| !unread.contains(area.center()));
+                    strays.push(line);
+                }
+                None if is_among_figures(area, lines) => illegible.push(area),
+                None => {}
+            }
         }
     }
     // One of several in a row is part of a dashed line.
@@ -58,7 +66,18 @@ pub fn find<E>(
         let word = Word { text: dash.into(), left, right, confidence: neighbour.confidence, twins: vec![0.0] };
         Line { words: vec![word], ..*neighbour }
     }));
-    Ok(strays)
+    lines.append(&mut strays);
+    Ok(())
+}
+
+/// Whether there are numbers just above and below `area`, so that it is likely one too.
+fn is_among_figures(area: Area, lines: &[Line]) -> bool {
+    let [x, y] = area.center();
+    let has_figure = |side: f32| {
+        let mut near = lines.iter().filter(|line| (0.0..3.0).contains(&(side * (line.baseline - y) / line.size - 0.5)));
+        near.any(|line| line.words.iter().any(|word| word.is_figure() && (word.left..word.right).contains(&x)))
+    };
+    has_figure(-1.0) && has_figure(1.0)
 }
 
 /// Unites the `areas`, which come from left to right, that are as close as the parts of a word.
