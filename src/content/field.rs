@@ -20,14 +20,14 @@ const COMBO: u32 = 1 << 17;
 const COMB: u32 = 1 << 24;
 
 /// A widget, with the fields that it inherits from and the form's defaults.
-struct Field<'a> {
+struct FormField<'a> {
     document: &'a Document,
     widget: &'a Dictionary,
     /// Nearest first.
     ancestors: Vec<Resolved<'a>>,
 }
 
-impl<'a> Field<'a> {
+impl<'a> FormField<'a> {
     fn new(document: &'a Document, widget: &'a Dictionary) -> Result<Self> {
         let mut ancestors = Vec::new();
         let mut parent = document.get(widget, b"Parent")?;
@@ -79,7 +79,7 @@ impl<'a> Field<'a> {
 
 impl Interpreter<'_> {
     pub fn paint_field(&mut self, widget: &Dictionary, rect: Rect) -> Result<()> {
-        let field = Field::new(self.document, widget)?;
+        let field = FormField::new(self.document, widget)?;
         let flags = field.number(b"Ff")?.unwrap_or(0.0) as u32;
         let kind = field.get(b"FT")?;
         let kind = kind.as_ref().and_then(|kind| kind.as_name().ok()).unwrap_or_default();
@@ -96,7 +96,7 @@ impl Interpreter<'_> {
 
     /// The appearance counts, since it is what the reader sees. The stored value takes its place only where a viewer
     /// would draw that anew, or where the two agree and the value is easier to read.
-    fn paint_value(&mut self, field: &Field, kind: &[u8], flags: u32, rect: Rect) -> Result<()> {
+    fn paint_value(&mut self, field: &FormField, kind: &[u8], flags: u32, rect: Rect) -> Result<()> {
         let value = self.value_of(field)?;
         let start = self.canvas.checkpoint();
         self.paint_appearance(field.widget, rect)?;
@@ -136,7 +136,7 @@ impl Interpreter<'_> {
         self.typeset(text, text_box)
     }
 
-    fn paint_field_background(&mut self, field: &Field, rect: Rect) -> Result<()> {
+    fn paint_field_background(&mut self, field: &FormField, rect: Rect) -> Result<()> {
         let characteristics = self.document.get(field.widget, b"MK")?;
         let characteristics = characteristics.as_ref().and_then(Resolved::dict);
         characteristics.map_or(Ok(()), |dict| self.paint_background(dict, b"BG", rect))
@@ -158,7 +158,7 @@ impl Interpreter<'_> {
     }
 
     /// The field's value as it is displayed, with one line for each choice.
-    fn value_of(&mut self, field: &Field) -> Result<String> {
+    fn value_of(&mut self, field: &FormField) -> Result<String> {
         let value = field.get(b"V")?;
         let choices = match &value {
             Some(Resolved::Indirect(_, object)) if object.as_stream().is_ok() => {

@@ -35,7 +35,7 @@ pub struct Setting<'a> {
 }
 
 /// A text that could be a heading, and its neighbours in the reading order.
-struct Candidate<'a> {
+struct HeadingCandidate<'a> {
     traits: &'a Traits,
     wording: Wording,
     before: Option<&'a Element>,
@@ -65,7 +65,7 @@ pub fn mark(page: &mut Structure, setting: Setting) {
             element.role.is_running_text() && element.traits.lines <= MOST_LINES && !element.traits.follows_title;
         let Some(wording) = element.traits.wording.filter(|_| could_be) else { continue };
         let neighbour = |position: usize| content.get(position).map(|&index| &page.elements[index]);
-        let candidate = Candidate {
+        let candidate = HeadingCandidate {
             traits: &element.traits,
             wording,
             before: neighbour(position.wrapping_sub(1)),
@@ -109,7 +109,7 @@ fn is_in_flow(element: &Element) -> bool {
     element.role.is_content() && element.role != Role::Watermark
 }
 
-impl Candidate<'_> {
+impl HeadingCandidate<'_> {
     fn score(&self, census: &LookCensus) -> i32 {
         let Self { traits, wording, body, .. } = *self;
         let (look, scale) = (traits.look, traits.look.size / body.size);

@@ -156,7 +156,7 @@ impl Extractor {
     }
 }
 
-/// What the service and backfills build on.
+/// What the service, backfills and tests build on.
 #[doc(hidden)]
 impl Extractor {
     /// The share of the memory for the caller's own buffers, and for the first bytes of each source.
@@ -170,12 +170,12 @@ impl Extractor {
     }
 
     /// How many documents of `size` bytes can be open while room is left for others.
-    pub fn documents_at_once(&self, size: u64) -> usize {
+    pub(crate) fn documents_at_once(&self, size: u64) -> usize {
         self.documents.largest() / self.shares.first_offer(size)
     }
 
     /// Whether scans are read with this setting: the models are there, and so is the memory.
-    pub fn reads_scans(&self, ocr: Ocr) -> bool {
+    pub(crate) fn reads_scans(&self, ocr: Ocr) -> bool {
         ocr != Ocr::Off && self.scanner.is_ok()
     }
 
@@ -185,7 +185,7 @@ impl Extractor {
     }
 
     /// Fails if the setting needs what is not there.
-    pub fn check_ocr(&self, ocr: Ocr) -> Result<()> {
+    pub(crate) fn check_ocr(&self, ocr: Ocr) -> Result<()> {
         match &self.scanner {
             Err(Lack::Models) if ocr == Ocr::Force => {
                 Err(ErrorCode::ValidationError.because(format!("OCR cannot be forced: {}", Lack::Models.remedy())))
@@ -195,7 +195,7 @@ impl Extractor {
     }
 
     /// This extractor, which calls `observer` as it delivers each page that was read by OCR.
-    pub fn with_scan_observer(self, observer: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
+    pub(crate) fn with_scan_observer(self, observer: impl Fn(usize, usize) + Send + Sync + 'static) -> Self {
         Self { on_scan: Some(Box::new(observer)), ..self }
     }
 
@@ -215,7 +215,7 @@ impl Extractor {
     }
 
     /// [`Extractor::run`] for a source that is open already.
-    pub fn run_opened(
+    pub(crate) fn run_opened(
         &self,
         source: Box<dyn ByteSource>,
         selection: &Selection,

@@ -1,7 +1,7 @@
 //! Whether dividers part a table's rows. The lines between two dividers are a *band*, which may be one row with
 //! wrapped cells or many rows.
 
-use super::draft::{Draft, Line};
+use super::draft::{Draft, DraftLine};
 use super::fragment::Fragment;
 use super::wrapping::{ends_figure, reads_on};
 use crate::text::is_cjk;
@@ -33,21 +33,21 @@ impl Bands {
     }
 
     /// Whether dividers say that `line` is of the same row as the line above it.
-    pub fn binds(&self, line: &Line) -> bool {
+    pub fn binds(&self, line: &DraftLine) -> bool {
         self.part_rows && self.is_one_row[line.number] && line.dividers.is_empty()
     }
 }
 
 /// Whether the first column is one Chinese label that is written downwards, a character to a line.
 fn has_upright_label(draft: &Draft) -> bool {
-    let mut labels = draft.lines.iter().filter_map(Line::label);
+    let mut labels = draft.lines.iter().filter_map(DraftLine::label);
     draft.graphics.boxed
         && labels.clone().count() > 2
         && labels.all(|label| label.first_word().parse().is_ok_and(is_cjk))
 }
 
 /// Whether the table's first band has a row under its headings, as it has above the first stripe of shading.
-fn holds_header(draft: &Draft, band: &[Line]) -> bool {
+fn holds_header(draft: &Draft, band: &[DraftLine]) -> bool {
     let is_headed =
         |value: &Fragment| band[0].in_column(value.columns.start).is_some_and(|heading| !heading.kind.is_quantity());
     band[0].number == 0
@@ -57,9 +57,9 @@ fn holds_header(draft: &Draft, band: &[Line]) -> bool {
 }
 
 /// Whether each line fills the same columns, and was painted whole before the next. Wrapped cells end raggedly.
-fn stacks_records(draft: &Draft, band: &[Line]) -> bool {
-    let records: Vec<&Line> = band.iter().filter(|line| line.is_full()).collect();
-    let follows = |pair: &&[&Line]| {
+fn stacks_records(draft: &Draft, band: &[DraftLine]) -> bool {
+    let records: Vec<&DraftLine> = band.iter().filter(|line| line.is_full()).collect();
+    let follows = |pair: &&[&DraftLine]| {
         let (upper, lower) = (pair[0].fragments, pair[1].fragments);
         let pairs = upper.iter().rev().zip(lower.iter().rev()).take_while(|(a, b)| a.columns == b.columns);
         let count = pairs.clone().count();
@@ -73,7 +73,7 @@ fn stacks_records(draft: &Draft, band: &[Line]) -> bool {
 }
 
 /// Whether several lines have figures of their own.
-fn stacks_values(draft: &Draft, band: &[Line]) -> bool {
+fn stacks_values(draft: &Draft, band: &[DraftLine]) -> bool {
     let records = band.iter().filter(|line| line.has_values);
     let mut unlabelled = 0;
     records.clone().zip(records.skip(1)).any(|(above, line)| {

@@ -1,7 +1,7 @@
 //! Writes the cells of a finished grid.
 
 use super::columns::Column;
-use super::draft::{Draft, Line};
+use super::draft::{Draft, DraftLine};
 use super::fragment::Fragment;
 use super::grid::Grid;
 use super::header::Header;
@@ -103,7 +103,7 @@ impl Kept {
 /// The y at which each row starts, and the y at which the last ends.
 fn row_tops(draft: &Draft, rows: &Rows) -> Vec<f32> {
     let boundary =
-        |pair: &[Line]| pair[1].dividers.first().map_or((pair[0].middle() + pair[1].middle()) * 0.5, |d| d.at);
+        |pair: &[DraftLine]| pair[1].dividers.first().map_or((pair[0].middle() + pair[1].middle()) * 0.5, |d| d.at);
     let inner = draft
         .lines
         .windows(2)

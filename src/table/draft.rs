@@ -12,7 +12,7 @@ pub struct Draft<'d> {
     pub graphics: &'d Graphics<'d>,
     pub columns: &'d [Column],
     pub fragments: &'d [Fragment<'d>],
-    pub lines: Vec<Line<'d>>,
+    pub lines: Vec<DraftLine<'d>>,
     /// Whether a column other than the first is one of figures.
     pub has_amounts: bool,
     format: OnceCell<NumberFormat>,
@@ -20,7 +20,7 @@ pub struct Draft<'d> {
 
 /// The fragments on one baseline, from left to right.
 #[derive(Debug, Clone)]
-pub struct Line<'d> {
+pub struct DraftLine<'d> {
     pub number: usize,
     pub fragments: &'d [Fragment<'d>],
     pub baseline: f32,
@@ -41,7 +41,7 @@ impl<'d> Draft<'d> {
             let place @ Place { baseline, size, .. } = highest.unwrap_or_default();
             let dividers = draft.lines.last().map(|above| across(&graphics.dividers, above.middle()..place.middle()));
             let has_values = own.iter().any(|fragment| draft.is_value(fragment));
-            draft.lines.push(Line {
+            draft.lines.push(DraftLine {
                 number,
                 fragments: own,
                 baseline,
@@ -58,7 +58,7 @@ impl<'d> Draft<'d> {
         fragment.kind.is_figure() && fragment.columns.start > 0 && self.columns[fragment.columns.start].numeric
     }
 
-    pub fn values(&self, line: &Line<'d>) -> impl Iterator<Item = &'d Fragment<'d>> + Clone {
+    pub fn values(&self, line: &DraftLine<'d>) -> impl Iterator<Item = &'d Fragment<'d>> + Clone {
         line.fragments.iter().filter(|fragment| self.is_value(fragment))
     }
 
@@ -69,7 +69,7 @@ impl<'d> Draft<'d> {
     }
 }
 
-impl<'d> Line<'d> {
+impl<'d> DraftLine<'d> {
     /// The y that is half way up its letters.
     pub fn middle(&self) -> f32 {
         Place { baseline: self.baseline, size: self.size, ..Place::default() }.middle()

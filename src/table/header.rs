@@ -1,7 +1,7 @@
 //! Finds where a table's header ends.
 
 use super::bands::Bands;
-use super::draft::{Draft, Line};
+use super::draft::{Draft, DraftLine};
 use super::fragment::Fragment;
 use super::weights::header as w;
 use crate::evidence::weigh;
@@ -31,7 +31,7 @@ pub fn find(draft: &Draft, bands: &Bands) -> Header {
         let (above, below) = (&lines[..index], &lines[index + 1..]);
         let stands_out = stands_out(draft, line, below);
         let names_figures = names_figures(draft, line) && below.iter().any(|line| line.has_values);
-        let is_as_fine = |above: &Line| above.is_full() && above.fragments.len() * 2 > line.fragments.len();
+        let is_as_fine = |above: &DraftLine| above.is_full() && above.fragments.len() * 2 > line.fragments.len();
         is_in_a_row |=
             line.is_labelled() && !line.is_bold() && is_ruled_off(draft, line) && above.iter().any(is_as_fine);
         sum += score_line(draft, line, above, stands_out, names_figures) + weigh([(is_in_a_row, w::IN_A_ROW)]);
@@ -52,7 +52,7 @@ pub fn find(draft: &Draft, bands: &Bands) -> Header {
     best
 }
 
-fn score_line(draft: &Draft, line: &Line, above: &[Line], stands_out: bool, names_figures: bool) -> f32 {
+fn score_line(draft: &Draft, line: &DraftLine, above: &[DraftLine], stands_out: bool, names_figures: bool) -> f32 {
     let is_first = above.is_empty();
     let follows_data = above.iter().any(|line| draft.values(line).any(Fragment::is_money));
     let amounts = draft.values(line).filter(|value| value.kind.is_quantity()).count();
@@ -78,7 +78,7 @@ fn score_line(draft: &Draft, line: &Line, above: &[Line], stands_out: bool, name
         && !stands_out
         && above.iter().filter(|line| line.is_labelled()).count() > usize::from(names_figures);
     let is_note_under_header = is_note
-        && above.iter().any(Line::is_bold)
+        && above.iter().any(DraftLine::is_bold)
         && line.fragments[0].columns.len() > 1
         && widest_above + 1 >= draft.columns.len();
     weigh([
@@ -100,7 +100,7 @@ fn score_line(draft: &Draft, line: &Line, above: &[Line], stands_out: bool, name
     ])
 }
 
-fn score_end(draft: &Draft, bands: &Bands, line: &Line, next: &Line) -> f32 {
+fn score_end(draft: &Draft, bands: &Bands, line: &DraftLine, next: &DraftLine) -> f32 {
     let is_staggered = next.overlaps(line) && next.dividers.is_empty();
     let is_early = next.number * 3 <= draft.lines.len() * 2 || next.has_values;
     let is_inside_row =
@@ -113,12 +113,12 @@ fn is_word_over_figures(draft: &Draft, fragment: &Fragment) -> bool {
 }
 
 /// Whether `line` has headings over columns of figures.
-fn names_figures(draft: &Draft, line: &Line) -> bool {
+fn names_figures(draft: &Draft, line: &DraftLine) -> bool {
     line.fragments.iter().any(|fragment| is_word_over_figures(draft, fragment) && fragment.words.len() <= MOST_WORDS)
 }
 
 /// Whether a divider runs above `line` in all columns, the first aside.
-fn is_ruled_off(draft: &Draft, line: &Line) -> bool {
+fn is_ruled_off(draft: &Draft, line: &DraftLine) -> bool {
     let is_divided = |index: usize| line.is_divided_at(draft.columns[index].center());
     !line.dividers.is_empty()
         && (1..draft.columns.len()).all(is_divided)
@@ -126,15 +126,15 @@ fn is_ruled_off(draft: &Draft, line: &Line) -> bool {
 }
 
 /// Whether `line` is bold or shaded, and the first lines of the body mostly are not.
-fn stands_out(draft: &Draft, line: &Line, below: &[Line]) -> bool {
-    let is_shaded = |line: &Line| {
+fn stands_out(draft: &Draft, line: &DraftLine, below: &[DraftLine]) -> bool {
+    let is_shaded = |line: &DraftLine| {
         let spot = line.fragments[line.fragments.len() - 1].place.bbox().center();
         draft.graphics.shades.iter().any(|shade| shade.contains(spot))
     };
     // A header that is all there is has one line with a heading for every column.
-    let is_a_row = |line: &&Line| line.fragments.len() >= draft.columns.len() || !line.dividers.is_empty();
+    let is_a_row = |line: &&DraftLine| line.fragments.len() >= draft.columns.len() || !line.dividers.is_empty();
     let is_all_there_is = || draft.lines.iter().filter(is_a_row).nth(1).is_none();
-    let is_apart = |test: &dyn Fn(&Line) -> bool| {
+    let is_apart = |test: &dyn Fn(&DraftLine) -> bool| {
         let headings = below.iter().take(MOST_LINES).take_while(|line| test(line) && !line.has_values).count();
         let body = &below[headings..below.len().min(headings + SAMPLE_LINES)];
         draft.lines[..line.number].iter().all(|line| test(line) || !line.is_labelled())

@@ -1,6 +1,6 @@
 //! Recognises text that lines up without being a table.
 
-use super::draft::{Draft, Line};
+use super::draft::{Draft, DraftLine};
 use super::fragment::Fragment;
 use super::header::Header;
 use super::rows::Rows;
@@ -10,12 +10,12 @@ use crate::text::{is_clause_number, is_list_marker, is_signature_label};
 /// A line of running text is at least this wide.
 const PROSE_WIDTH: f32 = 11.0;
 
-fn full_lines<'d>(draft: &'d Draft) -> impl Iterator<Item = &'d Line<'d>> + Clone {
+fn full_lines<'d>(draft: &'d Draft) -> impl Iterator<Item = &'d DraftLine<'d>> + Clone {
     draft.lines.iter().filter(|line| line.fragments.len() > 1)
 }
 
 /// Whether at least `share` of the lines in columns pass `test`.
-fn most_lines(draft: &Draft, share: f32, test: impl Fn(&Line) -> bool) -> bool {
+fn most_lines(draft: &Draft, share: f32, test: impl Fn(&DraftLine) -> bool) -> bool {
     full_lines(draft).filter(|line| test(line)).count() as f32 >= share * full_lines(draft).count() as f32
 }
 
@@ -31,7 +31,7 @@ pub fn is_list(draft: &Draft) -> bool {
         let is_label = fragment.columns.start == 0 && (is_clause_number(word) || is_repeated_sign);
         fragment.words.len() == 1 && (is_plain_marker || is_label)
     };
-    let is_item = |line: &Line| {
+    let is_item = |line: &DraftLine| {
         let markers = line.fragments.iter().filter(|fragment| is_marker(fragment)).count();
         is_marker(&line.fragments[0]) && !line.has_values && markers * 2 >= line.fragments.len()
     };
@@ -78,8 +78,9 @@ pub fn is_prose(draft: &Draft, header: Header, rows: &Rows) -> bool {
     // A table's rows start afresh, where a note in the margin falls in the middle of a sentence.
     let starts = draft.lines.windows(2).filter(|pair| rows.of_line(pair[0].number) != rows.of_line(pair[1].number));
     let cut_sentences = starts.filter(|pair| {
-        let long =
-            |line: &'_ Line| line.fragments.iter().find(|f| is_long(f) && f.words.len() > 5).map(|f| f.columns.start);
+        let long = |line: &'_ DraftLine| {
+            line.fragments.iter().find(|f| is_long(f) && f.words.len() > 5).map(|f| f.columns.start)
+        };
         let below = long(&pair[0]).and_then(|column| pair[1].fragments.iter().find(|f| f.columns.start == column));
         below.is_some_and(|below| below.first_word().starts_with(char::is_lowercase))
             && pair[0].fragments.iter().all(|f| !f.last_word().ends_with('.'))
@@ -95,7 +96,7 @@ pub fn is_prose(draft: &Draft, header: Header, rows: &Rows) -> bool {
 /// Whether the lines are mostly ink from side to side, and each runs on into the next.
 pub fn is_justified_text(draft: &Draft) -> bool {
     let bounds = draft.graphics.bounds;
-    let runs_on = |pair: &&[Line]| {
+    let runs_on = |pair: &&[DraftLine]| {
         let (last, next) = (&pair[0].fragments[pair[0].fragments.len() - 1], &pair[1].fragments[0]);
         let ink = || pair[0].fragments.iter().map(|fragment| fragment.place.width()).sum::<f32>();
         bounds.x1 - last.place.x1 < 0.5 * last.place.size

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::draft::{Draft, Line};
+use super::draft::{Draft, DraftLine};
 use super::fragment::Fragment;
 use super::grid::Grid;
 use super::header::Header;
@@ -28,7 +28,7 @@ pub fn merge(draft: &Draft, header: Header, all_rows: &Rows, passes: Option<&Pas
         let end = columns.clone().take_while(is_free).last().unwrap_or(columns.start);
         grid.merge(row..row + 1, grid.span(row, columns.start).columns.start..grid.span(row, end).columns.end);
     }
-    let rows: Vec<&[Line]> = all_rows.lines(draft).collect();
+    let rows: Vec<&[DraftLine]> = all_rows.lines(draft).collect();
     merge_header(draft, header, &mut grid);
     for column in 0..draft.columns.len() {
         let x = draft.columns[column].center();
@@ -75,9 +75,9 @@ fn merge_header(draft: &Draft, header: Header, grid: &mut Grid) {
 }
 
 /// Merges the rows that one cell hangs over: its lines were painted in one pass, and the lower rows in later ones.
-fn merge_hanging(draft: &Draft, body: &[&[Line]], rows: &Rows, passes: &Passes, grid: &mut Grid, column: usize) {
+fn merge_hanging(draft: &Draft, body: &[&[DraftLine]], rows: &Rows, passes: &Passes, grid: &mut Grid, column: usize) {
     let pass = |fragment: &Fragment| passes.of_fragment(fragment);
-    let is_same_cell = |&(above, upper): &(&Line, &Fragment), &(line, fragment): &(&Line, &Fragment)| {
+    let is_same_cell = |&(above, upper): &(&DraftLine, &Fragment), &(line, fragment): &(&DraftLine, &Fragment)| {
         let is_later = line.fragments.iter().any(|other| pass(other) > pass(fragment)) || line.fragments.len() == 1;
         let hangs = is_later && !draft.is_value(fragment) && !line.is_divided_at(fragment.place.center());
         pass(upper) == pass(fragment)
@@ -94,12 +94,15 @@ fn merge_hanging(draft: &Draft, body: &[&[Line]], rows: &Rows, passes: &Passes, 
 }
 
 /// The fragments that the rows of `stack` have in `column`, each with its line.
-fn in_column<'d>(stack: &[&'d [Line<'d>]], column: usize) -> impl Iterator<Item = (&'d Line<'d>, &'d Fragment<'d>)> {
+fn in_column<'d>(
+    stack: &[&'d [DraftLine<'d>]],
+    column: usize,
+) -> impl Iterator<Item = (&'d DraftLine<'d>, &'d Fragment<'d>)> {
     stack.iter().copied().flatten().filter_map(move |line| Some((line, line.in_column(column)?)))
 }
 
 /// Merges rows between which other columns have a rule and this one has none.
-fn merge_walled_stack(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usize, column: usize) -> bool {
+fn merge_walled_stack(draft: &Draft, grid: &mut Grid, stack: &[&[DraftLine]], start: usize, column: usize) -> bool {
     if !draft.graphics.boxed || stack[1..].iter().any(|row| row[0].dividers.is_empty()) {
         return false;
     }
@@ -125,7 +128,7 @@ struct Centered {
 }
 
 /// Merges the empty slots around each label that is centred beside a group of rows.
-fn merge_centered(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usize, column: usize) {
+fn merge_centered(draft: &Draft, grid: &mut Grid, stack: &[&[DraftLine]], start: usize, column: usize) {
     let (mut top, mut groups, mut covered) = (0, Vec::new(), 0);
     while let Some(own) = (top..stack.len()).find(|&row| grid.has_text(start + row, column)) {
         let own = own..(grid.span(start + own, column).rows.end - start).min(stack.len());
@@ -146,7 +149,7 @@ fn merge_centered(draft: &Draft, grid: &mut Grid, stack: &[&[Line]], start: usiz
 }
 
 /// The rows, from the start of `room` on, beside which the cell in the rows `own` is centred.
-fn centered_group(stack: &[&[Line]], column: usize, own: &Range<usize>, room: Range<usize>) -> Option<Centered> {
+fn centered_group(stack: &[&[DraftLine]], column: usize, own: &Range<usize>, room: Range<usize>) -> Option<Centered> {
     let mut lines = in_column(&stack[own.clone()], column);
     let (line, first) = lines.next()?;
     let y = (first.place.middle() + lines.last().map_or(first, |(_, last)| last).place.middle()) * 0.5;

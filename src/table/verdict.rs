@@ -1,6 +1,6 @@
 //! Decides whether a draft is a table.
 
-use super::draft::{Draft, Line};
+use super::draft::{Draft, DraftLine};
 use super::fragment::Fragment;
 use super::header::Header;
 use super::rows::Rows;
@@ -154,7 +154,7 @@ impl Census {
 }
 
 /// The share of cells that have an edge or their centre in line with the cell above, as chance gaps do not.
-fn aligned_share(draft: &Draft, lines: &[Line]) -> f32 {
+fn aligned_share(draft: &Draft, lines: &[DraftLine]) -> f32 {
     let mut previous: Vec<Option<&Fragment>> = vec![None; draft.columns.len()];
     let (mut aligned, mut pairs) = (0, 0);
     for fragment in lines.iter().flat_map(|line| line.fragments).filter(|f| f.columns.start > 0 && !f.is_detail) {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::draft::{Draft, Line};
+use super::draft::{Draft, DraftLine};
 use super::fragment::Fragment;
 use super::header::Header;
 use super::rows::Rows;
@@ -75,7 +75,7 @@ fn widened(draft: &Draft, header: Header, rows: &Rows, line_index: usize, index:
 }
 
 /// The first lines of the row that `line` is in.
-fn row_of<'d>(draft: &'d Draft, rows: &Rows, line: usize) -> impl Iterator<Item = &'d Line<'d>> {
+fn row_of<'d>(draft: &'d Draft, rows: &Rows, line: usize) -> impl Iterator<Item = &'d DraftLine<'d>> {
     let row = rows.of_line(line);
     let first = draft.lines.partition_point(|line| rows.of_line(line.number) < row);
     draft.lines[first..].iter().take_while(move |line| rows.of_line(line.number) == row).take(8)
@@ -117,7 +117,7 @@ fn centered(draft: &Draft, header: Header, line: usize, index: usize, room: &Ran
         let twins = below.iter().flat_map(|line| line.fragments).filter(|f| f.first_word() == lower.first_word());
         twins.count() > 1 && draft.lines[line].fragments.len() * 2 <= draft.columns.len()
     });
-    let over_values = |line: &Line| line.fragments.iter().filter(|fragment| fragment.columns.start > 0).count();
+    let over_values = |line: &DraftLine| line.fragments.iter().filter(|fragment| fragment.columns.start > 0).count();
     let is_under_span = draft.lines[..line].iter().any(|above| over_values(above) >= over_values(&draft.lines[line]));
     let goes_on_below = own.len() == 1
         && tops_a_stack

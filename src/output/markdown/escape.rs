@@ -7,7 +7,7 @@ pub(super) const LINK_END: char = '\u{3}';
 
 /// Where text is written, which decides what else could be markup.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Surroundings {
+pub(super) enum TextPlace {
     /// Where a block could begin: on a new line, or after a list marker.
     LineStart,
     Heading,
@@ -24,9 +24,9 @@ const SPECIAL: [bool; 256] = {
 };
 
 /// Appends the one line `text` so that it renders as itself, and [`STRIKE`] as `~~`.
-pub(super) fn write(text: &str, place: Surroundings, out: &mut String) {
+pub(super) fn write(text: &str, place: TextPlace, out: &mut String) {
     let mut text = text.trim_start_matches(' ');
-    if place == Surroundings::LineStart
+    if place == TextPlace::LineStart
         && let Some(offset) = block_marker(text)
     {
         out.extend([&text[..offset], "\\", &text[offset..=offset]]);
@@ -51,7 +51,7 @@ pub(super) fn write(text: &str, place: Surroundings, out: &mut String) {
 }
 
 /// Appends `run`, which is one special character, perhaps repeated.
-fn write_run(before: &str, run: &str, after: &str, place: Surroundings, out: &mut String) {
+fn write_run(before: &str, run: &str, after: &str, place: TextPlace, out: &mut String) {
     let special = char::from(run.as_bytes()[0]);
     let is_markup = match special {
         STRIKE => return out.push_str("~~"),
@@ -69,8 +69,8 @@ fn write_run(before: &str, run: &str, after: &str, place: Surroundings, out: &mu
         '\\' => run.len() > 1 || !after.starts_with(|c: char| c.is_alphanumeric() || c == ' '),
         ']' => after.starts_with(['(', ':']),
         '&' => after.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '#').starts_with(';'),
-        '|' => place == Surroundings::Cell,
-        '#' => place == Surroundings::Heading && after.is_empty(),
+        '|' => place == TextPlace::Cell,
+        '#' => place == TextPlace::Heading && after.is_empty(),
         '`' => true,
         _ => false,
     };

@@ -2,7 +2,7 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::escape::{self, LINK_END, LINK_START, STRIKE, Surroundings};
+use super::escape::{self, LINK_END, LINK_START, STRIKE, TextPlace};
 use crate::document::Passage;
 
 /// What would end an address in brackets, or a cell, or be read as markup inside either.
@@ -10,7 +10,7 @@ const NOT_IN_ADDRESS: &AsciiSet =
     &CONTROLS.add(b' ').add(b'(').add(b')').add(b'<').add(b'>').add(b'\\').add(b'|').add(b'"').add(b'`');
 
 /// Appends `passage` so that it renders as itself.
-pub(super) fn write(passage: &Passage, place: Surroundings, out: &mut String) {
+pub(super) fn write(passage: &Passage, place: TextPlace, out: &mut String) {
     let text = passage.as_str();
     if passage.struck().is_empty() && passage.links().is_empty() {
         return escape::write(text, place, out);

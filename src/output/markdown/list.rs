@@ -1,6 +1,6 @@
 //! Items of lists, nested, and with the numbers that are printed.
 
-use super::escape::{self, Surroundings};
+use super::escape::{self, TextPlace};
 use super::inline;
 use crate::document::Passage;
 use crate::text::{Numbering, Series};
@@ -41,7 +41,7 @@ impl OpenLists {
         }
         out.extend([&indent, marker, " "]);
         let length = text.as_str().len();
-        inline::write(&text.slice(length - rest.len()..length), Surroundings::LineStart, out);
+        inline::write(&text.slice(length - rest.len()..length), TextPlace::LineStart, out);
         out.push('\n');
         self.0.push(WrittenItem { depth, column: indent.len() + marker.len() + 1, number });
     }

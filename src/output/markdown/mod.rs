@@ -9,7 +9,7 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
-use self::escape::Surroundings;
+use self::escape::TextPlace;
 use self::list::OpenLists;
 use super::ExtractedPage;
 use crate::document::{Element, Passage, Role};
@@ -48,7 +48,7 @@ impl Markdown {
         match element.role {
             Role::Heading { level } => {
                 out.extend(std::iter::repeat_n('#', level.into()).chain([' ']));
-                inline::write(text, Surroundings::Heading, out);
+                inline::write(text, TextPlace::Heading, out);
                 out.push('\n');
             }
             // A page marker ends a pipe table, so each part of a long table has the header again.
@@ -73,7 +73,7 @@ impl Markdown {
 
 /// Appends `text` as a paragraph of one line.
 pub fn paragraph(text: &Passage, out: &mut String) {
-    inline::write(text, Surroundings::LineStart, out);
+    inline::write(text, TextPlace::LineStart, out);
     out.push('\n');
 }
 
@@ -81,7 +81,7 @@ pub fn paragraph(text: &Passage, out: &mut String) {
 pub fn table_head(headers: &[String], out: &mut String) {
     for header in headers {
         out.push_str("| ");
-        escape::write(header, Surroundings::Cell, out);
+        escape::write(header, TextPlace::Cell, out);
         out.push(' ');
     }
     out.push_str("|\n");
@@ -100,9 +100,9 @@ pub fn table_row(
         let link = links.binary_search_by_key(&cell.start, |&(start, _)| start).ok().filter(|_| !cell.is_empty());
         let text = || Passage::verbatim(&table.text, cell.clone(), &table.struck);
         match link {
-            Some(link) => inline::write(&text().linked_to(Arc::clone(&links[link].1)), Surroundings::Cell, out),
-            None if table.struck.is_empty() => escape::write(&table.text[cell], Surroundings::Cell, out),
-            None => inline::write(&text(), Surroundings::Cell, out),
+            Some(link) => inline::write(&text().linked_to(Arc::clone(&links[link].1)), TextPlace::Cell, out),
+            None if table.struck.is_empty() => escape::write(&table.text[cell], TextPlace::Cell, out),
+            None => inline::write(&text(), TextPlace::Cell, out),
         }
         out.push(' ');
     }

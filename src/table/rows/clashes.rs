@@ -2,7 +2,7 @@
 
 use super::spacing::LOOSEST_LEADING;
 use crate::evidence::weigh;
-use crate::table::draft::{Draft, Line};
+use crate::table::draft::{Draft, DraftLine};
 use crate::table::fragment::Fragment;
 use crate::table::weights::clash as w;
 use crate::table::wrapping::{ends_figure, fills_column};
@@ -13,7 +13,7 @@ pub struct Clashes<'d> {
     draft: &'d Draft<'d>,
     /// The latest value in each column.
     values: Vec<Option<&'d Fragment<'d>>>,
-    last_with_values: Option<&'d Line<'d>>,
+    last_with_values: Option<&'d DraftLine<'d>>,
     last_label: Option<&'d Fragment<'d>>,
     /// The widest column of words, and the last column of figures.
     description: Option<usize>,
@@ -42,7 +42,7 @@ impl<'d> Clashes<'d> {
     }
 
     /// The clashes of the next line with those above it.
-    pub fn of(&mut self, line: &'d Line) -> impl Iterator<Item = Clash> + use<> {
+    pub fn of(&mut self, line: &'d DraftLine) -> impl Iterator<Item = Clash> + use<> {
         let clashes = [self.of_stacked_values(line), self.of_other_values(line), self.of_labels(line)];
         for value in self.draft.values(line) {
             self.values[value.columns.clone()].fill(Some(value));
@@ -53,7 +53,7 @@ impl<'d> Clashes<'d> {
     }
 
     /// With the nearest line that has values in the same columns.
-    fn of_stacked_values(&self, line: &'d Line) -> Option<Clash> {
+    fn of_stacked_values(&self, line: &'d DraftLine) -> Option<Clash> {
         let stacked = self.draft.values(line).filter_map(|below| Some((self.values[below.columns.start]?, below)));
         let upper = stacked.clone().map(|(above, _)| above.line).max()?;
         let is_amount = |(above, below): (&Fragment, &Fragment)| {
@@ -77,7 +77,7 @@ impl<'d> Clashes<'d> {
 
     /// Whether the dash `above` was parted from `below` by wrapping: the number has a line to itself, close under a
     /// line whose other cells are amounts.
-    fn is_its_sign(&self, above: &Fragment, below: &Fragment, line: &Line) -> bool {
+    fn is_its_sign(&self, above: &Fragment, below: &Fragment, line: &DraftLine) -> bool {
         above.kind == Kind::Nil
             && line.fragments.len() == 1
             && fills_column(self.draft, below)
@@ -87,9 +87,9 @@ impl<'d> Clashes<'d> {
     }
 
     /// With the last line of values, if both have a description.
-    fn of_other_values(&self, line: &'d Line) -> Option<Clash> {
+    fn of_other_values(&self, line: &'d DraftLine) -> Option<Clash> {
         let (upper, column) = (self.last_with_values.filter(|_| line.has_values)?, self.description?);
-        let has_one_sum = |line: &Line<'d>| {
+        let has_one_sum = |line: &DraftLine<'d>| {
             let mut amounts = self.draft.values(line).filter(|value| value.kind == Kind::Amount);
             amounts.next().is_some_and(Fragment::is_money) && amounts.next().is_none()
         };
@@ -103,7 +103,7 @@ impl<'d> Clashes<'d> {
         })
     }
 
-    fn of_labels(&self, line: &Line) -> Option<Clash> {
+    fn of_labels(&self, line: &DraftLine) -> Option<Clash> {
         let (above, below) = (self.last_label?, line.label()?);
         let is_apart =
             above.line + 1 < line.number && below.place.baseline - above.place.baseline > LOOSEST_LEADING * line.size;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::spacing::{LOOSEST_LEADING, Spacing};
 use crate::evidence::weigh;
 use crate::table::bands::Bands;
-use crate::table::draft::{Draft, Line};
+use crate::table::draft::{Draft, DraftLine};
 use crate::table::fragment::Fragment;
 use crate::table::painting::Passes;
 use crate::table::weights::row as w;
@@ -29,7 +29,7 @@ pub struct Gaps<'d> {
 }
 
 impl<'d> Gaps<'d> {
-    pub fn new(draft: &'d Draft, body: &'d [Line], bands: &'d Bands, passes: Option<&'d Passes>) -> Self {
+    pub fn new(draft: &'d Draft, body: &'d [DraftLine], bands: &'d Bands, passes: Option<&'d Passes>) -> Self {
         Self {
             draft,
             bands,
@@ -40,7 +40,7 @@ impl<'d> Gaps<'d> {
         }
     }
 
-    pub fn add(&mut self, line: &'d Line) {
+    pub fn add(&mut self, line: &'d DraftLine) {
         for fragment in line.fragments {
             self.latest[fragment.columns.clone()].fill(Some(fragment));
             if let Some(passes) = self.passes {
@@ -50,7 +50,7 @@ impl<'d> Gaps<'d> {
     }
 
     /// The text in `column` that `line` could be more of: close above it, or on the line before.
-    fn above(&self, line: &Line, column: usize) -> Option<&'d Fragment<'d>> {
+    fn above(&self, line: &DraftLine, column: usize) -> Option<&'d Fragment<'d>> {
         let is_near = |above: &&Fragment| {
             above.line + 1 == line.number || line.baseline - above.place.baseline < LOOSEST_LEADING * line.size
         };
@@ -58,11 +58,11 @@ impl<'d> Gaps<'d> {
     }
 
     /// Each fragment of `line` that has text above it, after that text.
-    fn stacked(&self, line: &'d Line) -> impl Iterator<Item = (&'d Fragment<'d>, &'d Fragment<'d>)> + Clone {
+    fn stacked(&self, line: &'d DraftLine) -> impl Iterator<Item = (&'d Fragment<'d>, &'d Fragment<'d>)> + Clone {
         line.fragments.iter().filter_map(move |below| Some((self.above(line, below.columns.start)?, below)))
     }
 
-    pub fn score(&self, line: &'d Line) -> f32 {
+    pub fn score(&self, line: &'d DraftLine) -> f32 {
         if !line.dividers.is_empty() {
             return w::DIVIDER;
         }
@@ -73,7 +73,7 @@ impl<'d> Gaps<'d> {
             + self.by_wording(above, line)
     }
 
-    fn by_drawing(&self, above: &Line, line: &Line) -> f32 {
+    fn by_drawing(&self, above: &DraftLine, line: &DraftLine) -> f32 {
         let (pass, has_left_labels) = self.pass;
         let (is_next_pass, is_same_pass) = self.passes.filter(|_| has_left_labels).map_or((false, false), |passes| {
             let own = passes.of_fragment(&line.fragments[line.fragments.len() - 1]);
@@ -92,7 +92,7 @@ impl<'d> Gaps<'d> {
         ])
     }
 
-    fn by_cells(&self, above: &Line, line: &'d Line) -> f32 {
+    fn by_cells(&self, above: &DraftLine, line: &'d DraftLine) -> f32 {
         let draft = self.draft;
         let labels = line.label().and_then(|below| Some((self.above(line, 0)?, below)));
         let is_new_label = |(above, below): (&Fragment, &Fragment)| {
@@ -105,7 +105,7 @@ impl<'d> Gaps<'d> {
                 || is_bullet(below.first_word(), true)
         };
         let heads_a_group = |(upper, label): (&Fragment, &Fragment)| {
-            let next = draft.lines.get(line.number + 1).and_then(Line::label);
+            let next = draft.lines.get(line.number + 1).and_then(DraftLine::label);
             above.is_only_a_label()
                 && label.place.x0 > upper.place.x0 + 1.0
                 && next.is_some_and(|next| next.place.x0 > label.place.x0 - 1.0)
@@ -129,7 +129,7 @@ impl<'d> Gaps<'d> {
         ])
     }
 
-    fn by_wording(&self, above: &Line, line: &'d Line) -> f32 {
+    fn by_wording(&self, above: &DraftLine, line: &'d DraftLine) -> f32 {
         let draft = self.draft;
         // A label speaks for its row.
         let has_label = line.label().is_some() && self.above(line, 0).is_some();
@@ -161,7 +161,7 @@ impl<'d> Gaps<'d> {
     }
 
     /// Whether `line` has two cells under one, or one under two. Text that overflows its column is neither.
-    fn is_split_differently(&self, line: &Line) -> bool {
+    fn is_split_differently(&self, line: &DraftLine) -> bool {
         let is_one = |columns: Range<usize>| {
             self.above(line, columns.start).zip(self.above(line, columns.end - 1)).map(|(a, b)| a.id == b.id)
         };

@@ -11,7 +11,7 @@ mod spacing;
 use self::clashes::Clashes;
 use self::gaps::Gaps;
 use super::bands::Bands;
-use super::draft::{Draft, Line};
+use super::draft::{Draft, DraftLine};
 use super::header::Header;
 use super::painting::Passes;
 use super::weights::lack;
@@ -33,7 +33,7 @@ impl Rows {
     }
 
     /// The lines of each row.
-    pub fn lines<'a, 'd>(&'a self, draft: &'a Draft<'d>) -> impl Iterator<Item = &'a [Line<'d>]> {
+    pub fn lines<'a, 'd>(&'a self, draft: &'a Draft<'d>) -> impl Iterator<Item = &'a [DraftLine<'d>]> {
         draft.lines.chunk_by(|a, b| self.0[a.number] == self.0[b.number])
     }
 }
@@ -92,7 +92,7 @@ struct Latest {
 }
 
 impl Latest {
-    fn add(&mut self, line: &Line) {
+    fn add(&mut self, line: &DraftLine) {
         let update = |latest: &mut Option<usize>, has: bool| *latest = has.then_some(line.number).or(*latest);
         update(&mut self.with_label, line.label().is_some());
         update(&mut self.with_values, line.has_values);

@@ -1,7 +1,7 @@
 //! What the spacing of a table's lines says about its rows.
 
 use crate::evidence::weigh;
-use crate::table::draft::{Draft, Line};
+use crate::table::draft::{Draft, DraftLine};
 use crate::table::weights::row as w;
 use crate::table::wrapping::starts_in_lower_case;
 
@@ -22,7 +22,7 @@ pub struct Spacing {
 }
 
 impl Spacing {
-    pub fn of(body: &[Line]) -> Self {
+    pub fn of(body: &[DraftLine]) -> Self {
         let pitch = pitch(body);
         let has_tight_lines =
             body.windows(2).any(|pair| pair[1].baseline - pair[0].baseline < TIGHTER_THAN_ROWS * pitch);
@@ -34,12 +34,12 @@ impl Spacing {
         Self { pitch, has_tight_lines, has_values_last, first_row }
     }
 
-    pub fn is_tight(&self, above: &Line, line: &Line) -> bool {
+    pub fn is_tight(&self, above: &DraftLine, line: &DraftLine) -> bool {
         line.baseline - above.baseline < TIGHTER_THAN_ROWS * self.pitch
     }
 
     /// The score of the gap between `above` and `line` for being a boundary.
-    pub fn score(&self, draft: &Draft, above: &Line, line: &Line) -> f32 {
+    pub fn score(&self, draft: &Draft, above: &DraftLine, line: &DraftLine) -> f32 {
         let (drop, is_tight, is_staggered) =
             (line.baseline - above.baseline, self.is_tight(above, line), line.overlaps(above));
         let leading =
@@ -62,14 +62,14 @@ impl Spacing {
 }
 
 /// Whether `line` is one cell of words, and no label.
-fn is_bare(line: &Line) -> bool {
+fn is_bare(line: &DraftLine) -> bool {
     line.label().is_none() && !line.is_full() && !line.has_values
 }
 
 /// The usual distance between rows: the median of the widest gaps between consecutive lines that surely are rows.
-fn pitch(body: &[Line]) -> f32 {
+fn pitch(body: &[DraftLine]) -> f32 {
     let has_values = body.iter().filter(|line| line.has_values && line.is_full()).count() > 1;
-    let is_row = |line: &Line| if has_values { line.has_values && line.is_full() } else { line.is_labelled() };
+    let is_row = |line: &DraftLine| if has_values { line.has_values && line.is_full() } else { line.is_labelled() };
     let (mut pitches, mut widest) = (Vec::with_capacity(body.len()), None);
     for (index, line) in body.iter().enumerate() {
         let drop = |widest: f32| widest.max(line.baseline - body[index - 1].baseline);
@@ -84,8 +84,8 @@ fn pitch(body: &[Line]) -> f32 {
 
 /// Whether rows end with their values. Where a row surely begins, it shows in a line with none; where one surely
 /// ends, in a line with some.
-fn has_values_last(body: &[Line]) -> bool {
-    let begins = |line: &Line| line.is_labelled() || !line.dividers.is_empty();
+fn has_values_last(body: &[DraftLine]) -> bool {
+    let begins = |line: &DraftLine| line.is_labelled() || !line.dividers.is_empty();
     let first = body.iter().find(|line| !line.is_only_a_label());
     let (mut for_last, mut for_first) = (usize::from(first.is_some_and(|line| !line.has_values)), 0);
     for (index, line) in body.iter().enumerate().filter(|(_, line)| !line.has_values && !line.is_only_a_label()) {
