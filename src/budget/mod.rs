@@ -16,7 +16,7 @@
 #[cfg(feature = "mimalloc")]
 pub(crate) mod allocator;
 mod allowance;
-mod ledger;
+mod balance;
 mod reservation;
 mod shares;
 mod turns;
@@ -24,7 +24,7 @@ mod turns;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use allowance::Allowance;
-pub(crate) use ledger::Route;
+pub(crate) use balance::Route;
 pub(crate) use reservation::Claim;
 pub use reservation::{Budget, Reservation};
 pub(crate) use shares::Shares;

@@ -8,7 +8,7 @@ use std::thread::{self, Thread};
 use bytes::Bytes;
 use bytesize::ByteSize;
 
-use super::ledger::{Grant, Ledger, Route};
+use super::balance::{Balance, Grant, Route};
 use super::lock;
 use crate::deadline::Deadline;
 use crate::{ErrorCode, Result};
@@ -21,7 +21,7 @@ pub struct Budget(Arc<Shared>);
 struct Shared {
     total: usize,
     main: usize,
-    ledger: Mutex<Ledger>,
+    balance: Mutex<Balance>,
 }
 
 /// A part of a [`Budget`], given back on drop.
@@ -55,7 +55,7 @@ impl Budget {
 
     fn with_express(total: usize, express: usize) -> Self {
         let main = total - express;
-        Self(Arc::new(Shared { total, main, ledger: Mutex::new(Ledger::new(main, express)) }))
+        Self(Arc::new(Shared { total, main, balance: Mutex::new(Balance::new(main, express)) }))
     }
 
     /// Blocks until `bytes` are free. More than the budget could ever give is `LIMIT_EXCEEDED` at once.
@@ -82,18 +82,18 @@ impl Budget {
 
     /// [`Budget::claim`], only if that needs no wait.
     pub(crate) fn try_claim(&self, amount: usize, route: Route) -> Option<Reservation> {
-        let grant = self.ledger().grant(amount, route)?;
+        let grant = self.balance().grant(amount, route)?;
         Some(Reservation { budget: self.clone(), grant, route })
     }
 
     /// Whether anyone is waiting.
     pub(crate) fn is_wanted(&self) -> bool {
-        self.ledger().has_waiters()
+        self.balance().has_waiters()
     }
 
     /// What is reserved now.
     pub fn in_use(&self) -> usize {
-        self.0.total - self.ledger().free()
+        self.0.total - self.balance().free()
     }
 
     /// What there is in all.
@@ -106,8 +106,8 @@ impl Budget {
         self.0.main
     }
 
-    fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        lock(&self.0.ledger)
+    fn balance(&self) -> MutexGuard<'_, Balance> {
+        lock(&self.0.balance)
     }
 }
 
@@ -121,7 +121,7 @@ impl Reservation {
     ///
     /// One that has queued for the main part goes before those who wait there, since they are waiting for it to finish.
     pub(crate) fn try_resize(&mut self, bytes: usize, route: Route) -> bool {
-        let grant = self.budget.ledger().exchange(self.grant, bytes, route, self.route == Route::Main);
+        let grant = self.budget.balance().exchange(self.grant, bytes, route, self.route == Route::Main);
         grant.map(|grant| (self.grant, self.route) = (grant, route)).is_some()
     }
 
@@ -129,7 +129,7 @@ impl Reservation {
     pub(crate) fn shrink_to(&mut self, bytes: usize) {
         let spare = self.grant.amount.saturating_sub(bytes);
         self.grant.amount -= spare;
-        self.budget.ledger().release(Grant { amount: spare, ..self.grant });
+        self.budget.balance().release(Grant { amount: spare, ..self.grant });
     }
 
     /// The same `bytes`, which keep this reservation for as long as anything refers to them.
@@ -149,7 +149,7 @@ impl Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.budget.ledger().release(self.grant);
+        self.budget.balance().release(self.grant);
     }
 }
 
@@ -178,13 +178,13 @@ impl Future for Claim<'_> {
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Reservation> {
         let Self { budget, amount, route, ticket } = *self;
-        let mut ledger = budget.ledger();
+        let mut balance = budget.balance();
         let grant = match ticket {
-            Some(ticket) => ledger.collect(ticket, context.waker()),
-            None => ledger.grant(amount, route),
+            Some(ticket) => balance.collect(ticket, context.waker()),
+            None => balance.grant(amount, route),
         };
         let Some(grant) = grant else {
-            self.ticket.get_or_insert_with(|| ledger.enqueue(amount, route, context.waker().clone()));
+            self.ticket.get_or_insert_with(|| balance.enqueue(amount, route, context.waker().clone()));
             return Poll::Pending;
         };
         self.ticket = None;
@@ -195,7 +195,7 @@ impl Future for Claim<'_> {
 impl Drop for Claim<'_> {
     fn drop(&mut self) {
         if let Some(ticket) = self.ticket {
-            self.budget.ledger().withdraw(ticket);
+            self.budget.balance().withdraw(ticket);
         }
     }
 }

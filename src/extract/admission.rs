@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::attachment::{self, Content, Text};
+use super::attachment::{self, Embedded, EmbeddedText};
 use super::selection::without;
 use super::{Extractor, Selection};
 use crate::budget::{Allowance, Reservation};
@@ -27,7 +27,7 @@ pub(super) struct Admitted {
 pub(super) enum Opened {
     Pdf(Box<Document>, Pages),
     /// An attachment that is no PDF.
-    Text(Text),
+    Text(EmbeddedText),
 }
 
 /// One attempt to open a document, within a part of its room.
@@ -94,11 +94,11 @@ impl Opening<'_> {
             drop(carrier);
             allowance.reset();
             match content {
-                Content::Pdf(bytes) => {
+                Embedded::Pdf(bytes) => {
                     allowance.set_aside(bytes.len())?;
                     source = in_memory(bytes).into();
                 }
-                Content::Text(text) => {
+                Embedded::Text(text) => {
                     let (page_count, file_size) = (text.part_count(), text.size);
                     let info = DocumentInfo { page_count, file_size, is_text: true, ..DocumentInfo::default() };
                     return Ok((Opened::Text(text), info));

@@ -19,13 +19,13 @@ const PART: usize = 4000;
 const HEADER: usize = 1024;
 
 /// What an embedded file turns out to be.
-pub(super) enum Content {
+pub(super) enum Embedded {
     Pdf(Bytes),
-    Text(Text),
+    Text(EmbeddedText),
 }
 
 /// An embedded file of XML or other text.
-pub(super) struct Text {
+pub(super) struct EmbeddedText {
     text: String,
     /// Where each part ends.
     ends: Vec<usize>,
@@ -48,7 +48,7 @@ pub(super) fn list(document: &Document, deadline: &Deadline) -> Result<(Vec<Atta
 }
 
 /// Decodes the embedded file called `name`, at the cost of `allowance`.
-pub(super) fn read(document: &Document, name: &str, allowance: &Allowance) -> Result<Content> {
+pub(super) fn read(document: &Document, name: &str, allowance: &Allowance) -> Result<Embedded> {
     let files = document.embedded_files(limits::ATTACHMENTS.max)?;
     let exact = files.iter().find(|file| file.name == name);
     let Some(file) = exact.or_else(|| files.iter().find(|file| file.name.to_lowercase() == name.trim().to_lowercase()))
@@ -59,17 +59,19 @@ pub(super) fn read(document: &Document, name: &str, allowance: &Allowance) -> Re
     let mut bytes = file.read(document, allowance)?;
     if memchr::memmem::find(&bytes[..bytes.len().min(HEADER)], b"%PDF-").is_some() {
         bytes.shrink_to_fit();
-        return Ok(Content::Pdf(bytes.into()));
+        return Ok(Embedded::Pdf(bytes.into()));
     }
     let not_text = || ErrorCode::NotAPdf.because("the attachment is neither a PDF nor text");
     // Each byte that is no UTF-8 becomes three.
     allowance.take(3 * bytes.len())?;
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(&bytes);
     let is_text = !text.contains('\0');
-    is_text.then(|| Content::Text(Text::new(text.into_owned(), has_errors, bytes.len() as u64))).ok_or_else(not_text)
+    is_text
+        .then(|| Embedded::Text(EmbeddedText::new(text.into_owned(), has_errors, bytes.len() as u64)))
+        .ok_or_else(not_text)
 }
 
-impl Text {
+impl EmbeddedText {
     fn new(text: String, has_errors: bool, size: u64) -> Self {
         let next_end = |&start: &usize| {
             let most = text.floor_char_boundary(start + PART);

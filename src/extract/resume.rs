@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use super::Extractor;
 use super::job::Job;
 use super::run::Run;
 use crate::Result;
@@ -10,7 +9,7 @@ use crate::budget::Allowance;
 use crate::content::PageReader;
 use crate::ocr::Ocr;
 use crate::output::{DocumentInfo, ExtractedPage, Notice, Sink, Wants};
-use crate::page::{Page, Table, TableJoiner};
+use crate::page::{Table, TableJoiner};
 use crate::pdf::Pages;
 
 /// How many earlier pages are read, one try after another, until the table's header is among them.
@@ -20,7 +19,7 @@ const TRIES_FOR_SCANS: usize = 2;
 
 /// What the pages before a range leave open.
 #[derive(Default)]
-pub(super) struct Resumption {
+struct Lookback {
     /// As it would be if it had seen those pages.
     joiner: TableJoiner,
     /// The first part of the latest table.
@@ -35,51 +34,45 @@ struct Head {
     is_certain: bool,
 }
 
-impl Resumption {
-    /// Reads back from `first`, the first page of a range, for as long as the table at its top goes back.
-    pub fn before(first: &ExtractedPage, extractor: &Extractor, job: &Job, window_bytes: usize) -> Result<Self> {
-        let (index, is_scan) = (first.number - 1, first.recognition.is_some());
-        let mut resumption = Self::default();
+impl Run<'_> {
+    /// Links `first`, the first page of this run, to the pages before it, and gives the joiner for the next. A table
+    /// that goes on from those becomes the start of one, since the sink has seen no other.
+    pub(super) fn resume(&self, first: &mut ExtractedPage) -> Result<TableJoiner> {
+        let Lookback { mut joiner, head, .. } = self.look_back(first.recognition.is_some())?;
+        joiner.link(None, &mut first.page);
+        if let Some((table, head)) = first.page.tables.first_mut().filter(|table| table.continues).zip(head) {
+            table.continues = false;
+            table.caption = head.caption.or(table.caption.take());
+            table.earlier_headers = head.headers;
+        }
+        Ok(joiner)
+    }
+
+    fn look_back(&self, is_scan: bool) -> Result<Lookback> {
+        let Job { document, deadline, ocr, .. } = *self.job;
+        let mut lookback = Lookback::default();
         for reach in REACHES.into_iter().take(if is_scan { TRIES_FOR_SCANS } else { usize::MAX }) {
-            let (earlier, document) = (index.saturating_sub(reach)..index, job.document);
-            let allowance = Allowance::new(document.cache_allowance(), job.deadline);
+            let earlier = self.indices.start.saturating_sub(reach)..self.indices.start;
+            let allowance = Allowance::new(document.cache_allowance(), deadline);
             let pages = match allowance.cover(|| Pages::find(document, earlier.clone(), &allowance)) {
                 Ok(pages) if pages.range == earlier => pages,
                 Err(error) if !error.is_local_to_page() => return Err(error),
                 _ => break,
             };
-            let (reader, ocr) = (PageReader::new(document), if is_scan { job.ocr } else { Ocr::Off });
-            let job = Job { pages: &pages, reader, wants: Wants::default(), ocr, ..*job };
-            resumption = Self::default();
-            _ = Run::new(extractor, &job, earlier.clone(), window_bytes).looking_back().deliver(&mut resumption)?;
-            let is_certain = resumption.head.as_ref().is_none_or(|head| head.is_certain);
-            if is_certain || earlier.start == 0 || !resumption.goes_on(&first.page) {
+            let (reader, ocr) = (PageReader::new(document), if is_scan { ocr } else { Ocr::Off });
+            let job = Job { pages: &pages, reader, wants: Wants::default(), ocr, ..*self.job };
+            let mut run = Run::new(self.extractor, &job, earlier.clone(), self.window_bytes);
+            (run.resumes, lookback) = (false, Lookback::default());
+            _ = run.deliver(&mut lookback)?;
+            if earlier.start == 0 || lookback.head.as_ref().is_none_or(|head| head.is_certain) {
                 break;
             }
         }
-        Ok(resumption)
-    }
-
-    /// Links the range's first page, and gives the joiner for the next. A table that goes on from an earlier page
-    /// becomes the start of one, since the sink has seen no other.
-    pub fn link(mut self, first: &mut Page) -> TableJoiner {
-        self.joiner.link(None, first);
-        if let Some((table, head)) = first.tables.first_mut().filter(|table| table.continues).zip(self.head) {
-            table.continues = false;
-            table.caption = head.caption.or(table.caption.take());
-            table.earlier_headers = head.headers;
-        }
-        self.joiner
-    }
-
-    fn goes_on(&self, page: &Page) -> bool {
-        let mut page = page.clone();
-        self.joiner.clone().link(None, &mut page);
-        page.tables.first().is_some_and(|table| table.continues)
+        Ok(lookback)
     }
 }
 
-impl Sink for Resumption {
+impl Sink for Lookback {
     fn wants(&self) -> Wants {
         Wants::default()
     }
@@ -94,7 +87,8 @@ impl Sink for Resumption {
         let head = |table: &Table| Head {
             headers: table.headers(),
             caption: table.caption.clone(),
-            is_certain: self.pages_seen > 1 || page.tables.len() > 1 || table.header_is_distinct,
+            // The first page that is read may lack a column, and so fail to be joined to the second.
+            is_certain: self.pages_seen > 2 || page.tables.len() > 1 || table.header_is_distinct,
         };
         self.head = match page.tables.last() {
             Some(table) if table.continues => self.head.take(),

@@ -15,7 +15,6 @@ use rayon::Scope;
 
 use super::Extractor;
 use super::job::{Job, Slot};
-use super::resume::Resumption;
 use super::window::{Outcome, Window};
 use crate::budget::{Allowance, Turn, allocator, lock};
 use crate::deadline::Deadline;
@@ -47,17 +46,17 @@ struct Threads<'r, 's, 't, 'e> {
 }
 
 pub(super) struct Run<'a> {
-    extractor: &'a Extractor,
-    job: &'a Job<'a>,
+    pub extractor: &'a Extractor,
+    pub job: &'a Job<'a>,
     /// The pages to deliver.
-    indices: Range<usize>,
+    pub indices: Range<usize>,
     window: Mutex<Window>,
     finished: Condvar,
     /// For the pages that are read by OCR.
     scans_deadline: Deadline,
-    window_bytes: usize,
+    pub window_bytes: usize,
     /// Whether a table on the first page may have begun on one that should be looked at.
-    resumes: bool,
+    pub resumes: bool,
 }
 
 impl<'a> Run<'a> {
@@ -74,11 +73,6 @@ impl<'a> Run<'a> {
             finished: Condvar::new(),
             scans_deadline: job.deadline.part(margin),
         }
-    }
-
-    /// This run as one that is made for a [`Resumption`], and so makes none itself.
-    pub fn looking_back(self) -> Self {
-        Self { resumes: false, ..self }
     }
 
     pub fn deliver(&self, sink: &mut dyn Sink) -> Result<ControlFlow<()>> {
@@ -120,7 +114,7 @@ impl<'a> Run<'a> {
             if self.resumes && index == self.indices.start && !page.page.tables.is_empty() {
                 // An earlier page may need the lane.
                 lane = None;
-                joiner = Resumption::before(&page, self.extractor, self.job, self.window_bytes)?.link(&mut page.page);
+                joiner = self.resume(&mut page)?;
             } else {
                 joiner.link(waiting.as_mut().map(|previous| &mut previous.page), &mut page.page);
             }

@@ -10,8 +10,8 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use self::outline::Outline;
-use self::search::Search;
+use self::outline::Outliner;
+use self::search::Searcher;
 use crate::Result;
 use crate::output::{DocumentInfo, ExtractedPage, Extraction, Notice, Report, Sink, Summary, Wants, json, too_long};
 use crate::setters::setters;
@@ -60,8 +60,8 @@ setters!(Lookup {
 /// A [`Sink`] that answers a [`Lookup`].
 pub(crate) struct Finder {
     report: Report,
-    outline: Option<Outline>,
-    search: Option<Search>,
+    outline: Option<Outliner>,
+    search: Option<Searcher>,
     max_chars: usize,
 }
 
@@ -71,8 +71,8 @@ impl Finder {
         let max_chars = lookup.chars();
         Ok(Self {
             report: Report::new(lookup.strict, Some(max_chars)),
-            outline: lookup.outline.then(|| Outline::new(max_chars)),
-            search: lookup.query.as_deref().map(Search::new).transpose()?,
+            outline: lookup.outline.then(|| Outliner::new(max_chars)),
+            search: lookup.query.as_deref().map(Searcher::new).transpose()?,
             max_chars,
         })
     }

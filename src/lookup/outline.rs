@@ -12,7 +12,7 @@ const LONGEST_TITLE: usize = 120;
 /// Room for the warning that the outline was cut, and for `next_page_range`.
 const NOTICE_CHARS: usize = 400;
 
-pub(super) struct Outline {
+pub(super) struct Outliner {
     entries: Vec<Listed>,
     pub chars: usize,
     most_chars: usize,
@@ -32,7 +32,7 @@ struct Listed {
     chars: usize,
 }
 
-impl Outline {
+impl Outliner {
     pub fn new(most_chars: usize) -> Self {
         Self { entries: Vec::new(), chars: 0, most_chars, deepest: None, cut_at: None, level: 0 }
     }

@@ -14,13 +14,12 @@ const MOST_BLOCKS: usize = 24;
 const LONGEST_FURNITURE_BYTES: usize = 120;
 
 /// Remembers how the last page ended.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct TableJoiner {
     open: Option<OpenTable>,
 }
 
 /// The last table of a page, and what stood around it.
-#[derive(Clone)]
 struct OpenTable {
     ending: Ending,
     reaches_foot: bool,

@@ -87,7 +87,7 @@ pub(super) struct Gathering<'a> {
 impl Gathering<'_> {
     /// The text and tables that `run` sends to its sink.
     pub fn read(mut self, options: Options, run: impl FnOnce(&mut dyn Sink) -> Result<()>) -> Result<Output> {
-        let mut out = Chunks::new(self.delivery);
+        let mut out = Pieces::new(self.delivery);
         let summary = self.watch(Writer::new(&mut out, options), Writer::size, run)?.finish()?;
         self.output(out, summary)
     }
@@ -98,7 +98,7 @@ impl Gathering<'_> {
         let chars = lookup.chars().min(self.size_limit / 3);
         lookup.max_chars = Some(chars);
         let (found, summary) = self.watch(Finder::new(&lookup)?, Finder::size, run)?.finish()?;
-        let mut out = Chunks::new(self.delivery);
+        let mut out = Pieces::new(self.delivery);
         out.push(&found.to_json_line());
         self.output(out, summary)
     }
@@ -114,7 +114,7 @@ impl Gathering<'_> {
         run(&mut watched).map(|()| watched.sink)
     }
 
-    fn output(self, Chunks { mut chunks, .. }: Chunks, summary: Summary) -> Result<Output> {
+    fn output(self, Pieces { mut chunks, .. }: Pieces, summary: Summary) -> Result<Output> {
         let (mut bytes, mut tree) = (chunks.iter().map(Vec::len).sum(), None);
         if self.delivery == Delivery::Structured {
             // The text, the tree's strings and the message as it is sent; then a node for each value.
@@ -183,12 +183,12 @@ impl<S: Sink> Sink for Watched<'_, '_, S> {
 }
 
 /// Keeps each write as a piece of its own, so that nothing is copied as the result grows.
-struct Chunks {
+struct Pieces {
     chunks: Vec<Vec<u8>>,
     quoted: bool,
 }
 
-impl Chunks {
+impl Pieces {
     fn new(delivery: Delivery) -> Self {
         Self { chunks: Vec::new(), quoted: delivery == Delivery::Quoted }
     }
@@ -205,7 +205,7 @@ impl Chunks {
     }
 }
 
-impl Write for Chunks {
+impl Write for Pieces {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.push(bytes);
         Ok(bytes.len())

@@ -1,10 +1,10 @@
-//! The part of a stretch that is shown, as Markdown.
+//! The part of a snippet that is shown, as Markdown.
 
 use std::ops::Range;
 
 use super::query::{Query, Terms};
 use super::score::{Evidence, Name, Rarity};
-use super::stretch::{Stretch, read_row};
+use super::snippet::{Snippet, read_row};
 use crate::document::{Element, Passage, Role};
 use crate::output::markdown::{self, Markdown};
 use crate::output::shortened;
@@ -19,20 +19,20 @@ const LEAST_ROW_SHARE: f32 = 0.5;
 const LONGEST_ROW: usize = 1500;
 
 /// `titled` are the terms that the titles account for, so that rows are chosen by the others first.
-pub(super) fn of(stretch: &Stretch, titled: Terms, query: &mut Query, rarity: &Rarity) -> String {
+pub(super) fn of(snippet: &Snippet, titled: Terms, query: &mut Query, rarity: &Rarity) -> String {
     let (mut markdown, mut out) = (Markdown::default(), String::new());
-    let is_in_section = |title: &&Element| stretch.section().iter().any(|heading| heading == title.text.as_str());
-    let titles = stretch
+    let is_in_section = |title: &&Element| snippet.section().iter().any(|heading| heading == title.text.as_str());
+    let titles = snippet
         .titles
         .iter()
-        .filter(|title| stretch.body.is_empty() || stretch.table().is_some() || !is_in_section(title));
-    let caption = stretch.distant_caption().map(|caption| Element::new(Role::Caption, caption.into()));
-    for element in titles.chain(&caption).chain(stretch.body.iter().filter(|_| stretch.table().is_none())) {
+        .filter(|title| snippet.body.is_empty() || snippet.table().is_some() || !is_in_section(title));
+    let caption = snippet.distant_caption().map(|caption| Element::new(Role::Caption, caption.into()));
+    for element in titles.chain(&caption).chain(snippet.body.iter().filter(|_| snippet.table().is_none())) {
         // A running header, which Markdown leaves out, may be all that has the query.
         let role = if element.role.is_content() { element.role } else { Role::Paragraph };
-        markdown.push(&Element::new(role, best_part(&element.text, query, rarity)), stretch.page, &mut out);
+        markdown.push(&Element::new(role, best_part(&element.text, query, rarity)), snippet.page, &mut out);
     }
-    if let Some((table, headers)) = stretch.table() {
+    if let Some((table, headers)) = snippet.table() {
         out.push_str(if out.is_empty() { "" } else { "\n" });
         let headers: Vec<_> = headers.iter().map(|header| shortened(header, LONGEST_ROW / headers.len())).collect();
         markdown::table_head(&headers, &mut out);

@@ -6,12 +6,12 @@
 mod excerpt;
 mod query;
 mod score;
-mod stretch;
+mod snippet;
 mod words;
 
 use self::query::Query;
 use self::score::{Evidence, Rarity, Standing};
-use self::stretch::Stretch;
+use self::snippet::Snippet;
 use super::chars_of;
 use crate::Result;
 use crate::output::{ExtractedPage, Match, shortened};
@@ -27,36 +27,36 @@ const LEAST_SHARE: f32 = 0.2;
 /// The headings in a match's `section` are cut to this many characters.
 const LONGEST_HEADING: usize = 100;
 
-pub(super) struct Search {
+pub(super) struct Searcher {
     query: Query,
     rarity: Rarity,
-    candidates: Vec<Candidate>,
+    candidates: Vec<Contender>,
     /// The score to beat, once there are enough candidates.
     threshold: f32,
 }
 
-struct Candidate {
+struct Contender {
     found: Match,
     evidence: Evidence,
     score: f32,
 }
 
-impl Search {
+impl Searcher {
     pub fn new(query: &str) -> Result<Self> {
         let query = Query::new(query)?;
         Ok(Self { rarity: Rarity::new(&query), query, candidates: Vec::new(), threshold: 0.0 })
     }
 
     pub fn add(&mut self, page: &ExtractedPage) {
-        for stretch in Stretch::all_on(page) {
-            let evidence = stretch.evidence(&mut self.query, &self.rarity);
+        for snippet in Snippet::all_on(page) {
+            let evidence = snippet.evidence(&mut self.query, &self.rarity);
             self.rarity.count(&evidence);
             let score = evidence.score(&self.rarity);
             if score > self.threshold {
-                let section = stretch.section().iter().map(|heading| shortened(heading, LONGEST_HEADING)).collect();
-                let text = excerpt::of(&stretch, evidence.titled(), &mut self.query, &self.rarity);
-                let found = Match { page: page.number, section, kind: stretch.kind(), text };
-                self.candidates.push(Candidate { found, evidence, score });
+                let section = snippet.section().iter().map(|heading| shortened(heading, LONGEST_HEADING)).collect();
+                let text = excerpt::of(&snippet, evidence.titled(), &mut self.query, &self.rarity);
+                let found = Match { page: page.number, section, kind: snippet.kind(), text };
+                self.candidates.push(Contender { found, evidence, score });
             }
             if self.candidates.len() >= 2 * CANDIDATES {
                 self.rank();
@@ -73,14 +73,14 @@ impl Search {
         let least = self.candidates.first().map_or(0.0, |best| LEAST_SHARE * best.score);
         self.candidates.retain(|candidate| candidate.score >= least);
         let mut pages = Vec::new();
-        for Candidate { found, score, .. } in &mut self.candidates {
+        for Contender { found, score, .. } in &mut self.candidates {
             *score *= SAME_PAGE.powi(pages.iter().filter(|&&page| page == found.page).count() as i32);
             pages.push(found.page);
         }
         self.candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
 
         let mut matches = Vec::new();
-        for Candidate { found, .. } in self.candidates {
+        for Contender { found, .. } in self.candidates {
             match room.checked_sub(chars_of(&found)) {
                 Some(rest) => room = rest,
                 None if matches.is_empty() => return Err(chars_of(&found)),

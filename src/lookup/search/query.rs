@@ -1,6 +1,6 @@
 //! The terms of a query, and where they occur in a text.
 
-use super::words::{Word, plain_number, spaced_number, stem, words};
+use super::words::{WordKind, plain_number, spaced_number, stem, words};
 use crate::{ErrorCode, Result, limits};
 
 /// Two stems that share a start of this many bytes, and most of the shorter one, are forms of one word.
@@ -100,7 +100,7 @@ impl Query {
                 found(Hit { term, position, is_exact, is_in_phrase: is_exact && self.follows[term] & previous != 0 });
             };
             match word {
-                Word::Letters => {
+                WordKind::Letters => {
                     let candidates = |word: &str| {
                         let [first, second] = first_two(word);
                         self.candidates[first] & self.by_second[second]
@@ -117,7 +117,7 @@ impl Query {
                         }
                     }
                 }
-                Word::Number if self.numbers != 0 => {
+                WordKind::Number if self.numbers != 0 => {
                     for range in spaced_number(text, range.clone()).into_iter().chain([range]) {
                         plain_number(&text[range], &mut self.folded);
                         for term in members(self.numbers) {
@@ -130,13 +130,13 @@ impl Query {
                         }
                     }
                 }
-                Word::Number => {}
+                WordKind::Number => {}
                 // Spaces may stand between the two, as they do in a spread-out heading.
-                Word::Character(c) => members(self.candidates[usize::from(c as u8)])
+                WordKind::Character(c) => members(self.candidates[usize::from(c as u8)])
                     .filter(|&term| matches!(self.terms[term], Term::Characters(before, last) if last == c && (before.is_none() || before == last_character)))
                     .for_each(|term| hit(term, true)),
             }
-            last_character = if let Word::Character(c) = word { Some(c) } else { None };
+            last_character = if let WordKind::Character(c) = word { Some(c) } else { None };
             (count, previous) = (count + 1, current);
         }
         count
@@ -154,16 +154,16 @@ fn terms_of(text: &str) -> Vec<Term> {
     let mut terms = Vec::new();
     for (index, (word, range)) in found.iter().enumerate() {
         let neighbour = |index: usize| match found.get(index)? {
-            (Word::Character(c), other) if other.end == range.start || other.start == range.end => Some(*c),
+            (WordKind::Character(c), other) if other.end == range.start || other.start == range.end => Some(*c),
             _ => None,
         };
         match *word {
-            Word::Letters => terms.extend(folded(stem, &text[range.clone()]).map(Term::Stem)),
-            Word::Number => {
+            WordKind::Letters => terms.extend(folded(stem, &text[range.clone()]).map(Term::Stem)),
+            WordKind::Number => {
                 let ranges = spaced_number(text, range.clone()).into_iter().chain([range.clone()]);
                 terms.extend(ranges.filter_map(|range| folded(plain_number, &text[range])).map(Term::Number));
             }
-            Word::Character(c) => match (index.checked_sub(1).and_then(neighbour), neighbour(index + 1)) {
+            WordKind::Character(c) => match (index.checked_sub(1).and_then(neighbour), neighbour(index + 1)) {
                 (None, Some(_)) => {}
                 (before, _) => terms.push(Term::Characters(before, c)),
             },

@@ -18,7 +18,7 @@ const LABEL_BONUS: f32 = 1.0;
 
 /// Where in a passage some text stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Field {
+pub(super) enum Placement {
     Body,
     /// The name of a row or a column.
     Label,
@@ -105,19 +105,19 @@ impl Rarity {
 
 impl Evidence {
     /// Adds `text`, and says what it has of the query by itself.
-    pub fn read(&mut self, text: &str, field: Field, query: &mut Query) -> Name {
-        let (weight, is_above) = match field {
-            Field::Body => (1.0, false),
-            Field::Label => (2.0, false),
-            Field::Title => (3.0, true),
-            Field::Section => (0.5, true),
+    pub fn read(&mut self, text: &str, placement: Placement, query: &mut Query) -> Name {
+        let (weight, is_above) = match placement {
+            Placement::Body => (1.0, false),
+            Placement::Label => (2.0, false),
+            Placement::Title => (3.0, true),
+            Placement::Section => (0.5, true),
         };
         let (term_count, mut name) = (query.term_count(), Name::default());
         let words = query.scan(text, |Hit { term, is_exact, is_in_phrase, .. }| {
             let strength = if is_exact { 1.0 } else { OTHER_FORM };
             self.counts.resize(term_count, [0.0; 2]);
             self.counts[term][usize::from(is_above)] += weight * strength;
-            if field != Field::Section {
+            if placement != Placement::Section {
                 self.in_phrase |= Terms::from(is_in_phrase) << term;
                 self.exact |= Terms::from(is_exact) << term;
             }
@@ -128,16 +128,16 @@ impl Evidence {
     }
 
     /// Adds `text` and [offers](Self::offer) it, and says whether it has any of the query.
-    pub fn read_name(&mut self, text: &str, field: Field, query: &mut Query, rarity: &Rarity) -> bool {
-        let name = self.read(text, field, query);
-        self.offer(name, field, rarity);
+    pub fn read_name(&mut self, text: &str, placement: Placement, query: &mut Query, rarity: &Rarity) -> bool {
+        let name = self.read(text, placement, query);
+        self.offer(name, placement, rarity);
         name.terms != 0
     }
 
     /// Keeps `name` if it is the best title, or the best label. Titles come first: a label adds only what they lack.
-    pub fn offer(&mut self, name: Name, field: Field, rarity: &Rarity) {
+    pub fn offer(&mut self, name: Name, placement: Placement, rarity: &Rarity) {
         let (best, said) =
-            if field == Field::Title { (&mut self.title, 0) } else { (&mut self.label, self.title.terms) };
+            if placement == Placement::Title { (&mut self.title, 0) } else { (&mut self.label, self.title.terms) };
         let name = Name { terms: name.terms & !said, ..name };
         if name.terms != 0 && rarity.of_name(name) > rarity.of_name(*best) {
             *best = name;

@@ -14,7 +14,7 @@ const PLURALS: [(&str, &str); 6] =
 
 /// The least piece of text that can match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Word {
+pub(super) enum WordKind {
     Letters,
     /// Digits, and the points, commas and apostrophes between them.
     Number,
@@ -23,7 +23,7 @@ pub(super) enum Word {
 }
 
 /// The words of `text`, and where each stands.
-pub(super) fn words(text: &str) -> impl Iterator<Item = (Word, Range<usize>)> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = (WordKind, Range<usize>)> {
     let mut position = 0;
     std::iter::from_fn(move || {
         let (first, start) = loop {
@@ -40,9 +40,9 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = (Word, Range<usize>)> {
             {
                 position += c.len_utf8();
             }
-            Word::Number
+            WordKind::Number
         } else if is_character(first) {
-            Word::Character(first)
+            WordKind::Character(first)
         } else {
             loop {
                 position += text.as_bytes()[position..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
@@ -50,7 +50,7 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = (Word, Range<usize>)> {
                     Some(c) if c.is_alphabetic() && !is_character(c) || is_combining_mark(c) => {
                         position += c.len_utf8()
                     }
-                    _ => break Word::Letters,
+                    _ => break WordKind::Letters,
                 }
             }
         };

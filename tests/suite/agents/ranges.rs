@@ -29,7 +29,7 @@ fn every_range_has_the_header_the_caption_and_the_columns_of_the_whole() {
     assert_eq!(whole.headers, ["Item", "Amount", "Fee"]);
     assert_eq!(whole.caption.as_deref(), Some("Table 1: Payments"));
     let mut rows = Vec::new();
-    for pages in [0..1, 1..7, 7..20, 20..22, 22..23] {
+    for pages in [0..1, 1..7, 7..20, 20..21, 21..22, 22..23] {
         let [part] = &read(&file, pages.clone()).tables[..] else { panic!("one table in {pages:?}") };
         assert_eq!((&part.headers, &part.caption), (&whole.headers, &whole.caption), "{pages:?}");
         assert_eq!(part.pages, (pages.start + 1..=pages.end).collect::<Vec<_>>());

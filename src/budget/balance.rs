@@ -35,7 +35,7 @@ struct Waiter {
 }
 
 #[derive(Debug)]
-pub(super) struct Ledger {
+pub(super) struct Balance {
     free_main: usize,
     free_express: usize,
     next_ticket: u64,
@@ -44,7 +44,7 @@ pub(super) struct Ledger {
     uncollected: Vec<(u64, Grant)>,
 }
 
-impl Ledger {
+impl Balance {
     pub fn new(main: usize, express: usize) -> Self {
         let (waiting, uncollected) = Default::default();
         Self { free_main: main, free_express: express, next_ticket: 0, waiting, uncollected }

@@ -1,9 +1,9 @@
-//! Divides a page into the stretches that are scored.
+//! Divides a page into snippets: the passages that are scored, before any is cut to be shown.
 
 use std::ops::Range;
 
 use super::query::Query;
-use super::score::{Evidence, Field, Name, Rarity, Standing};
+use super::score::{Evidence, Name, Placement, Rarity, Standing};
 use crate::document::{Element, Role};
 use crate::lookup::tables::{inner_titles, main_table};
 use crate::output::{ExtractedPage, MatchKind};
@@ -27,7 +27,7 @@ const LEAST_BODY: usize = 200;
 /// (in millions)                    /
 /// | Net income | 1,200 |           body
 /// ```
-pub(super) struct Stretch<'a> {
+pub(super) struct Snippet<'a> {
     pub titles: &'a [Element],
     pub body: &'a [Element],
     pub page: &'a Page,
@@ -35,7 +35,7 @@ pub(super) struct Stretch<'a> {
     is_main: bool,
 }
 
-impl<'a> Stretch<'a> {
+impl<'a> Snippet<'a> {
     pub fn all_on(page: &'a ExtractedPage) -> impl Iterator<Item = Self> {
         let main = main_table(page).map(Role::Table);
         let mut rest = &page.structure.elements[..];
@@ -83,31 +83,31 @@ impl<'a> Stretch<'a> {
         let (table, is_continued) = (self.table(), self.body.first().is_some_and(|element| element.continues));
         for title in self.titles {
             let is_title = title.role != Role::Paragraph || table.is_some();
-            let field = if is_title { Field::Title } else { Field::Label };
-            if evidence.read_name(title.text.as_str(), field, query, rarity) {
+            let placement = if is_title { Placement::Title } else { Placement::Label };
+            if evidence.read_name(title.text.as_str(), placement, query, rarity) {
                 // A company's name, a title and a date are often set as one paragraph, each on a line.
                 let lines = title.printed.iter().flat_map(|printed| self.page.text[printed.text.clone()].lines());
                 for line in lines.filter(|&line| table.is_some() && line != title.text.as_str()) {
-                    evidence.offer(Evidence::default().read(line, field, query), field, rarity);
+                    evidence.offer(Evidence::default().read(line, placement, query), placement, rarity);
                 }
             }
         }
         let inner = table.into_iter().filter(|_| self.titles.is_empty()).flat_map(|(table, _)| inner_titles(table));
         for title in self.distant_caption().filter(|_| !is_continued).into_iter().chain(inner) {
-            evidence.read_name(title, Field::Title, query, rarity);
+            evidence.read_name(title, Placement::Title, query, rarity);
         }
         if let Some((table, headers)) = table {
-            headers.iter().for_each(|header| _ = evidence.read_name(header, Field::Label, query, rarity));
+            headers.iter().for_each(|header| _ = evidence.read_name(header, Placement::Label, query, rarity));
             for row in table.body() {
                 let name = read_row(table, row, &mut evidence, query);
-                evidence.offer(name, Field::Label, rarity);
+                evidence.offer(name, Placement::Label, rarity);
             }
         }
-        self.body.iter().for_each(|element| _ = evidence.read(element.text.as_str(), Field::Body, query));
+        self.body.iter().for_each(|element| _ = evidence.read(element.text.as_str(), Placement::Body, query));
         if evidence.has_terms() {
             let above =
                 self.section().iter().map(String::as_str).chain(self.distant_caption().filter(|_| is_continued));
-            above.for_each(|heading| _ = evidence.read(heading, Field::Section, query));
+            above.for_each(|heading| _ = evidence.read(heading, Placement::Section, query));
         }
         evidence
     }
@@ -120,9 +120,10 @@ pub(super) fn read_row(
     evidence: &mut Evidence,
     query: &mut Query,
 ) -> Name {
-    let filled =
-        cells.filter(|cell| !cell.is_empty()).zip([Field::Label].into_iter().chain(std::iter::repeat(Field::Body)));
-    filled.map(|(cell, field)| evidence.read(&table.text[cell], field, query)).fold(Name::default(), Name::and)
+    let filled = cells
+        .filter(|cell| !cell.is_empty())
+        .zip([Placement::Label].into_iter().chain(std::iter::repeat(Placement::Body)));
+    filled.map(|(cell, placement)| evidence.read(&table.text[cell], placement, query)).fold(Name::default(), Name::and)
 }
 
 fn may_be_title(element: &Element) -> bool {
