@@ -8,6 +8,8 @@ use crate::text::is_cjk;
 
 /// No ending is taken from a word that would then be shorter than this.
 const SHORTEST_STEM: usize = 3;
+/// No number has more groups of digits than this, and to look further would take time by the square of a long run.
+const MOST_GROUPS: usize = 7;
 /// Plural endings that are more than an `s` or a vowel, and their singulars: bureaux, journaux, Kunden, Steuern.
 const PLURALS: [(&str, &str); 6] =
     [("eaux", "e"), ("aux", "al"), ("eux", "e"), ("en", ""), ("ern", "er"), ("eln", "el")];
@@ -94,7 +96,7 @@ pub(super) fn plain_number(number: &str, out: &mut String) {
     while let Some(piece) = pieces.next() {
         let length = piece.chars().count();
         // Lakhs and crores are grouped in twos, before a last group of three.
-        let is_lakh = || length == 2 && pieces.clone().any(|later| later.len() == 3);
+        let is_lakh = || length == 2 && pieces.clone().take(MOST_GROUPS).any(|later| later.len() == 3);
         may_group &= length == 3 || is_lakh();
         let is_no_cents = !may_group && piece == "00" && pieces.peek().is_none() && !out.contains('.');
         if !is_no_cents {
@@ -107,6 +109,7 @@ pub(super) fn plain_number(number: &str, out: &mut String) {
 pub(super) fn spaced_number(text: &str, first: Range<usize>) -> Option<Range<usize>> {
     let mut end = first.end;
     while first.len() <= 3
+        && end - first.start < MOST_GROUPS * "000 ".len()
         && let Some(space) = char_at(text, end).filter(|&c| matches!(c, ' ' | '\u{a0}' | '\u{2009}' | '\u{202f}'))
         && let rest = &text[end + space.len_utf8()..]
         && rest.bytes().take_while(u8::is_ascii_digit).count() == 3
