@@ -125,19 +125,26 @@ impl Dense {
                     let (values, group) = (&inputs.0[tile * groups + index], &self.groups[panel * groups + index]);
                     add_group(simd, values, weights, group, &mut totals);
                 }
-                for (pixel, totals) in (tile * TILE..pixels).zip(&mut totals) {
-                    for total in totals.iter_mut() {
-                        self.activation.of(f32x8::load_array_ref(simd, total)).store_array(total);
-                    }
+                for (pixel, [left, right]) in (tile * TILE..pixels).zip(&totals) {
+                    let left = self.activation.of(f32x8::load_array_ref(simd, left));
+                    let right = self.activation.of(f32x8::load_array_ref(simd, right));
                     let out = &mut out[pixel * self.outputs..][..self.outputs][panel * PANEL..];
-                    match out.first_chunk_mut::<PANEL>() {
-                        Some(out) => out.copy_from_slice(totals.as_flattened()),
-                        None => out.copy_from_slice(&totals.as_flattened()[..out.len()]),
+                    if let [first, second, ..] = out.as_chunks_mut().0 {
+                        left.store_array(first);
+                        right.store_array(second);
+                    } else {
+                        store_short([*left, *right], out);
                     }
                 }
             }
         }
     }
+}
+
+/// The last panel may have fewer outputs. Inlined, this would turn every store into a call of `memcpy`.
+#[inline(never)]
+fn store_short(values: [[f32; 8]; 2], out: &mut [f32]) {
+    out.copy_from_slice(&values.as_flattened()[..out.len()]);
 }
 
 /// What one step of the eight-bit weights of a group is worth.
@@ -179,6 +186,10 @@ impl Quantised {
 #[inline(always)]
 fn load_block<S: Simd>(simd: S, block: &[f32]) -> [f32x8<S>; 4] {
     let eights = block.as_chunks::<8>().0;
+    if let [a, b, c, d] = eights {
+        let load = f32x8::load_array_ref;
+        return [load(simd, a), load(simd, b), load(simd, c), load(simd, d)];
+    }
     let mut vectors = [f32x8::splat(simd, 0.0); 4];
     for (index, vector) in vectors.iter_mut().enumerate() {
         *vector = f32x8::load_array_ref(simd, eights.get(index).unwrap_or(&[0.0; 8]));
