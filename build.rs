@@ -9,7 +9,6 @@ use std::{env, fs};
 
 use hayro_cmap::{BfString, CMap, CMapName, load_embedded};
 use pdf_core_14_font_afms as afm;
-use pdf_encoding::ForwardMap;
 
 const COLLECTIONS: [&str; 4] = ["GB1", "CNS1", "Japan1", "Korea1"];
 
@@ -20,13 +19,13 @@ const ENCODINGS: &str = "\
     83pv-RKSJ- 90ms-RKSJ- 90msp-RKSJ- 90pv-RKSJ- Add-RKSJ- Ext-RKSJ- EUC- UniJIS-UCS2- UniJIS-UCS2-HW- UniJIS-UTF16- \
     KSC-EUC- KSCms-UHC- KSCms-UHC-HW- KSCpc-EUC- UniKS-UCS2- UniKS-UTF16-";
 
-const CHARACTER_SETS: [(&str, &ForwardMap); 6] = [
-    ("STANDARD", &pdf_encoding::STANDARD),
-    ("WIN_ANSI", &pdf_encoding::WINANSI),
-    ("MAC_ROMAN", &pdf_encoding::MACROMAN),
-    ("MAC_EXPERT", &pdf_encoding::MACEXPERT),
-    ("SYMBOL", &pdf_encoding::SYMBOL),
-    ("DINGBATS", &pdf_encoding::ZDINGBAT),
+const CHARACTER_SETS: [(&str, CharacterOfCode); 6] = [
+    ("STANDARD", |code| pdf_encoding::STANDARD.get(code)),
+    ("WIN_ANSI", |code| pdf_encoding::WINANSI.get(code)),
+    ("MAC_ROMAN", |code| pdf_encoding::MACROMAN.get(code)),
+    ("MAC_EXPERT", |code| pdf_encoding::MACEXPERT.get(code)),
+    ("SYMBOL", |code| pdf_encoding::SYMBOL.get(code)),
+    ("DINGBATS", dingbat),
 ];
 
 /// In the order of `WIDTHS` in `src/font/standard.rs`.
@@ -44,6 +43,7 @@ const METRICS: [&str; 11] = [
     afm::ZAPF_DINGBATS,
 ];
 
+type CharacterOfCode = fn(u8) -> Option<char>;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
@@ -69,9 +69,17 @@ fn main() -> Result<()> {
     Ok(fs::write(out.join("encodings.rs"), format!("&[{encodings}]"))?)
 }
 
+/// The library lacks the ornamental brackets, which Unicode has in the font's order.
+fn dingbat(code: u8) -> Option<char> {
+    match code {
+        0x80..=0x8d => ('❨'..='❵').nth(usize::from(code - 0x80)),
+        _ => pdf_encoding::ZDINGBAT.get(code),
+    }
+}
+
 /// The source of a table from codes to characters.
-fn character_set((name, map): (&str, &ForwardMap)) -> String {
-    let characters: Vec<_> = (0..=u8::MAX).map(|code| map.get(code)).collect();
+fn character_set((name, character): (&str, CharacterOfCode)) -> String {
+    let characters: Vec<_> = (0..=u8::MAX).map(character).collect();
     format!("pub(super) static {name}: [Option<char>; 256] = {characters:?};\n")
 }
 
@@ -83,7 +91,7 @@ fn widths(metrics: &str) -> String {
         // Only the dingbats have names that Adobe's glyph list lacks.
         let character = match pdf_encoding::glyphname_to_unicode(name) {
             Some(text) => text.chars().next(),
-            None => pdf_encoding::ZDINGBAT.get(code.parse().ok()?),
+            None => dingbat(code.parse().ok()?),
         };
         Some((character?, width.parse::<u16>().ok()?))
     };

@@ -13,7 +13,14 @@ use pdf_parser::{ErrorCode, Extractor, Options, Resources, Result, Selection, So
 const SEPARATOR: &[u8] = b"\n%%PART\n";
 
 static EXTRACTOR: LazyLock<Extractor> = LazyLock::new(|| {
-    Extractor::new(Resources::default().with_threads(1).with_memory(256 << 20).with_timeout(Duration::from_secs(3600)).with_models(None)).unwrap()
+    Extractor::new(
+        Resources::default()
+            .with_threads(1)
+            .with_memory(256 << 20)
+            .with_timeout(Duration::from_secs(3600))
+            .with_models(None),
+    )
+    .unwrap()
 });
 
 /// Opens `file` with the reader alone.

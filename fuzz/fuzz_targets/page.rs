@@ -1,7 +1,7 @@
 //! Content streams, fonts, CMaps, layout and tables, inside a file that is always sound.
 #![no_main]
 
-use pdf_parser::{Options};
+use pdf_parser::Options;
 use pdf_parser_fuzz::{extract, page_file};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -58,6 +58,7 @@ fn cancelling_stops_only_the_work_that_it_was_given_to() {
     };
     let error = EXTRACTOR.stream(&source, &selection, Options::default(), cancel).unwrap_err();
     assert_eq!((error.code(), error.message()), (ErrorCode::Timeout, "the work was cancelled"));
+    assert_eq!(EXTRACTOR.records(&source, &selection, 2000, |_| ControlFlow::Continue(())), Err(error));
     assert!(EXTRACTOR.extract(&source, &Selection::default(), Options::default()).is_ok());
 }
 
