@@ -25,7 +25,7 @@ pub use selection::Selection;
 
 use self::admission::{Admitted, Opened};
 use self::job::{Job, Slot};
-use self::run::Run;
+use self::run::PageRun;
 use self::scanner::{Lack, Scanner};
 use self::structure::with_structure;
 use crate::budget::{Budget, Shares, Turns, allocator};
@@ -243,7 +243,7 @@ impl Extractor {
         };
         let was_repaired = document.is_repaired();
         let flow = with_structure(&job, info, sink, |sink| {
-            until_break(runs.iter(), |run| Run::new(self, &job, run.clone(), *window_bytes).deliver(sink))
+            until_break(runs.iter(), |run| PageRun::new(self, &job, run.clone(), *window_bytes).deliver(sink))
         })?;
         // After a break, what was repaired on the way depends on how far other threads had got.
         let is_repaired = if flow.is_break() { was_repaired } else { document.is_repaired() };

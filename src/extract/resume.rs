@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::job::Job;
-use super::run::Run;
+use super::run::PageRun;
 use crate::Result;
 use crate::budget::Allowance;
 use crate::content::PageReader;
@@ -34,7 +34,7 @@ struct Head {
     is_certain: bool,
 }
 
-impl Run<'_> {
+impl PageRun<'_> {
     /// Links `first`, the first page of this run, to the pages before it, and gives the joiner for the next. A table
     /// that goes on from those becomes the start of one, since the sink has seen no other.
     pub(super) fn resume(&self, first: &mut ExtractedPage) -> Result<TableJoiner> {
@@ -61,7 +61,7 @@ impl Run<'_> {
             };
             let (reader, ocr) = (PageReader::new(document), if is_scan { ocr } else { Ocr::Off });
             let job = Job { pages: &pages, reader, wants: Wants::default(), ocr, ..*self.job };
-            let mut run = Run::new(self.extractor, &job, earlier.clone(), self.window_bytes);
+            let mut run = PageRun::new(self.extractor, &job, earlier.clone(), self.window_bytes);
             (run.resumes, lookback) = (false, Lookback::default());
             _ = run.deliver(&mut lookback)?;
             if earlier.start == 0 || lookback.head.as_ref().is_none_or(|head| head.is_certain) {

@@ -45,7 +45,7 @@ struct Threads<'r, 's, 't, 'e> {
     scans: &'t thread::Scope<'t, 'e>,
 }
 
-pub(super) struct Run<'a> {
+pub(super) struct PageRun<'a> {
     pub extractor: &'a Extractor,
     pub job: &'a Job<'a>,
     /// The pages to deliver.
@@ -59,7 +59,7 @@ pub(super) struct Run<'a> {
     pub resumes: bool,
 }
 
-impl<'a> Run<'a> {
+impl<'a> PageRun<'a> {
     pub fn new(extractor: &'a Extractor, job: &'a Job<'a>, indices: Range<usize>, window_bytes: usize) -> Self {
         let window = Window::new(indices.start, PAGES_AHEAD * extractor.shares.slots, window_bytes);
         let margin = if job.wants.may_end_early { job.deadline.remaining() / CLOSING_SHARE } else { Duration::ZERO };
