@@ -22,7 +22,7 @@ const RADICALS: &str = "\
 /// The ornaments and the parts of tall signs that Adobe put from U+F8D7.
 const SIGN_PIECES: &str = "❨❩❪❫❬❭❮❯❰❱❲❳❴❵‾⏐⎯®©™⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭";
 
-/// Appends `text` to `out`, cleaned as a [`Meaning`](super::Meaning) is. For text that comes from no font, such as
+/// Appends `text` to `out`, cleaned as a `Meaning` is. For text that comes from no font, such as
 /// ActualText.
 pub fn clean(text: &str, out: &mut Vec<char>) {
     text.chars().for_each(|character| push(character, out));
