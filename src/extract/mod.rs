@@ -248,7 +248,7 @@ impl Extractor {
         // After a break, what was repaired on the way depends on how far other threads had got.
         let is_repaired = if flow.is_break() { was_repaired } else { document.is_repaired() };
         let late = Notice::raised([
-            (document.is_suspect(), WarningCode::PageDamaged, Some("some objects come from a damaged stream")),
+            (document.is_suspect(), WarningCode::PageDamaged, Some("some objects may be changed or out of date")),
             (is_repaired, WarningCode::Repaired, None),
         ]);
         sink.end(&info.notices.iter().cloned().chain(late).collect::<Vec<_>>())

@@ -56,16 +56,18 @@ pub fn are_digits_on_digits(word: &Word, next: &Word, text: &str) -> bool {
 
 /// The digits of `singles` that lie on their like though the rest of their word does not, as glyph indices in order.
 fn chance_twins(singles: &[Word], words: &[Word], text: &str) -> Vec<u32> {
-    let mut twins = Vec::new();
+    let is_number = |word: &&Word| word.glyphs.1 - word.glyphs.0 > 1 && word.text(text).contains(char::is_numeric);
+    let (mut twins, numbers) = (Vec::new(), words.iter().filter(is_number));
+    if numbers.clone().next().is_none() {
+        return twins;
+    }
     for (index, single) in singles.iter().enumerate() {
         let originals = singles[..index].iter().rev().take(LOOK_BACK).filter(|kept| is_copy(kept, single, text));
         twins.extend(originals.take(1).flat_map(|original| [original.glyphs.0, single.glyphs.0]));
     }
     twins.sort_unstable();
     twins.dedup();
-    let in_numbers =
-        words.iter().filter(|word| word.glyphs.1 - word.glyphs.0 > 1 && word.text(text).contains(char::is_numeric));
-    let mut chance_twins: Vec<u32> = in_numbers
+    let mut chance_twins: Vec<u32> = numbers
         .map(|word| {
             &twins[twins.partition_point(|&twin| twin < word.glyphs.0)
                 ..twins.partition_point(|&twin| twin < word.glyphs.1)]

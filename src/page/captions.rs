@@ -126,7 +126,7 @@ fn is_capitalised(line: &str) -> bool {
 
 /// The unit line that a table has among its headings, or as its first row.
 fn unit_inside(table: &Table) -> Option<&str> {
-    let top = table.cells.iter().take_while(|cell| cell.row < table.header_rows || cell.row == table.header_rows);
+    let top = table.cells.iter().take_while(|cell| cell.row <= table.header_rows);
     let is_for_all = |cell: &&super::Cell| {
         cell.column == 0 || cell.column_span + 1 >= table.column_count || table.text_of(cell).starts_with('(')
     };

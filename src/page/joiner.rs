@@ -79,8 +79,8 @@ impl OpenTable {
     /// Whether this table goes on at the top of `page`. If so, that part is now the page's first table.
     fn go_on(&self, page: &mut Page) -> bool {
         let recurs = |text: &String| page.blocks.iter().any(|block| wording(page, block) == *text);
-        let has_text_after =
-            !self.after.is_empty() && !(self.reaches_foot && self.after.len() <= 3 && self.after.iter().all(recurs));
+        let is_footer = || self.reaches_foot && self.after.len() <= 3 && self.after.iter().all(recurs);
+        let has_text_after = !(self.after.is_empty() || is_footer());
         let mut around = Surroundings {
             reaches_foot: self.reaches_foot,
             has_text_between: has_text_after,

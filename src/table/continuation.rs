@@ -15,7 +15,6 @@ const SAMPLE_ROWS: usize = 12;
 const SAME_WIDTH_POINTS: f32 = 3.0;
 
 /// What the next page needs to know of a table.
-#[derive(Clone)]
 pub struct Ending {
     /// The letters and digits of the header of its first part.
     header: String,
@@ -151,11 +150,9 @@ impl Table {
             let cells = table.cells_of(row);
             cells.len() == table.column_count && table.cells[cells].iter().all(|cell| cell.row_span == 1)
         };
-        if last < self.header_rows
-            || !is_plain(self, last)
-            || !is_plain(next, first)
-            || !(self.struck.is_empty() && next.struck.is_empty())
-        {
+        let can_be_joined =
+            is_plain(self, last) && is_plain(next, first) && self.struck.is_empty() && next.struck.is_empty();
+        if last < self.header_rows || !can_be_joined {
             return;
         }
         let (heads, tails) = (self.cells_of(last), next.cells_of(first));

@@ -59,7 +59,8 @@ pub fn judge(draft: &Draft, header: Header, rows: &Rows) -> DraftVerdict {
 
 fn is_remnant(draft: &Draft, header: Header, census: &Census) -> bool {
     let are_entries = census.value_rows.min(census.full_rows) > 0;
-    let is_only_a_header = header.is_distinct && header.lines == draft.lines.len();
+    // Two bold cells are more often a heading with its number.
+    let is_only_a_header = header.is_distinct && header.lines == draft.lines.len() && draft.columns.len() > 2;
     are_entries || is_only_a_header || draft.graphics.boxed && census.rows == 1
 }
 
@@ -105,7 +106,7 @@ fn is_table(draft: &Draft, header: Header, rows: &Rows, census: &Census, is_blan
     let is_by_columns = !is_vouched && !has_figures && !is_a_grid && painting::is_by_columns(draft, census.rows);
     let against = weigh([
         (!is_vouched && is_sparse, w::SPARSE),
-        (!is_vouched && !(is_plain && census.full_rows == 2) && is_ragged(), w::RAGGED),
+        (!is_vouched && (!is_plain || census.full_rows > 2) && is_ragged(), w::RAGGED),
         (!is_vouched && !is_plain && lookalikes::is_prose(draft, header, rows), w::PROSE),
         (lookalikes::is_justified_text(draft), w::JUSTIFIED),
         (!is_vouched && lookalikes::is_formula(draft), w::FORMULA),

@@ -28,9 +28,15 @@ impl Kind {
     /// Running text is told from its first two words, so this costs it little.
     pub fn of<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Self {
         let has_digit = |word: &str| word.bytes().any(|byte| byte.is_ascii_digit());
-        let is_plain_word = |word: &str| word.len() > 4 && word.as_bytes()[0].is_ascii_alphabetic() && !has_digit(word);
-        let Some(first) = words.clone().next() else { return Self::Text };
-        if is_plain_word(first) && !words.clone().nth(1).is_some_and(has_digit) {
+        let mut opening = words.clone();
+        let Some(first) = opening.next() else { return Self::Text };
+        // Only "n/a", a currency and a month begin a figure with a letter, and the last two have digits after them.
+        let is_a_word = first.starts_with(char::is_alphabetic) && !has_digit(first);
+        if is_a_word
+            && !opening
+                .next()
+                .map_or_else(|| is_nil(first), |second| has_digit(second) || second.len() < 4 && is_nil(second))
+        {
             return Self::Text;
         }
         let count = words.clone().take(MOST_WORDS + 1).count();

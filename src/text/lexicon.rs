@@ -2,24 +2,53 @@
 //! and Chinese. A list is never complete, so no decision may rest on one alone.
 
 /// Entries in lower case match in any case.
-pub struct Words(&'static [&'static [&'static str]]);
+pub struct Words {
+    by_language: &'static [&'static [&'static str]],
+    /// For each first byte in lower case, a bit for the length of each entry that begins with it. Nearly every word
+    /// that is asked about is no entry, and this says so at once.
+    lengths: [u16; 256],
+}
+
+/// The bit that stands for a length of `bytes`.
+const fn length_bit(bytes: usize) -> u16 {
+    1 << if bytes < 15 { bytes } else { 15 }
+}
 
 impl Words {
+    const fn new(by_language: &'static [&'static [&'static str]]) -> Self {
+        let (mut lengths, mut language) = ([0; 256], 0);
+        while language < by_language.len() {
+            let mut index = 0;
+            while index < by_language[language].len() {
+                let entry = by_language[language][index].as_bytes();
+                lengths[entry[0].to_ascii_lowercase() as usize] |= length_bit(entry.len());
+                index += 1;
+            }
+            language += 1;
+        }
+        Self { by_language, lengths }
+    }
+
+    fn lengths_like(&self, text: &str) -> u16 {
+        text.as_bytes().first().map_or(0, |first| self.lengths[usize::from(first.to_ascii_lowercase())])
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &'static str> {
-        self.0.iter().flat_map(|language| language.iter().copied())
+        self.by_language.iter().flat_map(|language| language.iter().copied())
     }
 
     pub fn has(&self, word: &str) -> bool {
-        self.iter().any(|known| known.eq_ignore_ascii_case(word))
+        self.lengths_like(word) & length_bit(word.len()) != 0
+            && self.iter().any(|known| known.eq_ignore_ascii_case(word))
     }
 
     pub fn has_exactly(&self, word: &str) -> bool {
-        self.iter().any(|known| known == word)
+        self.lengths_like(word) & length_bit(word.len()) != 0 && self.iter().any(|known| known == word)
     }
 
     /// What follows the entry that `line` begins with.
     pub fn after<'a>(&self, line: &'a str) -> Option<&'a str> {
-        let first = line.as_bytes().first()?.to_ascii_lowercase();
+        let first = line.as_bytes().first().filter(|_| self.lengths_like(line) != 0)?.to_ascii_lowercase();
         self.iter().filter(|known| known.as_bytes()[0] == first).find_map(|known| {
             let (start, rest) = line.split_at_checked(known.len())?;
             start.eq_ignore_ascii_case(known).then_some(rest)
@@ -28,7 +57,7 @@ impl Words {
 }
 
 /// The months in full. Any beginning of three letters or more is an abbreviation.
-pub const MONTHS: Words = Words(&[
+pub static MONTHS: Words = Words::new(&[
     &["january", "february", "march", "april", "may", "june", "july", "august", "september", "october"],
     &["november", "december"],
     &["januar", "februar", "märz", "mrz", "mai", "juni", "juli", "oktober", "dezember"],
@@ -39,7 +68,7 @@ pub const MONTHS: Words = Words(&[
 ]);
 
 /// Words that cannot end a sentence or a label.
-pub const CONNECTORS: Words = Words(&[
+pub static CONNECTORS: Words = Words::new(&[
     &["a", "an", "and", "as", "at", "before", "by", "for", "from", "in", "of", "on", "or", "per", "the", "to", "&"],
     &["under", "with"],
     &["und", "oder", "der", "die", "das", "des", "für", "von", "vom", "mit", "aus", "auf", "zum", "zur", "bis"],
@@ -51,7 +80,7 @@ pub const CONNECTORS: Words = Words(&[
 ]);
 
 /// What a table's number follows in its title. Of two that begin alike, the longer comes first.
-pub const TABLE_LABELS: Words = Words(&[
+pub static TABLE_LABELS: Words = Words::new(&[
     &["tableau", "table", "tab.", "exhibit", "schedule"],
     &["tabelle"],
     &["tabla", "tabela", "cuadro"],
@@ -61,11 +90,16 @@ pub const TABLE_LABELS: Words = Words(&[
 ]);
 
 /// What a figure's number follows in its title.
-pub const FIGURE_LABELS: Words =
-    Words(&[&["figure", "fig.", "chart"], &["abbildung", "abb."], &["figura", "gráfico"], &["figuur"], &["图", "圖"]]);
+pub static FIGURE_LABELS: Words = Words::new(&[
+    &["figure", "fig.", "chart"],
+    &["abbildung", "abb."],
+    &["figura", "gráfico"],
+    &["figuur"],
+    &["图", "圖"],
+]);
 
 /// How a note under a table begins.
-pub const NOTE_LABELS: Words = Words(&[
+pub static NOTE_LABELS: Words = Words::new(&[
     &["source", "note", "*"],
     &["quelle", "anmerkung"],
     &["fuente", "fonte", "nota:"],
@@ -74,7 +108,7 @@ pub const NOTE_LABELS: Words = Words(&[
 ]);
 
 /// What a line says that gives the unit of a table's amounts.
-pub const UNIT_PHRASES: Words = Words(&[
+pub static UNIT_PHRASES: Words = Words::new(&[
     &["in million", "in thousand", "in billion", "amounts in", "figures in", "in percent", "dollars in"],
     &["millions of", "thousands of", "(million", "(thousand", "(billion", "$ million", "$ thousand", "000s"],
     &["in tsd", "in mio", "in mrd", "in teur", "in tausend", "angaben in", "beträge in"],
@@ -86,7 +120,7 @@ pub const UNIT_PHRASES: Words = Words(&[
 ]);
 
 /// The words around a page's number.
-pub const PAGE_WORDS: Words = Words(&[
+pub static PAGE_WORDS: Words = Words::new(&[
     &["page", "p", "of"],
     &["seite", "von", "blatt"],
     &["sur", "de"],
@@ -97,7 +131,7 @@ pub const PAGE_WORDS: Words = Words(&[
 ]);
 
 /// What says that something goes on from the page before, or on the next.
-pub const CONTINUED: Words = Words(&[
+pub static CONTINUED: Words = Words::new(&[
     &["continued", "cont"],
     &["fortsetzung", "fortgesetzt"],
     &["suite"],
@@ -108,7 +142,7 @@ pub const CONTINUED: Words = Words(&[
 ]);
 
 /// The labels of the lines where people sign.
-pub const SIGNATURE_LABELS: Words = Words(&[
+pub static SIGNATURE_LABELS: Words = Words::new(&[
     &["by", "its", "name", "title", "date", "signature", "address"],
     &["unterschrift"],
     &["firma"],
@@ -117,18 +151,18 @@ pub const SIGNATURE_LABELS: Words = Words(&[
 ]);
 
 /// Currencies that are written in letters, before or after an amount. These match in their own case only.
-pub const CURRENCIES: Words = Words(&[
+pub static CURRENCIES: Words = Words::new(&[
     &["EUR", "USD", "GBP", "CHF", "CNY", "RMB", "JPY", "HKD", "SGD", "CAD", "AUD", "NZD", "INR", "SEK", "NOK", "DKK"],
     &["PLN", "CZK", "HUF", "RON", "BRL", "MXN", "ZAR", "Rs", "Rs.", "Fr.", "kr", "kr.", "zł", "Kč", "Ft", "元"],
 ]);
 
 /// What follows a debit in place of a minus sign, and what follows a credit. These match in their own case only.
-pub const DEBIT_MARKS: Words = Words(&[&["DR", "Dr"], &["S"]]);
-pub const CREDIT_MARKS: Words = Words(&[&["CR", "Cr"], &["H"]]);
+pub static DEBIT_MARKS: Words = Words::new(&[&["DR", "Dr"], &["S"]]);
+pub static CREDIT_MARKS: Words = Words::new(&[&["CR", "Cr"], &["H"]]);
 
 /// What stands in a cell that has no amount, other than a dash.
-pub const NIL_MARKS: Words =
-    Words(&[&["n/a", "na", "n.a.", "nm", "n/m", "†", "‡", "#", "..", "...", "…"], &["k.a."], &["n.d."]]);
+pub static NIL_MARKS: Words =
+    Words::new(&[&["n/a", "na", "n.a.", "nm", "n/m", "†", "‡", "#", "..", "...", "…"], &["k.a."], &["n.d."]]);
 
 /// Units of amounts that are not a few Latin letters.
-pub const UNITS: Words = Words(&[&["m²", "m³", "stück"], &["元", "万元", "亿元", "万", "亿"]]);
+pub static UNITS: Words = Words::new(&[&["m²", "m³", "stück"], &["元", "万元", "亿元", "万", "亿"]]);

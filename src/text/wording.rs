@@ -49,16 +49,19 @@ pub fn title_of(line: &str) -> Option<Title> {
     (is_roman || number.chars().take(5).any(|c| c.is_ascii_digit())).then_some(title)
 }
 
+/// Whether `word` may be the first of a numbered title, which is quicker to tell than whether it is.
+pub fn may_begin_title(word: &str) -> bool {
+    TABLE_LABELS.after(word).or_else(|| FIGURE_LABELS.after(word)).is_some()
+}
+
 /// Whether `line` says what a table's amounts are in.
 pub fn is_unit_line(line: &str) -> bool {
     const LONGEST_BYTES: usize = 140;
     const LATEST_START: usize = 48;
-    line.len() < LONGEST_BYTES && {
-        let line = line.to_ascii_lowercase();
-        (0..line.len().min(LATEST_START))
-            .filter_map(|start| line.get(start..))
-            .any(|rest| UNIT_PHRASES.after(rest).is_some())
-    }
+    let mut starts = line.char_indices().take_while(|&(start, _)| start < LATEST_START);
+    let begins_word = |start: usize| start == 0 || !line.as_bytes()[start - 1].is_ascii_alphabetic();
+    line.len() < LONGEST_BYTES
+        && starts.any(|(start, _)| begins_word(start) && UNIT_PHRASES.after(&line[start..]).is_some())
 }
 
 /// Whether `line` begins a note under a table.
@@ -68,7 +71,7 @@ pub fn is_note(line: &str) -> bool {
 }
 
 /// The runs of letters in `text`.
-fn letters(text: &str) -> impl Iterator<Item = &str> {
+fn letters(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
 }
 
@@ -89,10 +92,10 @@ pub fn without_page_number(text: &str) -> String {
     let is_digit = |c: char| c.is_ascii_digit();
     let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
     while !rest.is_empty() {
-        let (words, after) = rest.split_at(rest.find(is_digit).unwrap_or(rest.len()));
+        let (words, after) = rest.split_at(rest.bytes().position(|byte| byte.is_ascii_digit()).unwrap_or(rest.len()));
         let number;
         (number, rest) = after.split_at(after.len() - after.trim_start_matches(is_digit).len());
-        let last_word = letters(words).last().unwrap_or_default();
+        let last_word = letters(words).next_back().unwrap_or_default();
         let counts_pages = PAGE_WORDS.has(last_word) || last_word.ends_with('第');
         kept.extend([words, if counts_pages && number.len() < 4 { "" } else { number }]);
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::layout::{Phrase, Place, Ruling, Sheet, Zone, across};
 use crate::table::tracks::Tracks;
-use crate::text::{Kind, is_list_marker, title_of};
+use crate::text::{Kind, is_list_marker, may_begin_title, title_of};
 
 /// White space of this height between two lines is a pause, unless the table has had as much before.
 pub const PAUSE: f32 = 1.1;
@@ -132,8 +132,10 @@ impl<'s> Scan<'s> {
 
     pub fn is_numbered_title(&self, line: usize) -> bool {
         let cells = self.cells(line);
-        let opening = || self.sheet.texts_of(self.sheet.words_of(cells[0])).take(2).collect::<Vec<_>>().join(" ");
-        cells.len() <= 2 && self.lines[line].amounts == 0 && title_of(&opening()).is_some()
+        cells.len() <= 2
+            && self.lines[line].amounts == 0
+            && may_begin_title(self.first_word(line))
+            && title_of(&self.sheet.spell(cells[0])).is_some()
     }
 
     /// Whether the line is one phrase from the labels to the last column, where a long label would stop short.
