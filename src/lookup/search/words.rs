@@ -12,7 +12,7 @@ const SHORTEST_STEM: usize = 3;
 const MOST_GROUPS: usize = 7;
 /// Plural endings that are more than an `s` or a vowel, and their singulars: bureaux, journaux, Kunden, Steuern.
 const PLURALS: [(&str, &str); 6] =
-    [("eaux", "e"), ("aux", "al"), ("eux", "e"), ("en", ""), ("ern", "er"), ("eln", "el")];
+    [("eaux", "eau"), ("aux", "al"), ("eux", "eu"), ("en", ""), ("ern", "er"), ("eln", "el")];
 
 /// The least piece of text that can match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -180,7 +180,7 @@ mod tests {
     #[test]
     fn case_accents_and_plurals_fold_away() {
         let pairs = "Activities activity, taxes TAX, losses loss, fees fee, Verträge Vertrag, Rechnungen Rechnung, \
-                     Steuern Steuer, journaux journal, bureaux bureau, fatture fattura, condiciones condición, \
+                     Steuern Steuer, journaux journal, bureaux bureau, lieux lieu, fatture fattura, condiciones condición, \
                      Straße STRASSE, ﬁlings filing, Łódź Lodz, ＥＢＩＴ ebit";
         for (one, other) in pairs.split(", ").filter_map(|pair| pair.split_once(' ')) {
             assert_eq!(folded(stem, one), folded(stem, other));
