@@ -2,7 +2,7 @@
 """Compares the CPU time of pdf-parser with that of other extractors, on any folder of PDFs.
 
     cargo build --release
-    python3 -m venv target/peers && target/peers/bin/pip install -r benches/requirements.txt
+    python3.12 -m venv target/peers && target/peers/bin/pip install -r benches/requirements.txt
     target/peers/bin/python benches/compare.py FOLDER [PEER ...]
 
 Nobody's start-up is counted. A peer runs inside this process and writes nothing. pdf-parser runs as `batch --threads 1`
@@ -52,6 +52,7 @@ def liteparse(path: str) -> object:
 
 # Those whose names end in "-text" find no tables.
 PEERS: dict[str, Callable[[str], object]] = {
+    "pdfboss-text": lambda path: import_module("pdfboss").Document(path).extract_text(),
     "pymupdf-text": partial(pymupdf, tables=False),
     "pdfium-text": pdfium_text,
     "pdf-inspector-text": lambda path: import_module("pdf_inspector").extract_text(path),
