@@ -26,12 +26,8 @@ pub fn untangle(row: &mut Vec<Word>, glyphs: &[Glyph], text: &mut String) {
     row.clear();
     for single in singles {
         let is_own = |word: &Word| chance_twins.binary_search(&word.glyphs.0).is_ok();
-        match row
-            .iter_mut()
-            .rev()
-            .take(LOOK_BACK)
-            .find(|kept| is_copy(kept, &single, text) && !is_own(kept) && !is_own(&single))
-        {
+        let mut near = row.iter_mut().rev().take(LOOK_BACK).take_while(|kept| is_near(kept, &single));
+        match near.find(|kept| is_copy(kept, &single, text) && !is_own(kept) && !is_own(&single)) {
             Some(original) => {
                 if single.glyphs.0 < original.glyphs.0 {
                     *original = single;
@@ -62,8 +58,10 @@ fn chance_twins(singles: &[Word], words: &[Word], text: &str) -> Vec<u32> {
         return twins;
     }
     for (index, single) in singles.iter().enumerate() {
-        let originals = singles[..index].iter().rev().take(LOOK_BACK).filter(|kept| is_copy(kept, single, text));
-        twins.extend(originals.take(1).flat_map(|original| [original.glyphs.0, single.glyphs.0]));
+        let mut near = singles[..index].iter().rev().take(LOOK_BACK).take_while(|kept| is_near(kept, single));
+        if let Some(original) = near.find(|kept| is_copy(kept, single, text)) {
+            twins.extend([original.glyphs.0, single.glyphs.0]);
+        }
     }
     twins.sort_unstable();
     twins.dedup();
@@ -106,6 +104,11 @@ fn split_into_glyphs(row: &[Word], glyphs: &[Glyph], text: &str) -> Vec<Word> {
     singles
 }
 
+/// Whether `next` is close enough to be a copy of `word`, or of anything further left.
+fn is_near(word: &Word, next: &Word) -> bool {
+    next.place.x0 - word.place.x0 <= 2.0 * COPY_OFFSET * next.place.size
+}
+
 fn is_copy(original: &Word, copy: &Word, text: &str) -> bool {
     let (a, b) = (original.place, copy.place);
     (b.x0 - a.x0).abs() <= COPY_OFFSET * a.width().min(a.size)
@@ -118,7 +121,9 @@ fn is_copy(original: &Word, copy: &Word, text: &str) -> bool {
 /// Makes `kept` the accented letter, if the two are a letter and an accent on top of it.
 fn compose_accent(kept: &mut Word, next: &Word, text: &mut String) -> bool {
     let only = |word: &Word| word.text(text).parse::<char>().ok();
-    let Some((first, second)) = only(kept).zip(only(next)).filter(|_| collides(kept, next)) else { return false };
+    let Some((first, second)) = collides(kept, next).then(|| only(kept).zip(only(next))).flatten() else {
+        return false;
+    };
     let (letter, base, accent) = match (combining_accent(first), combining_accent(second)) {
         (Some(accent), None) => (*next, second, accent),
         (None, Some(accent)) => (*kept, first, accent),

@@ -2,7 +2,7 @@
 
 use super::{Block, BlockKind, Page, Table};
 use crate::table::{Ending, Surroundings};
-use crate::text::{is_page_number, says_continued, title_of, without_page_number};
+use crate::text::{is_page_number, reads_alike, says_continued, title_of};
 
 /// A table that reaches this far down its page had no room to go on.
 const PAGE_FOOT: f32 = 0.66;
@@ -71,14 +71,14 @@ impl OpenTable {
         Some(Self {
             ending: Ending::of(table, earlier.map(|earlier| earlier.ending)),
             reaches_foot: table.bbox.y1 > PAGE_FOOT * page.height,
-            before: page.blocks[..last].iter().take(MOST_BLOCKS).map(|block| wording(page, block)).collect(),
-            after: after.take(MOST_BLOCKS).map(|block| wording(page, block)).collect(),
+            before: page.blocks[..last].iter().take(MOST_BLOCKS).map(|block| wording(page, block).into()).collect(),
+            after: after.take(MOST_BLOCKS).map(|block| wording(page, block).into()).collect(),
         })
     }
 
     /// Whether this table goes on at the top of `page`. If so, that part is now the page's first table.
     fn go_on(&self, page: &mut Page) -> bool {
-        let recurs = |text: &String| page.blocks.iter().any(|block| wording(page, block) == *text);
+        let recurs = |text: &String| page.blocks.iter().any(|block| reads_alike(wording(page, block), text));
         let is_footer = || self.reaches_foot && self.after.len() <= 3 && self.after.iter().all(recurs);
         let has_text_after = !(self.after.is_empty() || is_footer());
         let mut around = Surroundings {
@@ -88,7 +88,7 @@ impl OpenTable {
         };
         for index in 0..page.blocks.len().min(MOST_BLOCKS) {
             let block = &page.blocks[index];
-            let is_repeated = || self.before.contains(&wording(page, block));
+            let is_repeated = || self.before.iter().any(|text| reads_alike(wording(page, block), text));
             let is_letterhead =
                 !is_furniture(page, block) && (self.reaches_foot || block.kind == BlockKind::Header) && is_repeated();
             around.says_continued |= is_furniture(page, block) && says_continued(page.text_of(block));
@@ -126,11 +126,11 @@ fn keep_tables(page: &mut Page, is_kept: impl Fn(usize, &Table) -> bool) {
     }
 }
 
-/// How `block` begins, in a form that is the same on each page that repeats it.
-fn wording(page: &Page, block: &Block) -> String {
+/// How `block` begins.
+fn wording<'a>(page: &'a Page, block: &Block) -> &'a str {
     const COMPARED_BYTES: usize = 200;
     let text = page.text_of(block);
-    without_page_number(&text[..text.floor_char_boundary(COMPARED_BYTES)])
+    &text[..text.floor_char_boundary(COMPARED_BYTES)]
 }
 
 /// Whether `block` is a watermark, a page number, or a note that something continues.

@@ -12,6 +12,9 @@ pub(super) fn is_dash(c: char) -> bool {
 
 /// Whether `word` stands for no amount, as a dash does.
 pub(super) fn is_nil(word: &str) -> bool {
+    if word.as_bytes().first().is_some_and(u8::is_ascii_alphabetic) {
+        return NIL_MARKS.has(word.strip_suffix('%').unwrap_or(word));
+    }
     let word = word.trim_matches(|c| is_currency(c) || c == '%');
     !word.is_empty() && word.len() <= 9 && (word.chars().all(is_dash) || word.len() <= 4 && NIL_MARKS.has(word))
 }

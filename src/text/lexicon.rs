@@ -4,9 +4,20 @@
 /// Entries in lower case match in any case.
 pub struct Words {
     by_language: &'static [&'static [&'static str]],
-    /// For each first byte in lower case, a bit for the length of each entry that begins with it. Nearly every word
-    /// that is asked about is no entry, and this says so at once.
-    lengths: [u16; 256],
+    /// For each [`opening`], a bit for the length of each entry that has it. Nearly every word that is asked about is
+    /// no entry, and this says so at once.
+    lengths: [u16; OPENINGS],
+}
+
+const OPENINGS: usize = 1 << 10;
+
+/// A number for the first two bytes of `text`, which is the same in either case.
+const fn opening(text: &[u8]) -> usize {
+    match *text {
+        [] => 0,
+        [only] => only as usize & 31,
+        [first, second, ..] => first as usize & 31 | (second as usize & 31) << 5,
+    }
 }
 
 /// The bit that stands for a length of `bytes`.
@@ -16,12 +27,12 @@ const fn length_bit(bytes: usize) -> u16 {
 
 impl Words {
     const fn new(by_language: &'static [&'static [&'static str]]) -> Self {
-        let (mut lengths, mut language) = ([0; 256], 0);
+        let (mut lengths, mut language) = ([0; OPENINGS], 0);
         while language < by_language.len() {
             let mut index = 0;
             while index < by_language[language].len() {
                 let entry = by_language[language][index].as_bytes();
-                lengths[entry[0].to_ascii_lowercase() as usize] |= length_bit(entry.len());
+                lengths[opening(entry)] |= length_bit(entry.len());
                 index += 1;
             }
             language += 1;
@@ -30,7 +41,7 @@ impl Words {
     }
 
     fn lengths_like(&self, text: &str) -> u16 {
-        text.as_bytes().first().map_or(0, |first| self.lengths[usize::from(first.to_ascii_lowercase())])
+        self.lengths[opening(text.as_bytes())]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'static str> {
@@ -48,7 +59,10 @@ impl Words {
 
     /// What follows the entry that `line` begins with.
     pub fn after<'a>(&self, line: &'a str) -> Option<&'a str> {
-        let first = line.as_bytes().first().filter(|_| self.lengths_like(line) != 0)?.to_ascii_lowercase();
+        let first = line.as_bytes().first()?.to_ascii_lowercase();
+        if self.lengths_like(line) | self.lengths[opening(&[first])] == 0 {
+            return None;
+        }
         self.iter().filter(|known| known.as_bytes()[0] == first).find_map(|known| {
             let (start, rest) = line.split_at_checked(known.len())?;
             start.eq_ignore_ascii_case(known).then_some(rest)

@@ -22,5 +22,5 @@ pub use numbering::{Division, Numbering, Numerals, Punctuation, Series, roman};
 pub use script::{combining_accent, has_right_to_left, is_cjk, is_right_to_left, subscript, superscript};
 pub use wording::{
     Title, ends_in_colon, ends_sentence, is_broken_at_hyphen, is_note, is_page_number, is_signature_label,
-    is_unfinished, is_unit_line, may_begin_title, says_continued, title_of, without_page_number,
+    is_unfinished, is_unit_line, may_begin_title, reads_alike, says_continued, title_of,
 };

@@ -87,8 +87,15 @@ pub fn is_page_number<'a>(mut words: impl Iterator<Item = &'a str> + Clone) -> b
     words.clone().all(is_part) && words.any(|word| word.contains(|c: char| c.is_ascii_digit()))
 }
 
-/// `text` without the numbers that follow a word for "page", so that a letterhead reads the same on each.
-pub fn without_page_number(text: &str) -> String {
+/// Whether two texts are the same but for their page numbers, as a letterhead is on each page.
+pub fn reads_alike(one: &str, other: &str) -> bool {
+    let first_difference = one.bytes().zip(other.bytes()).find(|(a, b)| a != b);
+    first_difference.is_none_or(|(a, b)| a.is_ascii_digit() || b.is_ascii_digit())
+        && (one == other || without_page_number(one) == without_page_number(other))
+}
+
+/// `text` without the numbers that follow a word for "page".
+fn without_page_number(text: &str) -> String {
     let is_digit = |c: char| c.is_ascii_digit();
     let (mut kept, mut rest) = (String::with_capacity(text.len()), text);
     while !rest.is_empty() {
