@@ -5,8 +5,12 @@ use super::fragment::Fragment;
 use super::header::Header;
 use crate::geometry::Rect;
 use crate::layout::across;
+use crate::text::{Kind, Title, title_of};
 
 const FEWEST_BARS: usize = 4;
+const FEWEST_TICKS: usize = 4;
+/// The most lines in a chart's title and the titles of its panels.
+const LONGEST_HEADING: usize = 4;
 
 /// `density` is the share of the slots that have text.
 pub fn is_chart(draft: &Draft, header: Header, density: f32) -> bool {
@@ -15,6 +19,33 @@ pub fn is_chart(draft: &Draft, header: Header, density: f32) -> bool {
         || (curves > 1 && density < 0.8 && !draft.graphics.boxed)
         || (!header.is_distinct && has_bars(draft))
         || draft.fragments.iter().filter(|fragment| is_crossed(draft, fragment)).count() * 4 > draft.fragments.len()
+        || is_only_axes(draft)
+        || is_only_a_heading(draft)
+}
+
+/// Whether there is nothing but numbers that fall by even steps in each column, as the ticks of axes do.
+fn is_only_axes(draft: &Draft) -> bool {
+    let falls_evenly = |column: usize| {
+        let labels = draft.lines.iter().filter_map(|line| line.in_column(column));
+        // The ticks of an axis have the same decimals, so their separators do not matter.
+        let ticks = labels.map(|label| label.first_word().replace([',', '.', '%'], "").parse().ok());
+        ticks.collect::<Option<Vec<f64>>>().is_some_and(|ticks| {
+            let mut steps = ticks.windows(2).map(|pair| pair[0] - pair[1]);
+            steps.next().is_none_or(|first| steps.all(|step| (step - first).abs() < 0.01 * first))
+        })
+    };
+    draft.lines.len() >= FEWEST_TICKS
+        && draft.fragments.iter().all(|fragment| matches!(fragment.kind, Kind::Amount | Kind::Year))
+        && (0..draft.columns.len()).all(falls_evenly)
+}
+
+/// Whether it is a few lines of words that begin with a figure's number.
+fn is_only_a_heading(draft: &Draft) -> bool {
+    let is_number = |fragment: &Fragment| {
+        fragment.words.len() == 2
+            && title_of(&format!("{} {}", fragment.first_word(), fragment.last_word())) == Some(Title::Figure)
+    };
+    !draft.has_amounts && draft.lines.len() <= LONGEST_HEADING && draft.lines[0].fragments.iter().any(is_number)
 }
 
 /// The number of curved or slanted shapes among the text that are larger than an icon and are not its frame.

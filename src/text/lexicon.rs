@@ -103,11 +103,11 @@ pub static TABLE_LABELS: Words = Words::new(&[
     &["表", "图表", "附表"],
 ]);
 
-/// What a figure's number follows in its title.
+/// What a figure's number follows in its title. Of two that begin alike, the longer comes first.
 pub static FIGURE_LABELS: Words = Words::new(&[
-    &["figure", "fig.", "chart"],
-    &["abbildung", "abb."],
-    &["figura", "gráfico"],
+    &["figure", "fig.", "chart", "graphique", "graph"],
+    &["abbildung", "abb.", "grafik"],
+    &["figura", "gráfico", "grafico"],
     &["figuur"],
     &["图", "圖"],
 ]);

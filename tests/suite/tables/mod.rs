@@ -1,5 +1,6 @@
 //! Tables and layout, on pages that the tests draw.
 
+mod charts;
 mod continued;
 mod ledger;
 mod notation;
