@@ -143,3 +143,10 @@ impl Error {
         matches!(self.code, ErrorCode::CorruptPdf | ErrorCode::UnsupportedPdf | ErrorCode::LimitExceeded)
     }
 }
+
+/// `error` and all that caused it.
+pub(crate) fn causes<'a>(
+    error: &'a (dyn std::error::Error + 'static),
+) -> impl Iterator<Item = &'a (dyn std::error::Error + 'static)> {
+    std::iter::successors(Some(error), |&error| error.source())
+}

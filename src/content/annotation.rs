@@ -4,13 +4,13 @@ use lopdf::Dictionary;
 
 use super::effects::{Blend, Group};
 use super::interpreter::Interpreter;
-use super::lookup::{get_in, items, rectangle};
+use super::lookup::{get_in, rectangle};
 use super::marks::Origin;
 use super::state::State;
 use super::typeset::TextBox;
 use crate::Result;
 use crate::geometry::{Matrix, Rect};
-use crate::pdf::Resolved;
+use crate::pdf::{Resolved, items};
 
 const HIDDEN: u32 = 1 << 1;
 const NO_VIEW: u32 = 1 << 5;
@@ -24,7 +24,7 @@ impl Interpreter<'_> {
     pub fn paint_annotations(&mut self, page: &Dictionary, initial: State) -> Result<()> {
         let document = self.document;
         let annotations = self.findings.tolerate(document.get(page, b"Annots"))?.flatten();
-        for annotation in items(&annotations) {
+        for annotation in items(annotations.as_deref()) {
             self.count_operators(OPERATORS_PER_ANNOTATION)?;
             let outcome = document.resolve(annotation).and_then(|annotation| match annotation.dict() {
                 Some(dict) => self.paint_annotation(dict, initial),
@@ -122,8 +122,8 @@ impl Interpreter<'_> {
             return Ok(());
         }
         let quads: Option<Resolved> = self.document.get(dict, b"QuadPoints")?;
-        self.count_operators(items(&quads).len())?;
-        let (quads, _) = items(&quads).as_chunks::<8>();
+        self.count_operators(items(quads.as_deref()).len())?;
+        let (quads, _) = items(quads.as_deref()).as_chunks::<8>();
         let ctm = self.state.ctm;
         let whole = quads.is_empty().then(|| rect.corners().map(|corner| ctm.apply(corner.x.into(), corner.y.into())));
         let quads = quads.iter().map(|quad| {

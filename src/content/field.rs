@@ -6,11 +6,11 @@ use super::boxes::{CORE, page_box};
 use super::canvas::{Checkpoint, Presence};
 use super::color::Rgb;
 use super::interpreter::Interpreter;
-use super::lookup::{get_in, items};
+use super::lookup::get_in;
 use super::typeset::TextBox;
 use super::unmapped::is_unknown;
 use crate::geometry::Rect;
-use crate::pdf::{Document, Resolved};
+use crate::pdf::{Document, Resolved, items};
 use crate::{Result, limits};
 
 const MULTILINE: u32 = 1 << 12;
@@ -167,15 +167,15 @@ impl Interpreter<'_> {
                 return self.decode_text(&text);
             }
             Some(single) if single.as_array().is_err() => std::slice::from_ref(&**single),
-            _ => items(&value),
+            _ => items(value.as_deref()),
         };
         let options = field.get(b"Opt")?;
         let mut lines = String::new();
         for choice in choices {
-            self.count_operators(items(&options).len() + 1)?;
+            self.count_operators(items(options.as_deref()).len() + 1)?;
             let choice = self.document.resolve(choice)?;
             let mut label = None;
-            for option in items(&options) {
+            for option in items(options.as_deref()) {
                 if let Ok([exported, displayed]) = self.document.resolve(option)?.as_array().map(Vec::as_slice)
                     && self.document.resolve(exported)?.as_str().ok() == choice.as_str().ok()
                 {

@@ -3,8 +3,8 @@
 use lopdf::{Dictionary, Object, ObjectId};
 use rustc_hash::FxHashMap;
 
-use super::lookup::{get_in, has_name, items};
-use crate::pdf::{Document, Resolved};
+use super::lookup::{get_in, has_name};
+use crate::pdf::{Document, Resolved, items};
 use crate::{Result, limits};
 
 /// The state of each layer in the default configuration.
@@ -20,14 +20,16 @@ impl Layers {
         let configuration = get_in(document, properties.as_ref(), b"D")?;
         let Some(configuration) = configuration.as_ref().and_then(Resolved::dict) else { return Ok(layers) };
         let mut switch = |groups: Option<Resolved>, is_on| {
-            layers.is_on.extend(items(&groups).iter().filter_map(|group| Some((group.as_reference().ok()?, is_on))));
+            layers
+                .is_on
+                .extend(items(groups.as_deref()).iter().filter_map(|group| Some((group.as_reference().ok()?, is_on))));
         };
         if has_name(document, configuration, b"BaseState", b"OFF")? {
             switch(get_in(document, properties.as_ref(), b"OCGs")?, false);
         }
         switch(document.get(configuration, b"ON")?, true);
         switch(document.get(configuration, b"OFF")?, false);
-        for application in items(&document.get(configuration, b"AS")?).iter().take(limits::NESTING.max) {
+        for application in items(document.get(configuration, b"AS")?.as_deref()).iter().take(limits::NESTING.max) {
             if let Some(application) = document.resolve(application)?.dict()
                 && has_name(document, application, b"Event", b"View")?
             {
@@ -39,7 +41,7 @@ impl Layers {
 
     /// Switches the groups that `application` leaves to their own word on whether they are for viewing.
     fn apply_usage(&mut self, document: &Document, application: &Dictionary) -> Result<()> {
-        for group in items(&document.get(application, b"OCGs")?) {
+        for group in items(document.get(application, b"OCGs")?.as_deref()) {
             let group = document.resolve(group)?;
             let usage = get_in(document, Some(&group), b"Usage")?;
             let view = get_in(document, usage.as_ref(), b"View")?;

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::lookup::{get_in, has_name, items, rectangle};
+use super::lookup::{get_in, has_name, rectangle};
 use super::reader::PageReader;
 use crate::Result;
 use crate::budget::Allowance;
 use crate::geometry::Rect;
-use crate::pdf::{PageObject, text_string, unless_damaged};
+use crate::pdf::{PageObject, items, text_string, unless_damaged};
 
 /// An index has a few hundred links on a page, and matching them to words takes time.
 const MOST_ANNOTATIONS: usize = 1024;
@@ -31,7 +31,7 @@ impl PageReader<'_> {
         let Ok(dict) = page.dict.as_dict() else { return Ok(Vec::new()) };
         let annotations = unless_damaged(self.document.get(dict, b"Annots"))?.flatten();
         let mut links = Vec::new();
-        for annotation in items(&annotations).iter().take(MOST_ANNOTATIONS) {
+        for annotation in items(annotations.as_deref()).iter().take(MOST_ANNOTATIONS) {
             if let Some(link) = unless_damaged(self.link(annotation))?.flatten() {
                 allowance.take(2 * (size_of::<Link>() + link.target.len()))?;
                 links.push(link);

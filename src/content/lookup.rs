@@ -20,11 +20,6 @@ pub(super) fn has_name(document: &Document, dict: &Dictionary, key: &[u8], name:
     Ok(document.get(dict, key)?.is_some_and(|value| value.as_name().is_ok_and(|value| value == name)))
 }
 
-/// The items of `value`, if it is an array.
-pub(super) fn items<'a>(value: &'a Option<Resolved>) -> &'a [Object] {
-    value.as_ref().and_then(|value| value.as_array().ok()).map_or(&[], Vec::as_slice)
-}
-
 /// The numbers in the array under `key`.
 pub(super) fn numbers(document: &Document, dict: &Dictionary, key: &[u8]) -> Result<Vec<f64>> {
     Ok(document.get(dict, key)?.as_deref().map(numbers_in).unwrap_or_default())

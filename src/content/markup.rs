@@ -4,10 +4,11 @@ use lopdf::Dictionary;
 
 use super::color::{Ink, Space};
 use super::interpreter::Interpreter;
-use super::lookup::{get_in, items, numbers, numbers_in};
+use super::lookup::{get_in, numbers, numbers_in};
 use super::shapes::Painting;
 use crate::Result;
 use crate::geometry::Rect;
+use crate::pdf::items;
 
 /// The share of an ellipse's width and height that lies beside the largest box inside it, on each side.
 const BESIDE_INNER_BOX: f32 = 0.147;
@@ -50,7 +51,7 @@ impl Interpreter<'_> {
             b"Line" => vec![numbers(document, dict, b"L")?],
             b"Ink" => {
                 let (strokes, mut outlines) = (document.get(dict, b"InkList")?, Vec::new());
-                for stroke in items(&strokes) {
+                for stroke in items(strokes.as_deref()) {
                     let points = numbers_in(&*document.resolve(stroke)?);
                     self.allowance.take(size_of_val(&*points))?;
                     outlines.push(points);

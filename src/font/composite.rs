@@ -10,12 +10,12 @@ use super::codespace::{Code, Codespace};
 use super::descriptor::Descriptor;
 use super::glyph_order;
 use super::predefined::{Collection, Predefined};
-use super::reader::{Reader, Salvaged, float, items};
+use super::reader::{Reader, Salvaged, float};
 use super::standard::{AVERAGE_WIDTH, Standard};
 use super::unicode_form::UnicodeForm;
 use super::widths::Widths;
 use crate::Result;
-use crate::pdf::{Document, Resolved, lookup};
+use crate::pdf::{Document, Resolved, items, lookup};
 
 #[derive(Default)]
 pub(super) struct Composite {

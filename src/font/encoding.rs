@@ -6,9 +6,9 @@ use lopdf::{Dictionary, Object};
 
 use super::character_sets::{MAC_EXPERT, MAC_ROMAN, STANDARD, WIN_ANSI};
 use super::glyph_names::NAME_BYTES;
-use super::reader::{Reader, float, is_array, items};
+use super::reader::{Reader, float, is_array};
 use crate::Result;
-use crate::pdf::{is_garbled, lookup};
+use crate::pdf::{is_garbled, items, lookup};
 
 /// Twice what it takes to give every code a number and a name.
 const DIFFERENCES: usize = 1024;

@@ -160,11 +160,3 @@ pub(super) fn float(object: &Object) -> Option<f32> {
 pub(super) fn is_array(object: &Object) -> bool {
     matches!(object, Object::Array(_))
 }
-
-/// The items of `object` if it is an array, and otherwise none.
-pub(super) fn items(object: Option<&Object>) -> &[Object] {
-    match object {
-        Some(Object::Array(items)) => items,
-        _ => &[],
-    }
-}

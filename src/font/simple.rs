@@ -6,11 +6,12 @@ use super::cmap::CMap;
 use super::descriptor::Descriptor;
 use super::encoding::{BaseEncoding, Encoding};
 use super::glyph_names;
-use super::reader::{Reader, is_array, items};
+use super::reader::{Reader, is_array};
 use super::standard::{AVERAGE_WIDTH, Standard};
 use super::symbols::{Symbols, private_code};
 use super::type3::Type3;
 use crate::Result;
+use crate::pdf::items;
 
 #[derive(Default)]
 pub(super) struct Simple {

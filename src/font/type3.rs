@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use lopdf::{Dictionary, Object};
 
-use super::reader::{Reader, Salvaged, float, is_array, items};
+use super::reader::{Reader, Salvaged, float, is_array};
 use crate::Result;
 use crate::pdf::lexer::{Lexer, Token};
-use crate::pdf::{Document, Resolved, lookup};
+use crate::pdf::{Document, Resolved, items, lookup};
 
 /// No code can reach more.
 const MOST_GLYPHS: usize = 256;

@@ -3,9 +3,10 @@
 use lopdf::{Dictionary, Object};
 
 use super::ranges::RangeMap;
-use super::reader::{Reader, float, is_array, items};
+use super::reader::{Reader, float, is_array};
 use crate::Result;
 use crate::limits::WIDTH_RANGES;
+use crate::pdf::items;
 
 /// A range of fewer CIDs than this takes less memory as a list.
 const SHORTEST_RANGE: u32 = 6;

@@ -1,12 +1,12 @@
 //! Downloads the models.
 
-use std::error::Error as _;
 use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
 
 use super::models::{MODELS, Model};
+use crate::error::causes;
 use crate::source::io_error;
 use crate::{ErrorCode, Result};
 
@@ -28,7 +28,7 @@ pub fn pull(hub: &str, folder: &Path, progress: &mut dyn FnMut(&str, u64, u64)) 
         let mut file = tempfile::Builder::new().make_in(folder, create).map_err(failed)?;
         let url = format!("{}/{}/{}", hub.trim_end_matches('/'), model.kind, model.name);
         let unavailable = |cause: String| ErrorCode::StorageUnavailable.because(format!("cannot get {url}: {cause}"));
-        let bytes = runtime.block_on(download(&url, model, progress)).map_err(|error| unavailable(causes(error)))?;
+        let bytes = runtime.block_on(download(&url, model, progress)).map_err(|error| unavailable(explain(error)))?;
         if !model.is(&bytes) {
             return Err(unavailable("what arrived has the wrong SHA-256, and was discarded".into()));
         }
@@ -53,8 +53,6 @@ async fn download(url: &str, model: &Model, progress: &mut dyn FnMut(&str, u64, 
 }
 
 /// The client's own message says only that the request failed.
-fn causes(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let sources = std::iter::successors(error.source(), |&error| error.source());
-    sources.fold(error.to_string(), |text, source| format!("{text}: {source}"))
+fn explain(error: reqwest::Error) -> String {
+    causes(&error.without_url()).map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

@@ -31,7 +31,7 @@ pub use document::Document;
 pub use excerpt::{Excerpt, ImageSize};
 pub(crate) use info::Info;
 pub use info::{is_invisible, text_string};
-pub use object::{Resolved, as_number, has_name, is_garbled, lookup, one_or_many};
+pub use object::{Resolved, as_number, has_name, is_garbled, items, lookup, one_or_many};
 
 pub use page::PageObject;
 pub use page_tree::Pages;

@@ -86,6 +86,14 @@ pub fn is_garbled(name: &[u8], intended: &[u8]) -> bool {
     name.len() == intended.len() && name.iter().zip(intended).filter(|(a, b)| !a.eq_ignore_ascii_case(b)).count() == 1
 }
 
+/// The items of `object` if it is an array, and otherwise none.
+pub fn items(object: Option<&Object>) -> &[Object] {
+    match object {
+        Some(Object::Array(items)) => items,
+        _ => &[],
+    }
+}
+
 /// Whether `key` is written as the name `name`.
 pub fn has_name(dict: &Dictionary, key: &[u8], name: &[u8]) -> bool {
     matches!(lookup(dict, key), Some(Object::Name(found)) if found == name)

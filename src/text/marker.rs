@@ -1,5 +1,7 @@
 //! Bullets, and the numbers of items and clauses.
 
+pub(super) const CHINESE_NUMERALS: &str = "一二三四五六七八九十";
+
 /// Whether `word` can only be a bullet. A dash is one where it starts a row, and a nil amount elsewhere.
 pub fn is_bullet(word: &str, starts_row: bool) -> bool {
     word.parse().is_ok_and(|c: char| {
@@ -22,12 +24,12 @@ pub fn is_list_marker(word: &str) -> bool {
     let all = |allowed: fn(char) -> bool| label.chars().all(allowed);
     match label.chars().count() {
         0 => false,
-        1 => all(|c| c.is_ascii_alphanumeric() || "一二三四五六七八九十".contains(c)),
+        1 => all(|c| c.is_ascii_alphanumeric() || CHINESE_NUMERALS.contains(c)),
         2..=8 => {
             label.split('.').all(|part| (1..=2).contains(&part.len()) && part.bytes().all(|b| b.is_ascii_digit()))
                 || all(|c| "ivx".contains(c))
                 || all(|c| "IVX".contains(c))
-                || all(|c| "一二三四五六七八九十".contains(c))
+                || all(|c| CHINESE_NUMERALS.contains(c))
         }
         _ => false,
     }

@@ -5,6 +5,7 @@ use super::date::is_year;
 use super::lexicon::{
     CONNECTORS, CONTINUED, FIGURE_LABELS, NOTE_LABELS, PAGE_WORDS, SIGNATURE_LABELS, TABLE_LABELS, UNIT_PHRASES,
 };
+use super::marker::CHINESE_NUMERALS;
 
 /// Whether `text` ends as a sentence or a clause does.
 pub fn ends_sentence(text: &str) -> bool {
@@ -45,7 +46,7 @@ pub fn title_of(line: &str) -> Option<Title> {
         None => (Title::Figure, FIGURE_LABELS.after(line)?),
     };
     let number = rest.trim_start().split([' ', ':', '：']).next()?;
-    let is_roman = !number.is_empty() && number.chars().all(|c| "IVX.一二三四五六七八九十".contains(c));
+    let is_roman = !number.is_empty() && number.chars().all(|c| "IVX.".contains(c) || CHINESE_NUMERALS.contains(c));
     (is_roman || number.chars().take(5).any(|c| c.is_ascii_digit())).then_some(title)
 }
 

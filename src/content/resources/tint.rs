@@ -4,9 +4,9 @@ use lopdf::{Dictionary, Object};
 
 use crate::Result;
 use crate::budget::Allowance;
-use crate::content::lookup::{items, numbers};
+use crate::content::lookup::numbers;
 use crate::pdf::lexer::{Lexer, Token};
-use crate::pdf::{Document, Resolved};
+use crate::pdf::{Document, Resolved, items};
 
 /// What the specification allows on a calculator's stack.
 const STACK: usize = 100;
@@ -56,7 +56,7 @@ fn ends_of_stitched(document: &Document, dict: &Dictionary) -> Result<Option<[Ve
         _ => Ok(None),
     };
     let is_forwards = numbers(document, dict, b"Encode")?.chunks(2).all(|range| range == [0.0, 1.0]);
-    let outer = ends_of(items(&parts).first())?.zip(ends_of(items(&parts).last())?);
+    let outer = ends_of(items(parts.as_deref()).first())?.zip(ends_of(items(parts.as_deref()).last())?);
     Ok(outer.filter(|_| is_forwards).map(|([start, _], [_, end])| [start, end]))
 }
 

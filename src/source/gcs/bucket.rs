@@ -14,6 +14,7 @@ use object_store::{Attribute, GetOptions, GetRange, GetResult, ObjectStore};
 use super::transport::NoRanges;
 use super::{Network, errors};
 use crate::deadline::Deadline;
+use crate::error::causes;
 use crate::{Error, ErrorCode, Result};
 
 /// How soon a waiting request notices that it was cancelled.
@@ -69,7 +70,7 @@ impl Bucket {
         let options = GetOptions { range: Some(GetRange::Suffix(length)), ..GetOptions::default() };
         match self.store.get_opts(&self.path(name)?, options).await {
             Ok(response) => Ok(Some(response).filter(|response| !is_gzip(response))),
-            Err(error) if errors::causes(&error).any(|cause| cause.is::<NoRanges>()) => Ok(None),
+            Err(error) if causes(&error).any(|cause| cause.is::<NoRanges>()) => Ok(None),
             Err(error) => Err(self.error(name, error)),
         }
     }

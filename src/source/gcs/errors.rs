@@ -1,15 +1,9 @@
 //! Turns the storage client's failures into codes, and messages that say what to do.
 
-use std::error::Error as StdError;
-
 use object_store::{Error as StoreError, RetryError};
 
+use crate::error::causes;
 use crate::{Error, ErrorCode};
-
-/// `error` and all that caused it.
-pub(super) fn causes(error: &StoreError) -> impl Iterator<Item = &(dyn StdError + 'static)> {
-    std::iter::successors(Some(error as &(dyn StdError + 'static)), |&error| error.source())
-}
 
 /// The first cause, on one line of a sane length: it may quote a whole error page.
 fn root_cause(error: &StoreError) -> String {
