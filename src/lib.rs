@@ -105,7 +105,7 @@ pub mod internals {
     pub use crate::output::{DocumentInfo, ExtractedPage, Notice, Sink, Wants, Writer};
     pub use crate::page::{Block, BlockKind, Cell, Composer, Page, Table};
     pub use crate::pdf::lexer::Lexer;
-    pub use crate::pdf::{Document, PageObject, Pages, Resolved};
+    pub use crate::pdf::{Document, Object, PageObject, Pages, Resolved};
     #[cfg(feature = "cli")]
     pub use crate::skill::schema::{input as input_schema, output as output_schema};
     pub use crate::source::ByteSource;

@@ -1,7 +1,7 @@
 //! Cross-references, repair, the page tree, objects, decryption and filters.
 #![no_main]
 
-use lopdf::Object;
+use pdf_parser::internals::Object;
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok((document, pages, allowance)) = pdf_parser_fuzz::open(file) else { return };

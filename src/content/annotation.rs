@@ -1,7 +1,5 @@
 //! The annotations that show text on the page, cover it or strike it out.
 
-use lopdf::Dictionary;
-
 use super::effects::{Blend, Group};
 use super::interpreter::Interpreter;
 use super::lookup::{get_in, rectangle};
@@ -10,7 +8,7 @@ use super::state::State;
 use super::typeset::TextBox;
 use crate::Result;
 use crate::geometry::{Matrix, Rect};
-use crate::pdf::{Resolved, items};
+use crate::pdf::{Dictionary, Resolved, items};
 
 const HIDDEN: u32 = 1 << 1;
 const NO_VIEW: u32 = 1 << 5;
@@ -38,7 +36,7 @@ impl Interpreter<'_> {
     fn paint_annotation(&mut self, dict: &Dictionary, initial: State) -> Result<()> {
         let document = self.document;
         let subtype = document.get(dict, b"Subtype")?;
-        let subtype = subtype.as_ref().and_then(|name| name.as_name().ok()).unwrap_or_default();
+        let subtype = subtype.as_ref().and_then(|name| name.as_name()).unwrap_or_default();
         // A pop-up is a window of the viewer's, and a link rarely shows anything.
         if subtype == b"Popup" || subtype == b"Link" && !dict.has(b"AP") {
             return Ok(());
@@ -78,10 +76,10 @@ impl Interpreter<'_> {
         let appearances = document.get(dict, b"AP")?;
         let Some(normal) = get_in(document, appearances.as_ref(), b"N")? else { return Ok(false) };
         let appearance = match (normal.as_dict(), document.get(dict, b"AS")?) {
-            (Ok(states), Some(state)) => document.get(states, state.as_name().unwrap_or_default())?,
+            (Some(states), Some(state)) => document.get(states, state.as_name().unwrap_or_default())?,
             _ => Some(normal.clone()),
         };
-        let Some(appearance) = appearance.filter(|stream| stream.as_stream().is_ok()) else { return Ok(false) };
+        let Some(appearance) = appearance.filter(|stream| stream.as_stream().is_some()) else { return Ok(false) };
         let xobject = self.resources.load_xobject(&appearance)?;
         let from = xobject.bounds();
         let scale = |to: f32, from: f32| if from > 0.0 { f64::from(to / from) } else { 1.0 };
@@ -108,7 +106,7 @@ impl Interpreter<'_> {
     /// Writes the name of a standard stamp, which viewers draw themselves: `NotApproved` as `NOT APPROVED`.
     fn paint_stamp_name(&mut self, dict: &Dictionary, rect: Rect) -> Result<()> {
         let name = self.document.get(dict, b"Name")?;
-        let name = name.as_ref().and_then(|name| name.as_name().ok()).unwrap_or_default();
+        let name = name.as_ref().and_then(|name| name.as_name()).unwrap_or_default();
         const STANDARD: &str = "APPROVED,AS IS,CONFIDENTIAL,DEPARTMENTAL,DRAFT,EXPERIMENTAL,EXPIRED,FINAL,FOR COMMENT,\
                                 FOR PUBLIC RELEASE,NOT APPROVED,NOT FOR PUBLIC RELEASE,SOLD,TOP SECRET";
         match STANDARD.split(',').find(|words| words.replace(' ', "").as_bytes().eq_ignore_ascii_case(name)) {

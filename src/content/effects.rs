@@ -1,9 +1,7 @@
 //! The settings under which paint may not simply replace what is below it.
 
-use lopdf::Object;
-
 use super::color::{BLACK, PAPER, Rgb, look_alike};
-use crate::pdf::one_or_many;
+use crate::pdf::{Object, one_or_many};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Effects {
@@ -41,7 +39,7 @@ pub(super) enum Blend {
 impl Blend {
     /// The mode that a `BM` entry names.
     pub fn of(entry: &Object) -> Self {
-        match one_or_many(entry).first().and_then(|name| name.as_name().ok()).unwrap_or_default() {
+        match one_or_many(entry).first().and_then(|name| name.as_name()).unwrap_or_default() {
             b"Normal" | b"Compatible" => Self::Normal,
             b"Multiply" | b"Darken" => Self::Darkens,
             b"Screen" | b"Lighten" => Self::Lightens,

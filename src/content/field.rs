@@ -1,7 +1,5 @@
 //! The values of form fields.
 
-use lopdf::Dictionary;
-
 use super::boxes::{CORE, page_box};
 use super::canvas::{Checkpoint, Presence};
 use super::color::Rgb;
@@ -10,7 +8,7 @@ use super::lookup::get_in;
 use super::typeset::TextBox;
 use super::unmapped::is_unknown;
 use crate::geometry::Rect;
-use crate::pdf::{Document, Resolved, items};
+use crate::pdf::{Dictionary, Document, Resolved, items};
 use crate::{Result, limits};
 
 const MULTILINE: u32 = 1 << 12;
@@ -48,7 +46,7 @@ impl<'a> FormField<'a> {
     }
 
     fn number(&self, key: &[u8]) -> Result<Option<f64>> {
-        Ok(self.get(key)?.and_then(|value| value.as_i64().ok()).map(|value| value as f64))
+        Ok(self.get(key)?.and_then(|value| value.as_integer()).map(|value| value as f64))
     }
 
     /// Whether this checkbox or radio button is on.
@@ -60,15 +58,15 @@ impl<'a> FormField<'a> {
             Some(state) => Some(state),
             None => self.get(b"V")?,
         };
-        let state = state.as_ref().and_then(|state| state.as_name().or(state.as_str()).ok()).unwrap_or_default();
+        let state = state.as_ref().and_then(|state| state.as_name_or_string()).unwrap_or_default();
         // The buttons of a group share its value, which names the state of one of them.
-        let is_own = states.as_ref().and_then(|states| states.as_dict().ok()).is_none_or(|states| states.has(state));
+        let is_own = states.as_ref().and_then(|states| states.as_dict()).is_none_or(|states| states.has(state));
         Ok(is_own && !matches!(state, b"" | b"Off"))
     }
 
     fn text_box(&self, rect: Rect, is_multiline: bool) -> Result<TextBox> {
         let characteristics = self.document.get(self.widget, b"MK")?;
-        let rotation = get_in(self.document, characteristics.as_ref(), b"R")?.and_then(|angle| angle.as_float().ok());
+        let rotation = get_in(self.document, characteristics.as_ref(), b"R")?.and_then(|angle| angle.as_float());
         Ok(TextBox {
             rotation: rotation.unwrap_or(0.0).into(),
             is_multiline,
@@ -82,7 +80,7 @@ impl Interpreter<'_> {
         let field = FormField::new(self.document, widget)?;
         let flags = field.number(b"Ff")?.unwrap_or(0.0) as u32;
         let kind = field.get(b"FT")?;
-        let kind = kind.as_ref().and_then(|kind| kind.as_name().ok()).unwrap_or_default();
+        let kind = kind.as_ref().and_then(|kind| kind.as_name()).unwrap_or_default();
         match kind {
             b"Btn" if flags & PUSH_BUTTON == 0 => match self.is_off {
                 true => Ok(()),
@@ -161,12 +159,12 @@ impl Interpreter<'_> {
     fn value_of(&mut self, field: &FormField) -> Result<String> {
         let value = field.get(b"V")?;
         let choices = match &value {
-            Some(Resolved::Indirect(_, object)) if object.as_stream().is_ok() => {
+            Some(Resolved::Indirect(_, object)) if object.as_stream().is_some() => {
                 let mut text = Vec::new();
                 value.iter().try_for_each(|stream| self.document.decode(stream, &mut text, self.allowance))?;
                 return self.decode_text(&text);
             }
-            Some(single) if single.as_array().is_err() => std::slice::from_ref(&**single),
+            Some(single) if single.as_array().is_none() => std::slice::from_ref(&**single),
             _ => items(value.as_deref()),
         };
         let options = field.get(b"Opt")?;
@@ -176,8 +174,8 @@ impl Interpreter<'_> {
             let choice = self.document.resolve(choice)?;
             let mut label = None;
             for option in items(options.as_deref()) {
-                if let Ok([exported, displayed]) = self.document.resolve(option)?.as_array().map(Vec::as_slice)
-                    && self.document.resolve(exported)?.as_str().ok() == choice.as_str().ok()
+                if let Some([exported, displayed]) = self.document.resolve(option)?.as_array()
+                    && self.document.resolve(exported)?.as_string() == choice.as_string()
                 {
                     label = Some(self.text_of(&*self.document.resolve(displayed)?)?);
                     break;

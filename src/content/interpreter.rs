@@ -2,8 +2,6 @@
 
 use std::slice;
 
-use lopdf::Object;
-
 use super::buffer::Buffer;
 use super::canvas::Canvas;
 use super::checkbox::PrintedBox;
@@ -22,7 +20,7 @@ use super::text::{Cursor, Step};
 use crate::budget::Allowance;
 use crate::geometry::Matrix;
 use crate::pdf::lexer::{Lexer, Token};
-use crate::pdf::{Document, PageObject, lookup};
+use crate::pdf::{Document, Object, PageObject};
 use crate::{ErrorCode, Result, limits};
 
 /// How many operators run between two looks at the clock and the limit.
@@ -110,15 +108,15 @@ impl<'p> Interpreter<'p> {
 
     /// Runs the page's content, which is decoded into `content`, and then its annotations.
     pub fn run_page(&mut self, page: &PageObject, content: &mut Vec<u8>) -> Result<()> {
-        let Ok(dict) = page.dict.as_dict() else { return Ok(()) };
+        let Some(dict) = page.dict.as_dict() else { return Ok(()) };
         content.clear();
         let contents = self.document.get(dict, b"Contents");
         if let Some(contents) = self.findings.tolerate(contents)?.flatten() {
             match &*contents {
                 Object::Array(parts) => self.decode_parts(parts, content)?,
-                _ => self.decode_parts(lookup(dict, b"Contents").map_or(&[], slice::from_ref), content)?,
+                _ => self.decode_parts(dict.get(b"Contents").map_or(&[], slice::from_ref), content)?,
             }
-        } else if let Some(Object::Reference(_)) = lookup(dict, b"Contents") {
+        } else if let Some(Object::Reference(_)) = dict.get(b"Contents") {
             self.damaged("the page's content is missing");
         }
         let initial = self.state;
@@ -134,7 +132,7 @@ impl<'p> Interpreter<'p> {
                 content.add(b'\n', self.allowance)?;
             }
             match self.findings.tolerate(self.document.resolve(part))? {
-                Some(stream) if stream.as_stream().is_ok() => self.decode_content(&stream, content)?,
+                Some(stream) if stream.as_stream().is_some() => self.decode_content(&stream, content)?,
                 _ => self.damaged("part of the page's content is missing"),
             }
             if self.findings.tolerate(limits::STREAM_BYTES.check(content.len()))?.is_none() {

@@ -1,10 +1,9 @@
 //! Optional content: which layers are off when the document is opened.
 
-use lopdf::{Dictionary, Object, ObjectId};
 use rustc_hash::FxHashMap;
 
 use super::lookup::{get_in, has_name};
-use crate::pdf::{Document, Resolved, items};
+use crate::pdf::{Dictionary, Document, Object, ObjectId, Resolved, items};
 use crate::{Result, limits};
 
 /// The state of each layer in the default configuration.
@@ -22,7 +21,7 @@ impl Layers {
         let mut switch = |groups: Option<Resolved>, is_on| {
             layers
                 .is_on
-                .extend(items(groups.as_deref()).iter().filter_map(|group| Some((group.as_reference().ok()?, is_on))));
+                .extend(items(groups.as_deref()).iter().filter_map(|group| Some((group.as_reference()?, is_on))));
         };
         if has_name(document, configuration, b"BaseState", b"OFF")? {
             switch(get_in(document, properties.as_ref(), b"OCGs")?, false);
@@ -46,7 +45,7 @@ impl Layers {
             let usage = get_in(document, Some(&group), b"Usage")?;
             let view = get_in(document, usage.as_ref(), b"View")?;
             if let (Some(id), Some(state)) = (group.id(), get_in(document, view.as_ref(), b"ViewState")?) {
-                self.is_on.insert(id, state.as_name().ok() != Some(b"OFF"));
+                self.is_on.insert(id, state.as_name() != Some(b"OFF"));
             }
         }
         Ok(())
@@ -60,13 +59,13 @@ impl Layers {
         }
         let Some(groups) = document.get(dict, b"OCGs")? else { return Ok(!self.is_on(owner.id())) };
         let states: Vec<bool> = match groups.as_array() {
-            Ok(groups) => {
-                groups.iter().filter_map(|group| group.as_reference().ok()).map(|id| self.is_on(Some(id))).collect()
+            Some(groups) => {
+                groups.iter().filter_map(|group| group.as_reference()).map(|id| self.is_on(Some(id))).collect()
             }
-            Err(_) => vec![self.is_on(groups.id())],
+            None => vec![self.is_on(groups.id())],
         };
         let (any_on, any_off) = (states.contains(&true), states.contains(&false));
-        Ok(match document.get(dict, b"P")?.as_deref().and_then(|policy| policy.as_name().ok()) {
+        Ok(match document.get(dict, b"P")?.as_deref().and_then(|policy| policy.as_name()) {
             _ if states.is_empty() => false,
             Some(b"AllOn") => any_off,
             Some(b"AnyOff") => !any_off,
@@ -81,7 +80,7 @@ impl Layers {
 
     /// The value of a visibility expression, unless it is malformed or has more than `terms` terms.
     fn evaluate(&self, document: &Document, expression: &Resolved, terms: &mut usize) -> Result<Option<bool>> {
-        let Ok([Object::Name(operator), operands @ ..]) = expression.as_array().map(Vec::as_slice) else {
+        let Some([Object::Name(operator), operands @ ..]) = expression.as_array() else {
             return Ok(expression.dict().map(|_| self.is_on(expression.id())));
         };
         let (mut any, mut all) = (false, true);

@@ -7,6 +7,7 @@ use super::reader::PageReader;
 use crate::Result;
 use crate::budget::Allowance;
 use crate::geometry::Rect;
+use crate::pdf::Object;
 use crate::pdf::{PageObject, items, text_string, unless_damaged};
 
 /// An index has a few hundred links on a page, and matching them to words takes time.
@@ -28,7 +29,7 @@ pub struct Link {
 impl PageReader<'_> {
     /// The links of `page`. Those that are damaged are left out.
     pub fn links(&self, page: &PageObject, allowance: &Allowance) -> Result<Vec<Link>> {
-        let Ok(dict) = page.dict.as_dict() else { return Ok(Vec::new()) };
+        let Some(dict) = page.dict.as_dict() else { return Ok(Vec::new()) };
         let annotations = unless_damaged(self.document.get(dict, b"Annots"))?.flatten();
         let mut links = Vec::new();
         for annotation in items(annotations.as_deref()).iter().take(MOST_ANNOTATIONS) {
@@ -45,7 +46,7 @@ impl PageReader<'_> {
     }
 
     /// The link that `annotation` is, in user space.
-    fn link(&self, annotation: &lopdf::Object) -> Result<Option<Link>> {
+    fn link(&self, annotation: &Object) -> Result<Option<Link>> {
         let document = self.document;
         let annotation = document.resolve(annotation)?;
         let Some(dict) = annotation.dict() else { return Ok(None) };
@@ -54,7 +55,7 @@ impl PageReader<'_> {
         }
         let action = document.get(dict, b"A")?;
         let address = get_in(document, action.as_ref(), b"URI")?;
-        let target = address.as_deref().and_then(|address| address.as_str().ok()).and_then(safe_target);
+        let target = address.as_deref().and_then(|address| address.as_string()).and_then(safe_target);
         let rect = document.numbers(dict, b"Rect")?.map(rectangle);
         Ok(rect.zip(target).map(|(rect, target)| Link { rect, target }))
     }

@@ -1,10 +1,8 @@
 //! Small questions to ask of PDF objects.
 
-use lopdf::{Dictionary, Object};
-
 use crate::Result;
 use crate::geometry::Rect;
-use crate::pdf::{Document, Resolved, as_number, one_or_many};
+use crate::pdf::{Dictionary, Document, Object, Resolved, one_or_many};
 
 /// The value of `key` in `parent`, if that is a dictionary.
 pub(super) fn get_in<'a>(
@@ -17,7 +15,7 @@ pub(super) fn get_in<'a>(
 
 /// Whether the value of `key` is the name `name`.
 pub(super) fn has_name(document: &Document, dict: &Dictionary, key: &[u8], name: &[u8]) -> Result<bool> {
-    Ok(document.get(dict, key)?.is_some_and(|value| value.as_name().is_ok_and(|value| value == name)))
+    Ok(document.get(dict, key)?.is_some_and(|value| value.as_name() == Some(name)))
 }
 
 /// The numbers in the array under `key`.
@@ -26,7 +24,7 @@ pub(super) fn numbers(document: &Document, dict: &Dictionary, key: &[u8]) -> Res
 }
 
 pub(super) fn numbers_in(array: &Object) -> Vec<f64> {
-    one_or_many(array).iter().filter_map(as_number).collect()
+    one_or_many(array).iter().filter_map(Object::as_number).collect()
 }
 
 /// The box between two opposite corners, as a file writes one.

@@ -1,14 +1,12 @@
 //! Draws the shapes and highlights that a file leaves to the viewer, since they may cover the page's text.
 
-use lopdf::Dictionary;
-
 use super::color::{Ink, Space};
 use super::interpreter::Interpreter;
 use super::lookup::{get_in, numbers, numbers_in};
 use super::shapes::Painting;
 use crate::Result;
 use crate::geometry::Rect;
-use crate::pdf::items;
+use crate::pdf::{Dictionary, items};
 
 /// The share of an ellipse's width and height that lies beside the largest box inside it, on each side.
 const BESIDE_INNER_BOX: f32 = 0.147;
@@ -25,7 +23,7 @@ impl Interpreter<'_> {
         };
         let Some(ink) = self.ink_of(dict, color_key)? else { return Ok(()) };
         let style = document.get(dict, b"BS")?;
-        let width = get_in(document, style.as_ref(), b"W")?.and_then(|width| width.as_float().ok());
+        let width = get_in(document, style.as_ref(), b"W")?.and_then(|width| width.as_float());
         (self.state.fill, self.state.stroke, self.state.line.width) = (ink, ink, width.unwrap_or(1.0).abs());
         self.state.line.is_dashed = get_in(document, style.as_ref(), b"D")?.is_some();
         let corners = |rect: Rect| rect.corners().iter().flat_map(|at| [at.x.into(), at.y.into()]).collect();

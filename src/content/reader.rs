@@ -2,13 +2,11 @@
 
 use std::sync::OnceLock;
 
-use lopdf::Dictionary;
-
 use super::canvas;
 use super::layers::Layers;
 use crate::font::Fonts;
 use crate::geometry::{Matrix, Rect};
-use crate::pdf::{Document, PageObject, Resolved};
+use crate::pdf::{Dictionary, Document, PageObject, Resolved};
 use crate::{Error, ErrorCode, Result};
 
 /// Reads the pages of one document, from any thread, and keeps what they share: fonts, layers, form defaults.
@@ -43,8 +41,8 @@ impl<'d> PageReader<'d> {
     /// The transform from user space to page space, and the page's box there.
     pub(super) fn page_space(&self, page: &PageObject) -> Result<(Matrix, Rect)> {
         let unit = match page.dict.as_dict().map(|dict| self.document.number(dict, b"UserUnit")) {
-            Ok(Ok(Some(unit))) if (0.001..=75_000.0).contains(&unit) => unit,
-            Ok(Err(error)) if !error.is_local_to_page() => return Err(error),
+            Some(Ok(Some(unit))) if (0.001..=75_000.0).contains(&unit) => unit,
+            Some(Err(error)) if !error.is_local_to_page() => return Err(error),
             _ => 1.0,
         };
         let turn = Matrix::new(match page.rotation {

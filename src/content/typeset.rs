@@ -1,7 +1,5 @@
 //! Lays out text that the file leaves to the viewer to draw, such as a field's value with no appearance.
 
-use lopdf::{Dictionary, Object};
-
 use super::actual_text::write;
 use super::canvas::{AreaKind, FARTHEST, Presence};
 use super::color::{BLACK, Rgb, Space};
@@ -11,7 +9,7 @@ use super::pen::MICROSCOPIC;
 use crate::font::clean;
 use crate::geometry::{Direction, Rect};
 use crate::pdf::lexer::{Lexer, Token};
-use crate::pdf::text_string;
+use crate::pdf::{Dictionary, Object, text_string};
 use crate::text::is_cjk;
 use crate::{Result, limits};
 
@@ -41,7 +39,7 @@ pub(super) struct TextBox {
 impl TextBox {
     /// A box for one line, given an annotation's default appearance and its quadding.
     pub fn new(rect: Rect, default_appearance: Option<&Object>, quadding: Option<f64>) -> Self {
-        let operators = default_appearance.and_then(|text| text.as_str().ok()).unwrap_or_default();
+        let operators = default_appearance.and_then(|text| text.as_string()).unwrap_or_default();
         let alignment = quadding.unwrap_or(0.0).clamp(0.0, 2.0) as f32 / 2.0;
         let mut text_box = Self {
             rect,
@@ -92,7 +90,7 @@ impl Interpreter<'_> {
     /// The value of a text string, a name or a number.
     pub fn text_of(&mut self, object: &Object) -> Result<String> {
         Ok(match object {
-            Object::String(bytes, _) => self.decode_text(bytes)?,
+            Object::String(bytes) => self.decode_text(bytes)?,
             Object::Name(name) => String::from_utf8_lossy(name).into_owned(),
             Object::Integer(number) => number.to_string(),
             Object::Real(number) => number.to_string(),

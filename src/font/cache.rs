@@ -2,12 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
-use lopdf::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
 use super::{Font, Salvaged};
 use crate::budget::{Allowance, lock};
-use crate::pdf::Document;
+use crate::pdf::{Document, Object, ObjectId};
 use crate::{ErrorCode, Result};
 
 /// A font is idle once this many requests for each font in the cache have passed it by.
@@ -38,7 +37,7 @@ impl Fonts {
         allowance: &Allowance,
     ) -> Result<Option<Salvaged<Arc<Font>>>> {
         // The dictionary is not even looked at again: with its widths, it may be far larger than the font.
-        let id = entry.as_reference().ok();
+        let id = entry.as_reference();
         if let Some(font) = id.and_then(|id| lock(&self.0).get(id)) {
             return Ok(Some(font));
         }

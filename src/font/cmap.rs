@@ -1,7 +1,5 @@
 //! CMaps that are embedded in the file: ToUnicode maps, and the encodings of composite fonts.
 
-use lopdf::{Dictionary, Object};
-
 use super::clean::ICON;
 use super::codespace::{Code, CodeRange};
 use super::glyph_names;
@@ -11,7 +9,7 @@ use crate::Result;
 use crate::budget::Allowance;
 use crate::limits::CMAP_RANGES;
 use crate::pdf::lexer::{Lexer, Token, is_space};
-use crate::pdf::{Document, lookup};
+use crate::pdf::{Dictionary, Document, Object};
 
 /// What the specification allows: 512 bytes of text for a code, and 100 entries in a block.
 const TEXT_UNITS: usize = 256;
@@ -46,19 +44,19 @@ impl CMap {
     /// The CMap under `key`, which is empty if there is none.
     pub fn read(font: &Dictionary, key: &[u8], reader: Reader) -> Result<Self> {
         let mut cmap = Self::default();
-        let entry = lookup(font, key).unwrap_or(&Object::Null);
+        let entry = font.get(key).unwrap_or(&Object::Null);
         let is_cmap = |value: &Object| matches!(value, Object::Name(_) | Object::Stream(_));
         match reader.essential(font, key, is_cmap)?.as_deref() {
-            Some(Object::Name(name)) => cmap.base.clone_from(name),
+            Some(Object::Name(name)) => cmap.base = name.to_vec(),
             Some(Object::Stream(stream)) => {
                 cmap.is_vertical = reader.number(&stream.dict, b"WMode")? == Some(1.0);
                 cmap.base = reader.name(&stream.dict, b"UseCMap")?;
-                if let Some(parent) = lookup(&stream.dict, b"UseCMap").filter(|_| cmap.base.is_empty()) {
+                if let Some(parent) = stream.dict.get(b"UseCMap").filter(|_| cmap.base.is_empty()) {
                     cmap.parse(parent, reader)?;
                 }
                 cmap.parse(entry, reader)?;
             }
-            _ => cmap.is_damaged = entry.as_reference().is_ok(),
+            _ => cmap.is_damaged = entry.as_reference().is_some(),
         }
         cmap.cids.finish();
         cmap.texts.finish();

@@ -2,20 +2,18 @@
 
 use std::sync::OnceLock;
 
-use lopdf::{Dictionary, Object};
-
 use super::clean::is_private_use;
 use super::cmap::CMap;
 use super::codespace::{Code, Codespace};
 use super::descriptor::Descriptor;
 use super::glyph_order;
 use super::predefined::{Collection, Predefined};
-use super::reader::{Reader, Salvaged, float};
+use super::reader::{Reader, Salvaged};
 use super::standard::{AVERAGE_WIDTH, Standard};
 use super::unicode_form::UnicodeForm;
 use super::widths::Widths;
 use crate::Result;
-use crate::pdf::{Document, Resolved, items, lookup};
+use crate::pdf::{Dictionary, Document, Object, Resolved, items};
 
 #[derive(Default)]
 pub(super) struct Composite {
@@ -82,7 +80,7 @@ impl Composite {
         let base = Predefined::named(&encoding.base).or_else(|| Predefined::in_utf16(&encoding.base));
         let (advances, default_advance) = if encoding.is_vertical {
             let default = reader.get(descendant, b"DW2")?;
-            let default = items(default.as_deref()).get(1).and_then(float);
+            let default = items(default.as_deref()).get(1).and_then(Object::as_float);
             (Widths::read(descendant, b"W2", 3, reader)?, default.unwrap_or(1000.0))
         } else {
             (Widths::read(descendant, b"W", 1, reader)?, reader.number(descendant, b"DW")?.unwrap_or(1000.0))
@@ -97,7 +95,7 @@ impl Composite {
             form,
             advances,
             default_advance: Some(default_advance).filter(|_| !reader.has_lost()),
-            glyph_map: lookup(descendant, b"CIDToGIDMap").filter(|map| matches!(map, Object::Reference(_))).cloned(),
+            glyph_map: descendant.get(b"CIDToGIDMap").filter(|map| matches!(map, Object::Reference(_))).cloned(),
             glyph_numbers: OnceLock::new(),
             claims_unicode: reader.name(font, b"ToUnicode")?.starts_with(b"Identity"),
         })

@@ -2,14 +2,12 @@
 
 use std::sync::OnceLock;
 
-use lopdf::{Dictionary, Object};
-
 use super::program::Program;
 use super::reader::{Reader, Salvaged};
 use super::standard::Standard;
 use super::symbols::{Symbols, is_icon_font};
 use crate::Result;
-use crate::pdf::{Document, Resolved, lookup};
+use crate::pdf::{Dictionary, Document, Object, Resolved};
 
 const FIXED_PITCH_FLAG: u32 = 1;
 const ITALIC_FLAG: u32 = 1 << 6;
@@ -50,7 +48,7 @@ pub(super) struct Descriptor {
 
 impl Descriptor {
     pub fn read(font: &Dictionary, reader: Reader) -> Result<Self> {
-        let empty = Dictionary::new();
+        let empty = Dictionary::default();
         let descriptor = reader.get(font, b"FontDescriptor")?;
         let dict = descriptor.as_ref().and_then(Resolved::dict).unwrap_or(&empty);
         let mut name = reader.name(font, b"BaseFont")?;
@@ -63,7 +61,7 @@ impl Descriptor {
             || flags & FORCE_BOLD_FLAG != 0
             || reader.number(dict, b"FontWeight")?.is_some_and(|weight| weight >= 600.0);
         let italic = ITALIC_NAMES.iter().any(|part| name.contains(part)) || flags & ITALIC_FLAG != 0;
-        let file = [&b"FontFile"[..], b"FontFile2", b"FontFile3"].iter().find_map(|key| lookup(dict, key));
+        let file = [&b"FontFile"[..], b"FontFile2", b"FontFile3"].iter().find_map(|key| dict.get(key));
         let symbols = Symbols::named(&name);
         Ok(Self {
             bold,
@@ -80,7 +78,7 @@ impl Descriptor {
                 name if name.starts_with("cambriamath") => Family::CambriaMath,
                 _ => Family::Other,
             },
-            file: file.filter(|file| file.as_reference().is_ok()).cloned(),
+            file: file.filter(|file| file.as_reference().is_some()).cloned(),
             program: OnceLock::new(),
         })
     }

@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use lopdf::{Dictionary, Object};
-
 use super::character_sets::{MAC_EXPERT, MAC_ROMAN, STANDARD, WIN_ANSI};
 use super::glyph_names::NAME_BYTES;
-use super::reader::{Reader, float, is_array};
+use super::reader::{Reader, is_array};
 use crate::Result;
-use crate::pdf::{is_garbled, items, lookup};
+use crate::pdf::{Dictionary, Object, is_garbled, items};
 
 /// Twice what it takes to give every code a number and a name.
 const DIFFERENCES: usize = 1024;
@@ -79,11 +77,11 @@ impl Encoding {
                             encoding.set_name(code, name);
                             code = code.saturating_add(1);
                         }
-                        other => code = float(other).map_or(code, |first| first as i64),
+                        other => code = other.as_float().map_or(code, |first| first as i64),
                     }
                 }
             }
-            _ => encoding.is_lost = matches!(lookup(font, b"Encoding"), Some(Object::Reference(_))),
+            _ => encoding.is_lost = matches!(font.get(b"Encoding"), Some(Object::Reference(_))),
         }
         Ok(encoding)
     }

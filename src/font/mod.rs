@@ -29,8 +29,6 @@ mod widths;
 
 use std::sync::{Arc, LazyLock};
 
-use lopdf::Dictionary;
-
 pub use self::cache::Fonts;
 pub use self::clean::{FIRST_UNMAPPED, ICON, clean, is_private_use};
 use self::cmap::CMap;
@@ -42,7 +40,7 @@ use self::reader::Reader;
 pub use self::reader::Salvaged;
 use self::simple::Simple;
 use crate::budget::Allowance;
-use crate::pdf::Document;
+use crate::pdf::{Dictionary, Document};
 use crate::{Error, Result};
 
 /// What is needed to read the strings that are shown in one font.

@@ -3,10 +3,8 @@
 use std::cell::OnceCell;
 use std::sync::OnceLock;
 
-use lopdf::{Dictionary, Object};
-
 use crate::budget::Allowance;
-use crate::pdf::{Document, Resolved, as_number, is_garbled, lookup};
+use crate::pdf::{Dictionary, Document, Object, Resolved, is_garbled};
 use crate::{Error, ErrorCode, Result};
 
 /// Reads the parts of a font. A part that cannot be read counts as absent, since the others may be enough.
@@ -88,7 +86,7 @@ impl<'a> Reader<'a> {
         let value = self.get(dict, key)?.filter(|value| fits(value));
         // One byte turns a short key into another.
         let has_garbled_key = || key.len() > 4 && dict.iter().any(|(name, _)| is_garbled(name, key));
-        if value.is_none() && (matches!(lookup(dict, key), Some(Object::Reference(_))) || has_garbled_key()) {
+        if value.is_none() && (matches!(dict.get(key), Some(Object::Reference(_))) || has_garbled_key()) {
             self.lose(&format!("its {} is missing", key.escape_ascii()));
         }
         Ok(value)
@@ -100,20 +98,17 @@ impl<'a> Reader<'a> {
 
     /// The value of `key` if it is a name or a string, and otherwise nothing.
     pub fn name(self, dict: &Dictionary, key: &[u8]) -> Result<Vec<u8>> {
-        Ok(match self.get(dict, key)?.as_deref() {
-            Some(Object::Name(name) | Object::String(name, _)) => name.clone(),
-            _ => Vec::new(),
-        })
+        Ok(self.get(dict, key)?.as_deref().and_then(Object::as_name_or_string).unwrap_or_default().to_vec())
     }
 
     pub fn number(self, dict: &Dictionary, key: &[u8]) -> Result<Option<f32>> {
-        Ok(self.get(dict, key)?.as_deref().and_then(float))
+        Ok(self.get(dict, key)?.as_deref().and_then(Object::as_float))
     }
 
     /// The value of an array's item if it is a number.
     #[inline]
     pub fn float(self, item: &Object) -> Result<Option<f32>> {
-        Ok(if let Object::Reference(_) = item { float(&*self.resolve(item)?) } else { float(item) })
+        Ok(if let Object::Reference(_) = item { self.resolve(item)?.as_float() } else { item.as_float() })
     }
 
     /// The data of a stream, as `decode` gives it.
@@ -150,11 +145,6 @@ impl<'a> Reader<'a> {
             other => other.map(Some),
         }
     }
-}
-
-#[inline]
-pub(super) fn float(object: &Object) -> Option<f32> {
-    as_number(object).map(|value| value as f32)
 }
 
 pub(super) fn is_array(object: &Object) -> bool {

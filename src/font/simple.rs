@@ -1,7 +1,5 @@
 //! Simple fonts (Type 1, TrueType and Type 3), whose codes are single bytes.
 
-use lopdf::Dictionary;
-
 use super::cmap::CMap;
 use super::descriptor::Descriptor;
 use super::encoding::{BaseEncoding, Encoding};
@@ -11,7 +9,7 @@ use super::standard::{AVERAGE_WIDTH, Standard};
 use super::symbols::{Symbols, private_code};
 use super::type3::Type3;
 use crate::Result;
-use crate::pdf::items;
+use crate::pdf::{Dictionary, items};
 
 #[derive(Default)]
 pub(super) struct Simple {

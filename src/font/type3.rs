@@ -2,12 +2,10 @@
 
 use std::sync::OnceLock;
 
-use lopdf::{Dictionary, Object};
-
-use super::reader::{Reader, Salvaged, float, is_array};
+use super::reader::{Reader, Salvaged, is_array};
 use crate::Result;
 use crate::pdf::lexer::{Lexer, Token};
-use crate::pdf::{Document, Resolved, items, lookup};
+use crate::pdf::{Dictionary, Document, Object, Resolved, items};
 
 /// No code can reach more.
 const MOST_GLYPHS: usize = 256;
@@ -24,8 +22,8 @@ impl Type3 {
     pub fn read(font: &Dictionary, reader: Reader) -> Result<Self> {
         let matrix = reader.essential(font, b"FontMatrix", is_array)?;
         Ok(Self {
-            scale: items(matrix.as_deref()).first().and_then(float).unwrap_or(0.001),
-            glyphs: lookup(font, b"CharProcs").cloned().unwrap_or(Object::Null),
+            scale: items(matrix.as_deref()).first().and_then(Object::as_float).unwrap_or(0.001),
+            glyphs: font.get(b"CharProcs").cloned().unwrap_or(Object::Null),
             has_own_colors: OnceLock::new(),
         })
     }

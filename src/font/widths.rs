@@ -1,12 +1,10 @@
 //! The advances that a composite font lists by CID.
 
-use lopdf::{Dictionary, Object};
-
 use super::ranges::RangeMap;
-use super::reader::{Reader, float, is_array};
+use super::reader::{Reader, is_array};
 use crate::Result;
 use crate::limits::WIDTH_RANGES;
-use crate::pdf::items;
+use crate::pdf::{Dictionary, Object, items};
 
 /// A range of fewer CIDs than this takes less memory as a list.
 const SHORTEST_RANGE: u32 = 6;
@@ -51,7 +49,7 @@ impl Widths {
                     widths.push(cid, reader.float(advance)?.unwrap_or(0.0));
                 }
                 rest = after;
-            } else if let (Some(last), Some((numbers, after))) = (float(&second), after.split_at_checked(stride)) {
+            } else if let (Some(last), Some((numbers, after))) = (second.as_float(), after.split_at_checked(stride)) {
                 entries += 1;
                 WIDTH_RANGES.check(entries)?;
                 widths.push_range(first, last as u32, reader.float(&numbers[0])?.unwrap_or(0.0));

@@ -1,11 +1,9 @@
 //! The files that a document carries: an e-invoice's XML, or the members of a portfolio.
 
-use lopdf::{Dictionary, Object};
 use rustc_hash::FxHashSet;
 
 use super::info::{one_line, optional};
-use super::object::as_count;
-use super::{Document, Resolved, lookup, one_or_many};
+use super::{Dictionary, Document, Object, Resolved, one_or_many};
 use crate::budget::Allowance;
 use crate::{Result, limits};
 
@@ -22,7 +20,7 @@ pub(crate) struct EmbeddedFile {
 impl Document {
     /// Whether the pages only stand in for the embedded files, which are the real content.
     pub(crate) fn is_portfolio(&self) -> bool {
-        lookup(self.catalog(), b"Collection").is_some_and(|collection| !collection.is_null())
+        self.catalog().get(b"Collection").is_some_and(|collection| !collection.is_null())
     }
 
     /// The first `most` embedded files, in the document's order. What is damaged is left out.
@@ -59,7 +57,7 @@ impl Document {
     /// The keys and values of the tree of embedded files, which is read a level at a time.
     fn named_specifications(&self, most: usize) -> Result<Vec<(String, Object)>> {
         let names = optional(self.get(self.catalog(), b"Names"))?;
-        let root = names.as_ref().and_then(Resolved::dict).and_then(|names| lookup(names, b"EmbeddedFiles"));
+        let root = names.as_ref().and_then(Resolved::dict).and_then(|names| names.get(b"EmbeddedFiles"));
         let (mut level, mut entries): (Vec<_>, _) = (root.into_iter().cloned().collect(), Vec::new());
         // This also ends a tree that leads back into itself.
         let mut nodes_left = limits::ATTACHMENTS.max;
@@ -94,12 +92,12 @@ impl Document {
                 .unwrap_or(name);
         }
         let streams = self.get(specification, b"EF")?;
-        let stream = |streams: &Dictionary| lookup(streams, b"UF").or_else(|| lookup(streams, b"F")).cloned();
+        let stream = |streams: &Dictionary| streams.get(b"UF").or_else(|| streams.get(b"F")).cloned();
         Ok(streams.as_ref().and_then(Resolved::dict).and_then(stream).map(|stream| (name, stream)))
     }
 
     fn fetch_referents<'a>(&self, objects: impl Iterator<Item = &'a Object>) -> Result<()> {
-        self.fetch_nodes(objects.filter_map(|object| Some(object.as_reference().ok()?.0)))
+        self.fetch_nodes(objects.filter_map(|object| Some(object.as_reference()?.0)))
     }
 }
 
@@ -112,7 +110,7 @@ impl EmbeddedFile {
 
     /// Its bytes, as stated or measured. Of one that states none and outgrows `allowance`, those that are stored.
     pub fn size(&self, document: &Document, allowance: &Allowance) -> Result<u64> {
-        let count = |dict, key| Ok(self.entry(document, dict, key)?.as_deref().and_then(as_count));
+        let count = |dict, key| Ok(self.entry(document, dict, key)?.as_deref().and_then(Object::as_count));
         let parameters = self.entry(document, self.stream.dict(), b"Params")?;
         if let Some(stated) = count(parameters.as_ref().and_then(Resolved::dict), b"Size")?.filter(|&size| size > 0) {
             return Ok(stated.min(u32::MAX.into()));
@@ -136,7 +134,7 @@ impl EmbeddedFile {
 }
 
 fn name_in(object: &Object) -> String {
-    let (Object::String(bytes, _) | Object::Name(bytes)) = object else { return String::new() };
+    let bytes = object.as_name_or_string().unwrap_or_default();
     one_line(&bytes[..bytes.len().min(4 * LONGEST_NAME)])
         .chars()
         .take(LONGEST_NAME)

@@ -7,13 +7,11 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use lopdf::encryption::crypt_filters::{Aes128CryptFilter, Aes256CryptFilter, CryptFilter, Rc4CryptFilter};
-use lopdf::{Dictionary, Object, ObjectId};
 
 use self::key::unsupported;
 use super::filter::has_zlib_header;
-use super::object::has_name;
 use super::table::Entry;
-use super::{Document, Resolved, corrupt, lookup, one_or_many, unless_damaged};
+use super::{Dictionary, Document, Object, ObjectId, Resolved, corrupt, one_or_many, unless_damaged};
 use crate::{Error, Result};
 
 /// `None` leaves the data as it is.
@@ -62,9 +60,9 @@ impl Crypt {
             if let Some((id, parsed)) =
                 unless_damaged(document.parse_object(offset, None, &document.allowance))?.flatten()
                 && let Object::Stream(stream) = parsed.object
-                && has_name(&stream.dict, b"Filter", b"FlateDecode")
-                && !has_name(&stream.dict, b"Type", b"XRef")
-                && let Some(head) = document.file.read(stream.start_position.unwrap_or(0) as u64, 2)?.get(..2)
+                && stream.dict.has_name(b"Filter", b"FlateDecode")
+                && !stream.dict.has_name(b"Type", b"XRef")
+                && let Some(head) = document.file.read(stream.start, 2)?.get(..2)
             {
                 is_padded = !has_zlib_header(&self.decrypt_stream(id, &stream.dict, head)?);
                 break;
@@ -78,10 +76,10 @@ impl Crypt {
     }
 
     pub fn decrypt_stream(&self, id: ObjectId, dict: &Dictionary, data: &[u8]) -> Result<Bytes> {
-        let filters = lookup(dict, b"Filter").map_or(&[][..], one_or_many);
+        let filters = dict.get(b"Filter").map_or(&[][..], one_or_many);
         let names_a_cipher =
-            self.streams.is_none() && filters.first().is_some_and(|first| first.as_name().ok() == Some(b"Crypt"));
-        let cipher = match names_a_cipher || has_name(dict, b"Type", b"EmbeddedFile") {
+            self.streams.is_none() && filters.first().is_some_and(|first| first.as_name() == Some(b"Crypt"));
+        let cipher = match names_a_cipher || dict.has_name(b"Type", b"EmbeddedFile") {
             true => self.attachments.as_ref().map_err(Error::clone)?,
             false => &self.streams,
         };
@@ -97,7 +95,7 @@ impl Crypt {
     /// A string that cannot be decrypted was probably never encrypted, and stays as it is.
     pub fn decrypt_strings(&self, id: ObjectId, object: &mut Object) {
         match object {
-            Object::String(bytes, _) => {
+            Object::String(bytes) => {
                 if let (Some(cipher), Ok(key)) = (&self.strings, &self.key)
                     && let Ok(plain) = cipher.compute_key(key, id).and_then(|key| cipher.decrypt(&key, bytes))
                 {
@@ -105,9 +103,8 @@ impl Crypt {
                 }
             }
             Object::Array(items) => items.iter_mut().for_each(|item| self.decrypt_strings(id, item)),
-            Object::Dictionary(dict) | Object::Stream(lopdf::Stream { dict, .. }) => {
-                dict.iter_mut().for_each(|(_, value)| self.decrypt_strings(id, value));
-            }
+            Object::Dictionary(dict) => dict.values_mut().for_each(|value| self.decrypt_strings(id, value)),
+            Object::Stream(stream) => stream.dict.values_mut().for_each(|value| self.decrypt_strings(id, value)),
             _ => {}
         }
     }
@@ -115,13 +112,13 @@ impl Crypt {
 
 /// The cipher that `key` of the encryption dictionary names.
 fn cipher(document: &Document, encrypt: &Dictionary, key: &[u8]) -> Result<Cipher> {
-    let name = lookup(encrypt, key).and_then(|name| name.as_name().ok()).unwrap_or(b"Identity");
+    let name = encrypt.get(key).and_then(|name| name.as_name()).unwrap_or(b"Identity");
     if name == b"Identity" {
         return Ok(None);
     }
     let all = document.get(encrypt, b"CF")?;
     let own = document.get(all.as_ref().and_then(Resolved::dict).ok_or_else(unsupported)?, name)?;
-    let method = own.as_ref().and_then(Resolved::dict).and_then(|own| lookup(own, b"CFM")?.as_name().ok());
+    let method = own.as_ref().and_then(Resolved::dict).and_then(|own| own.get(b"CFM")?.as_name());
     match method {
         Some(b"V2") => Ok(Some(Arc::new(Rc4CryptFilter))),
         Some(b"AESV2") => Ok(Some(Arc::new(Aes128CryptFilter))),

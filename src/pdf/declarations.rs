@@ -1,9 +1,8 @@
 //! What a file declares about its structure: bookmarks, tags and page labels.
 
-use lopdf::{Dictionary, Object, ObjectId};
 use rustc_hash::FxHashSet;
 
-use super::{Document, Resolved, lookup, text_string};
+use super::{Dictionary, Document, Object, ObjectId, Resolved, text_string};
 use crate::Result;
 
 const MOST_BOOKMARKS: usize = 4096;
@@ -16,7 +15,7 @@ const LONGEST_LABEL: usize = 32;
 impl Document {
     /// Calls `each` with the title and the depth, from 1, of every bookmark, in order.
     pub(crate) fn bookmarks(&self, each: &mut dyn FnMut(&str, u8)) -> Result<()> {
-        let link = |node: &Resolved, key: &[u8]| lookup(node.dict()?, key)?.as_reference().ok();
+        let link = |node: &Resolved, key: &[u8]| node.dict()?.get(key)?.as_reference();
         let root = self.get(self.catalog(), b"Outlines")?;
         let mut pending: Vec<(ObjectId, u8)> = Vec::from_iter(root.and_then(|root| link(&root, b"First")).zip(Some(1)));
         let mut seen = FxHashSet::default();
@@ -26,7 +25,7 @@ impl Document {
             }
             let reference = Object::Reference(id);
             let item = self.resolve(&reference)?;
-            if let Some(Object::String(title, _)) = self.get_in(Some(&item), b"Title")?.as_deref() {
+            if let Some(Object::String(title)) = self.get_in(Some(&item), b"Title")?.as_deref() {
                 each(&text_string(title), depth);
             }
             pending.extend(link(&item, b"Next").zip(Some(depth)));
@@ -44,18 +43,18 @@ impl Document {
             return Ok(None);
         };
         let owners = self.resolve(&owners)?;
-        let mut next = owners.as_array().ok().and_then(|owners| owners.get(id as usize)).cloned();
+        let mut next = owners.as_array().and_then(|owners| owners.get(id as usize)).cloned();
         let roles = self.get_in(root.as_ref(), b"RoleMap")?;
         for _ in 0..DEEPEST_INSIDE_HEADING {
             let Some(reference) = next else { break };
             let element = self.resolve(&reference)?;
             let kind = self.get_in(Some(&element), b"S")?;
-            let kind = kind.as_deref().and_then(|kind| kind.as_name().ok()).unwrap_or_default();
+            let kind = kind.as_deref().and_then(|kind| kind.as_name()).unwrap_or_default();
             let role = self.get_in(roles.as_ref(), kind)?;
-            match role.as_deref().and_then(|role| role.as_name().ok()).unwrap_or(kind) {
+            match role.as_deref().and_then(|role| role.as_name()).unwrap_or(kind) {
                 &[b'H', level @ b'1'..=b'6'] => return Ok(Some(level - b'0')),
                 b"P" | b"TD" | b"LBody" => break,
-                _ => next = element.dict().and_then(|dict| lookup(dict, b"P")).cloned(),
+                _ => next = element.dict().and_then(|dict| dict.get(b"P")).cloned(),
             }
         }
         Ok(None)
@@ -70,9 +69,9 @@ impl Document {
         let start = self.number(range, b"St")?.unwrap_or(1.0).clamp(1.0, 1e6) as usize;
         let number = start + index.saturating_sub(first.max(0) as usize);
         let prefix = self.get(range, b"P")?;
-        let prefix = prefix.as_deref().and_then(|prefix| prefix.as_str().ok()).unwrap_or_default();
+        let prefix = prefix.as_deref().and_then(|prefix| prefix.as_string()).unwrap_or_default();
         let prefix = text_string(&prefix[..prefix.len().min(4 * LONGEST_LABEL)]);
-        let numeral = match self.get(range, b"S")?.as_deref().and_then(|style| style.as_name().ok()) {
+        let numeral = match self.get(range, b"S")?.as_deref().and_then(|style| style.as_name()) {
             Some(b"D") => number.to_string(),
             Some(b"R") => roman(number),
             Some(b"r") => roman(number).to_lowercase(),
@@ -93,8 +92,8 @@ impl Document {
     fn entry_at(&self, node: &Resolved, key: i64, depth: usize) -> Result<Option<(i64, Object)>> {
         if let Some(Object::Array(entries)) = self.get_in(Some(node), b"Nums")?.as_deref() {
             let (entries, _) = entries.as_chunks::<2>();
-            let end = entries.partition_point(|[own, _]| own.as_i64().is_ok_and(|own| own <= key));
-            return Ok(entries[..end].last().and_then(|[own, value]| Some((own.as_i64().ok()?, value.clone()))));
+            let end = entries.partition_point(|[own, _]| own.as_integer().is_some_and(|own| own <= key));
+            return Ok(entries[..end].last().and_then(|[own, value]| Some((own.as_integer()?, value.clone()))));
         }
         let kids = self.get_in(Some(node), b"Kids")?.filter(|_| depth < DEEPEST_TREE);
         let Some(Object::Array(kids)) = kids.as_deref() else { return Ok(None) };

@@ -3,8 +3,6 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use lopdf::{Dictionary, Object, ObjectId};
-
 use super::cache::Cache;
 use super::crypt::Crypt;
 use super::file::File;
@@ -15,7 +13,7 @@ use super::parser::{Parsed, Parser, object_header};
 use super::scan::FileScan;
 use super::stream::Reach;
 use super::table::{Entry, XrefTable};
-use super::{Resolved, as_number, corrupt, lookup};
+use super::{Dictionary, Object, ObjectId, Resolved, corrupt};
 use crate::budget::Allowance;
 use crate::{Error, Result};
 
@@ -79,7 +77,7 @@ impl Document {
 
     /// The value of `key` if it is a number.
     pub fn number(&self, dict: &Dictionary, key: &[u8]) -> Result<Option<f64>> {
-        Ok(self.get(dict, key)?.as_deref().and_then(as_number))
+        Ok(self.get(dict, key)?.as_deref().and_then(Object::as_number))
     }
 
     /// The value of `key` if it is an array of `N` numbers.
@@ -91,7 +89,7 @@ impl Document {
         }
         let mut numbers = [0.0; N];
         for (number, item) in numbers.iter_mut().zip(items) {
-            let Some(value) = as_number(&*self.resolve(item)?) else { return Ok(None) };
+            let Some(value) = self.resolve(item)?.as_number() else { return Ok(None) };
             *number = value;
         }
         Ok(Some(numbers))
@@ -103,7 +101,7 @@ impl Document {
         dict: &'a Dictionary,
         key: &[u8],
     ) -> Result<Option<Resolved<'a>>> {
-        let value = lookup(dict, key).map(|value| self.resolve_within(reach, value)).transpose()?;
+        let value = dict.get(key).map(|value| self.resolve_within(reach, value)).transpose()?;
         Ok(value.filter(|value| !value.is_null()))
     }
 

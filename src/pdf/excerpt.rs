@@ -5,14 +5,13 @@
 
 use std::io::Write;
 
-use lopdf::{Dictionary, Object, ObjectId, Stream, dictionary};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::codec::Codec;
 use super::filter::Output;
 use super::lexer::{is_regular, unescape_name};
 use super::stream::Reach;
-use super::{Document, PageObject, Resolved, has_name, lookup, one_or_many, unless_damaged};
+use super::{Dictionary, Document, Object, ObjectId, PageObject, Resolved, Stream, one_or_many, unless_damaged};
 use crate::Result;
 use crate::budget::Allowance;
 
@@ -71,29 +70,23 @@ impl Document {
             used: FxHashSet::default(),
         };
         let crop = page.crop_box;
-        let mut leaf = dictionary! {
-            "Type" => "Page",
-            "MediaBox" => [crop.x0, crop.y0, crop.x1, crop.y1].map(|at| Object::Real(at.into())).to_vec(),
-            "Rotate" => page.rotation,
-            "Resources" => page.resources.as_deref().cloned().unwrap_or(Object::Null),
-        };
-        let own = page.dict.as_dict().into_iter().flatten().filter(|(key, _)| PAGE_KEYS.contains(&&key[..]));
-        own.for_each(|(key, value)| leaf.set(key.clone(), value.clone()));
-        let layers =
-            lookup(self.catalog(), b"OCProperties").map_or(Ok(Object::Null), |it| copier.copy(it, Part::Other))?;
+        let mut leaf = Dictionary::from([
+            ("Type", Object::name("Page")),
+            ("MediaBox", Object::Array([crop.x0, crop.y0, crop.x1, crop.y1].map(|at| Object::Real(at.into())).into())),
+            ("Rotate", Object::Integer(page.rotation.into())),
+            ("Resources", page.resources.as_deref().cloned().unwrap_or(Object::Null)),
+        ]);
+        let own = PAGE_KEYS.into_iter().filter_map(|key| Some((key, page.dict.as_dict()?.get(key)?)));
+        own.for_each(|(key, value)| leaf.set(key, value.clone()));
+        let layers = self.catalog().get(b"OCProperties").map_or(Ok(Object::Null), |it| copier.copy(it, Part::Other))?;
         let mut leaf = copier.copy_dictionary(&leaf, Part::Other)?;
-        leaf.set("Parent", (2, 0));
-        copier.write(
-            1,
-            &dictionary! { "Type" => "Catalog", "Pages" => (2, 0), "OCProperties" => layers }.into(),
-            None,
-        )?;
-        copier.write(
-            2,
-            &dictionary! { "Type" => "Pages", "Kids" => vec![(3, 0).into()], "Count" => 1 }.into(),
-            None,
-        )?;
-        copier.write(3, &leaf.into(), None)?;
+        let (tree, kids) = (Object::Reference((2, 0)), Object::Array(vec![Object::Reference((3, 0))]));
+        leaf.set(b"Parent", tree.clone());
+        let catalog = [("Type", Object::name("Catalog")), ("Pages", tree), ("OCProperties", layers)];
+        let tree = [("Type", Object::name("Pages")), ("Kids", kids), ("Count", Object::Integer(1))];
+        for (number, dict) in (1..).zip([catalog.into(), tree.into(), leaf]) {
+            copier.write(number, &Object::Dictionary(dict), None)?;
+        }
         while let Some((id, part)) = copier.queue.pop() {
             copier.copy_object(id, part)?;
         }
@@ -144,35 +137,38 @@ impl Copier<'_> {
             &Object::Reference(id) => {
                 self.allowance.take(OBJECT_BYTES)?;
                 self.enqueue(id, part);
-                (self.number(id).0, 0).into()
+                Object::Reference((self.number(id).0, 0))
             }
-            Object::Array(items) => items.iter().map(|item| self.copy(item, part)).collect::<Result<Vec<_>>>()?.into(),
-            Object::Dictionary(dict) => self.copy_dictionary(dict, part)?.into(),
+            Object::Array(items) => {
+                Object::Array(items.iter().map(|item| self.copy(item, part)).collect::<Result<_>>()?)
+            }
+            Object::Dictionary(dict) => Object::Dictionary(self.copy_dictionary(dict, part)?),
             _ => object.clone(),
         })
     }
 
     fn copy_dictionary(&mut self, dict: &Dictionary, part: Part) -> Result<Dictionary> {
-        let is_typed = lookup(dict, b"Subtype").is_some();
-        let mut copy = Dictionary::new();
-        for (key, value) in dict {
+        let is_typed = dict.get(b"Subtype").is_some();
+        let mut copy = Vec::new();
+        for (name, value) in dict {
+            let key = &name[..];
             let value = match (part, value) {
                 (Part::Named, &Object::Reference(id)) if !self.used.contains(key) => {
                     self.allowance.take(OBJECT_BYTES + key.len())?;
-                    self.unused.entry(key.clone()).or_default().push(id);
-                    (self.number(id).0, 0).into()
+                    self.unused.entry(key.to_vec()).or_default().push(id);
+                    Object::Reference((self.number(id).0, 0))
                 }
                 (Part::Named, _) => self.copy(value, Part::Other)?,
                 _ if key == b"Font" && !self.fonts => continue,
-                (Part::Resources, _) if matches!(&key[..], b"XObject" | b"Font" | b"Pattern" | b"Shading") => {
+                (Part::Resources, _) if matches!(key, b"XObject" | b"Font" | b"Pattern" | b"Shading") => {
                     self.copy(value, Part::Named)?
                 }
                 _ if is_typed && DEAD_ENDS.iter().any(|end| end.as_bytes() == key) => continue,
                 _ => self.copy(value, if key == b"Resources" { Part::Resources } else { Part::Other })?,
             };
-            copy.set(key.clone(), value);
+            copy.push((name.clone(), value));
         }
-        Ok(copy)
+        Ok(copy.into())
     }
 
     fn copy_object(&mut self, id: ObjectId, part: Part) -> Result<()> {
@@ -182,7 +178,7 @@ impl Copier<'_> {
         let number = self.number(id).0;
         match &*object {
             Object::Stream(stream) => self.copy_stream(number, object.id().unwrap_or(id), stream),
-            Object::Dictionary(dict) if has_name(dict, b"Type", b"Page") => Ok(()),
+            Object::Dictionary(dict) if dict.has_name(b"Type", b"Page") => Ok(()),
             other => self.copy(other, part).and_then(|copy| self.write(number, &copy, None)),
         }
     }
@@ -193,19 +189,19 @@ impl Copier<'_> {
         };
         let (mut filters, parameters) = (list(b"Filter")?, list(b"DecodeParms")?);
         let last = filters.last().map(|name| self.document.resolve(name)).transpose()?;
-        let codec = last.and_then(|name| Codec::named(name.as_name().ok()?));
+        let codec = last.and_then(|name| Codec::named(name.as_name()?));
         let mut dict = stream.dict.clone();
         for key in ["Filter", "DecodeParms", "Length"] {
             dict.remove(key.as_bytes());
         }
         if let Some(name) = filters.pop_if(|_| codec.is_some()) {
-            dict.set("Filter", name);
-            dict.set("DecodeParms", parameters.get(filters.len()).cloned().unwrap_or(Object::Null));
+            dict.set(b"Filter", name);
+            dict.set(b"DecodeParms", parameters.get(filters.len()).cloned().unwrap_or(Object::Null));
         }
         let (mut up_to_codec, mut data) = (stream.clone(), Vec::new());
-        up_to_codec.dict.set("Filter", filters);
+        up_to_codec.dict.set(b"Filter", Object::Array(filters));
         let decoded = self.document.decode_within(Reach::All, id, &up_to_codec, Output::new(&mut data, self.allowance));
-        if codec.is_some() || has_name(&dict, b"Subtype", b"Image") {
+        if codec.is_some() || dict.has_name(b"Subtype", b"Image") {
             decoded?;
             let size = self.image_size(&dict, codec, &data)?;
             self.excerpt.images.push(size);
@@ -215,8 +211,8 @@ impl Copier<'_> {
             self.note_names(&data)?;
         }
         let mut dict = self.copy_dictionary(&dict, Part::Other)?;
-        dict.set("Length", data.len() as i64);
-        let written = self.write(number, &dict.into(), Some(&data));
+        dict.set(b"Length", Object::Integer(data.len() as i64));
+        let written = self.write(number, &Object::Dictionary(dict), Some(&data));
         self.allowance.give_back(data.capacity());
         written
     }
@@ -245,7 +241,7 @@ impl Copier<'_> {
         }
         let pixels = ((width * height) as usize).max(codec.and_then(|codec| codec.pixels(data)).unwrap_or(0));
         let space = self.document.get(dict, b"ColorSpace")?;
-        let is_named = |name: &[u8]| space.as_ref().is_some_and(|space| space.as_name().is_ok_and(|it| it == name));
+        let is_named = |name: &[u8]| space.as_ref().is_some_and(|space| space.as_name() == Some(name));
         let profile = space.as_deref().and_then(|space| one_or_many(space).get(1)).map(|it| self.document.resolve(it));
         let inks =
             profile.transpose()?.as_ref().and_then(Resolved::dict).map_or(Ok(0.0), |profile| number(profile, b"N"))?;
@@ -306,7 +302,7 @@ fn serialise(object: &Object, out: &mut Vec<u8>) {
         Object::Real(value) => _ = write!(out, "{value}"),
         Object::Reference((number, _)) => _ = write!(out, "{number} 0 R"),
         Object::Name(bytes) => name(bytes, out),
-        Object::String(bytes, _) => {
+        Object::String(bytes) => {
             out.push(b'<');
             bytes.iter().for_each(|byte| _ = write!(out, "{byte:02x}"));
             out.push(b'>');

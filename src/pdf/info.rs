@@ -1,8 +1,6 @@
 //! What a document says of itself, and the strings that it says it in.
 
-use lopdf::Object;
-
-use super::{Document, Resolved};
+use super::{Document, Object, Resolved};
 use crate::Result;
 
 /// The document information dictionary.
@@ -50,7 +48,7 @@ fn doc_encoded(bytes: &[u8]) -> String {
     if bytes.iter().all(|byte| matches!(byte, b' '..=b'~') || byte.is_ascii_whitespace()) {
         return String::from_utf8_lossy(bytes).into_owned();
     }
-    lopdf::decode_text_string(&Object::string_literal(bytes)).unwrap_or_default()
+    lopdf::decode_text_string(&lopdf::Object::string_literal(bytes)).unwrap_or_default()
 }
 
 impl Document {
@@ -60,7 +58,7 @@ impl Document {
         let Some(info) = info.as_ref().and_then(Resolved::dict) else { return Ok(Info::default()) };
         let text = |key: &[u8]| -> Result<Option<String>> {
             let value = optional(self.get(info, key))?;
-            Ok(value.as_deref().and_then(|value| value.as_str().ok()).map(one_line).filter(|line| !line.is_empty()))
+            Ok(value.as_deref().and_then(|value| value.as_string()).map(one_line).filter(|line| !line.is_empty()))
         };
         Ok(Info {
             title: text(b"Title")?,

@@ -8,6 +8,7 @@ mod cache;
 mod codec;
 mod crypt;
 mod declarations;
+mod dictionary;
 mod document;
 mod excerpt;
 mod file;
@@ -27,12 +28,12 @@ mod stream;
 mod table;
 mod xref;
 
+pub use dictionary::{Dictionary, Name};
 pub use document::Document;
 pub use excerpt::{Excerpt, ImageSize};
 pub(crate) use info::Info;
 pub use info::{is_invisible, text_string};
-pub use object::{Resolved, as_number, has_name, is_garbled, items, lookup, one_or_many};
-
+pub use object::{Object, ObjectId, Resolved, Stream, is_garbled, items, one_or_many};
 pub use page::PageObject;
 pub use page_tree::Pages;
 

@@ -1,9 +1,97 @@
-//! Looking into objects.
+//! The values that a PDF is made of.
 
 use std::ops::Deref;
 use std::sync::Arc;
 
-use lopdf::{Dictionary, Object, ObjectId};
+use super::{Dictionary, Name};
+
+/// An object's number and generation.
+pub type ObjectId = (u32, u16);
+
+/// Four words in size, since a font's widths alone may be thousands of these.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Object {
+    Null,
+    Boolean(bool),
+    Integer(i64),
+    Real(f64),
+    Name(Name),
+    String(Vec<u8>),
+    Array(Vec<Object>),
+    Dictionary(Dictionary),
+    Stream(Box<Stream>),
+    Reference(ObjectId),
+}
+
+/// The head of a stream. Its data stays in the file.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Stream {
+    pub dict: Dictionary,
+    /// The offset of the data.
+    pub start: u64,
+}
+
+impl Object {
+    pub fn name(name: &str) -> Self {
+        Self::Name(name.as_bytes().into())
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Self::Boolean(value) = *self { Some(value) } else { None }
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        if let Self::Integer(value) = *self { Some(value) } else { None }
+    }
+
+    /// The value of an integer that is not negative.
+    pub fn as_count(&self) -> Option<u64> {
+        self.as_integer()?.try_into().ok()
+    }
+
+    /// The value of an integer or a real.
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Real(value) = *self { Some(value) } else { self.as_integer().map(|value| value as f64) }
+    }
+
+    /// [`Object::as_number`] in the precision of geometry.
+    pub fn as_float(&self) -> Option<f32> {
+        self.as_number().map(|value| value as f32)
+    }
+
+    pub fn as_name(&self) -> Option<&[u8]> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+
+    pub fn as_string(&self) -> Option<&[u8]> {
+        if let Self::String(bytes) = self { Some(bytes) } else { None }
+    }
+
+    /// The bytes of a name or a string, which producers often put in each other's place.
+    pub fn as_name_or_string(&self) -> Option<&[u8]> {
+        self.as_name().or(self.as_string())
+    }
+
+    pub fn as_array(&self) -> Option<&[Self]> {
+        if let Self::Array(items) = self { Some(items) } else { None }
+    }
+
+    pub fn as_dict(&self) -> Option<&Dictionary> {
+        if let Self::Dictionary(dict) = self { Some(dict) } else { None }
+    }
+
+    pub fn as_stream(&self) -> Option<&Stream> {
+        if let Self::Stream(stream) = self { Some(stream) } else { None }
+    }
+
+    pub fn as_reference(&self) -> Option<ObjectId> {
+        if let Self::Reference(id) = *self { Some(id) } else { None }
+    }
+}
 
 /// An object after any reference to it has been followed.
 #[derive(Debug, Clone)]
@@ -42,35 +130,6 @@ impl Deref for Resolved<'_> {
     }
 }
 
-/// The value of `key` as it is written. Unlike [`Dictionary::get`], it allocates nothing when there is none.
-#[inline]
-pub fn lookup<'a>(dict: &'a Dictionary, key: &[u8]) -> Option<&'a Object> {
-    // Most dictionaries are so small that comparing every key is quicker than hashing one.
-    if dict.len() <= 16 {
-        dict.iter().find_map(|(name, value)| (name == key).then_some(value))
-    } else {
-        dict.as_hashmap().get(key)
-    }
-}
-
-/// The value of an integer or a real.
-#[inline]
-pub fn as_number(object: &Object) -> Option<f64> {
-    match *object {
-        Object::Integer(value) => Some(value as f64),
-        Object::Real(value) => Some(value),
-        _ => None,
-    }
-}
-
-/// The value of an integer that is not negative.
-pub(super) fn as_count(object: &Object) -> Option<u64> {
-    match *object {
-        Object::Integer(value) => value.try_into().ok(),
-        _ => None,
-    }
-}
-
 /// The elements of an array, or else the object alone.
 pub fn one_or_many(object: &Object) -> &[Object] {
     match object {
@@ -92,9 +151,4 @@ pub fn items(object: Option<&Object>) -> &[Object] {
         Some(Object::Array(items)) => items,
         _ => &[],
     }
-}
-
-/// Whether `key` is written as the name `name`.
-pub fn has_name(dict: &Dictionary, key: &[u8], name: &[u8]) -> bool {
-    matches!(lookup(dict, key), Some(Object::Name(found)) if found == name)
 }

@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use lopdf::Object;
-
 use super::document::missing;
 use super::filter::Output;
 use super::lexer::{Lexer, Token};
 use super::parser::{Parsed, Parser};
 use super::stream::Reach;
-use super::{Document, Resolved, as_number, corrupt, unless_damaged};
+use super::{Document, Object, Resolved, corrupt, unless_damaged};
 use crate::Result;
 use crate::budget::Allowance;
 
@@ -50,7 +48,7 @@ impl Document {
         let Resolved::Indirect(id, object) = self.follow(Reach::Unpacked, (number, 0))? else { return Err(damaged()) };
         let Object::Stream(stream) = &*object else { return Err(damaged()) };
         let first = self.get_within(Reach::Unpacked, &stream.dict, b"First")?;
-        let first = first.as_deref().and_then(as_number).ok_or_else(damaged)? as u32;
+        let first = first.as_deref().and_then(Object::as_number).ok_or_else(damaged)? as u32;
         let mut data = Vec::new();
         let is_damaged = unless_damaged(self.decode_within(
             Reach::Unpacked,

@@ -3,15 +3,12 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use lopdf::{Dictionary, Object};
-
 use super::cache::Cache;
 use super::crypt::Crypt;
 use super::file::File;
-use super::object::has_name;
 use super::scan::{FileScan, ForwardReader};
 use super::table::{Entry, XrefTable};
-use super::{Document, Pages, Resolved, corrupt, lookup, unless_damaged, xref};
+use super::{Dictionary, Document, Object, Pages, Resolved, corrupt, unless_damaged, xref};
 use crate::budget::Allowance;
 use crate::source::ByteSource;
 use crate::{ErrorCode, Result, limits};
@@ -53,8 +50,8 @@ impl Document {
             rescue: OnceLock::new(),
             offsets: OnceLock::new(),
             is_suspect: false.into(),
-            trailer: Dictionary::new(),
-            catalog: Dictionary::new(),
+            trailer: Dictionary::default(),
+            catalog: Dictionary::default(),
             crypt: None,
             objects: Cache::new(fifth),
             object_streams: Cache::new(fifths * fifth),
@@ -64,7 +61,7 @@ impl Document {
         let pages = allowance.cover(|| match unless_damaged(document.open_as_written(password, wanted.clone()))? {
             Some(pages) => Ok(pages),
             None => {
-                document.start_over(XrefTable::default(), Dictionary::new());
+                document.start_over(XrefTable::default(), Dictionary::default());
                 allowance.reset();
                 document.open_by_scan(password, wanted)
             }
@@ -100,10 +97,10 @@ impl Document {
         self.start_over(table, trailer);
         self.is_rebuilt = true;
         *self.is_suspect.get_mut() |= has_broken_update;
-        if lookup(&self.trailer, b"Root").is_none()
+        if self.trailer.get(b"Root").is_none()
             && let Some(number) = self.find_all(b"Filter", b"Standard")?.pop()
         {
-            self.trailer.set("Encrypt", (number, 0));
+            self.trailer.set(b"Encrypt", Object::Reference((number, 0)));
         }
         self.unlock(password).map_err(|error| match error.code() {
             ErrorCode::PasswordRequired | ErrorCode::WrongPassword if !self.trailer.has(b"ID") => {
@@ -115,7 +112,7 @@ impl Document {
         if unless_damaged(self.stated_catalog())?.flatten().is_none()
             && let Some(number) = self.find_all(b"Type", b"Catalog")?.pop()
         {
-            self.trailer.set("Root", (number, 0));
+            self.trailer.set(b"Root", Object::Reference((number, 0)));
         }
         self.catalog = unless_damaged(self.stated_catalog())?.flatten().unwrap_or_default();
         Pages::find(self, wanted, &self.allowance)
@@ -181,7 +178,7 @@ impl Document {
                 continue;
             }
             match self.allowance.lend(|| self.load(number, &self.allowance)).map(|parsed| parsed.object) {
-                Ok(Object::Dictionary(dict)) if has_name(&dict, key, name) => found.push(number),
+                Ok(Object::Dictionary(dict)) if dict.has_name(key, name) => found.push(number),
                 Err(error) if !error.is_local_to_page() => return Err(error),
                 _ => self.allowance.count_read(0)?,
             }

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use lopdf::{Dictionary, Object};
-
-use super::{Document, corrupt, is_garbled, lookup, one_or_many, unless_damaged};
+use super::{Dictionary, Document, Object, corrupt, is_garbled, one_or_many, unless_damaged};
 use crate::geometry::{Matrix, Rect};
 use crate::{Error, ErrorCode, Result};
 
@@ -29,7 +27,7 @@ pub struct PageObject {
 impl PageObject {
     /// A page with no content is blank, unless it has a stream under a key that damage has garbled.
     pub(super) fn check_content_is_not_lost(&self, document: &Document) -> Result<()> {
-        let Some(dict) = self.dict.as_dict().ok().filter(|dict| lookup(dict, b"Contents").is_none()) else {
+        let Some(dict) = self.dict.as_dict().filter(|dict| dict.get(b"Contents").is_none()) else {
             return Ok(());
         };
         for (_, value) in
@@ -86,7 +84,7 @@ impl Inherited {
             rotation: rotation.map_or(self.rotation, |degrees| 90 * quarter_turns(degrees)),
             loss,
             is_below_lost_node: self.is_below_lost_node,
-            resources: match lookup(node, b"Resources") {
+            resources: match node.get(b"Resources") {
                 None | Some(Object::Null) => self.resources.clone(),
                 Some(_) => node.remove(b"Resources").map(Arc::new),
             },
@@ -100,6 +98,6 @@ impl Inherited {
         let loss = loss.or_else(|| is_size_lost.then(|| corrupt("the page's size is missing")));
         let cropped = crop_box.map(|crop| crop.intersection(media_box.unwrap_or(crop)));
         let crop_box = cropped.filter(|rect| rect.area() > 0.0).or(media_box).unwrap_or(US_LETTER);
-        Ok(PageObject { dict: Arc::new(dict.into()), resources, crop_box, rotation, loss })
+        Ok(PageObject { dict: Arc::new(Object::Dictionary(dict)), resources, crop_box, rotation, loss })
     }
 }

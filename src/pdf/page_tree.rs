@@ -8,12 +8,11 @@ mod salvage;
 use std::ops::Range;
 use std::sync::Arc;
 
-use lopdf::{Dictionary, Object};
 use rustc_hash::FxHashSet;
 
 use super::page::Inherited;
 use super::parser::Parsed;
-use super::{Document, PageObject, corrupt, has_name, lookup, one_or_many, unless_damaged};
+use super::{Dictionary, Document, Object, PageObject, corrupt, one_or_many, unless_damaged};
 use crate::budget::Allowance;
 use crate::{Error, ErrorCode, Result, limits};
 
@@ -169,7 +168,7 @@ impl<'d> Walk<'d> {
     }
 
     fn root(&mut self) -> Result<Node> {
-        let mut root = Self::kid(lookup(self.document.catalog(), b"Pages").unwrap_or(&Object::Null), &Arc::default());
+        let mut root = Self::kid(self.document.catalog().get(b"Pages").unwrap_or(&Object::Null), &Arc::default());
         self.read(&mut [&mut root])?;
         Ok(root)
     }
@@ -297,5 +296,5 @@ impl<'d> Walk<'d> {
 
 /// The type is often missing or wrong.
 fn is_page(node: &Dictionary) -> bool {
-    lookup(node, b"Kids").is_none() && (has_name(node, b"Type", b"Page") || node.has(b"Contents"))
+    node.get(b"Kids").is_none() && (node.has_name(b"Type", b"Page") || node.has(b"Contents"))
 }

@@ -1,16 +1,14 @@
 //! Tokens to objects.
 
-use lopdf::{Dictionary, Object, ObjectId, Stream};
-
 use super::lexer::{Lexer, Token, unescape_name};
-use super::{corrupt, hole};
+use super::{Dictionary, Name, Object, ObjectId, Stream, corrupt, hole};
 use crate::budget::Allowance;
 use crate::{Error, Result, limits};
 
-/// What a dictionary spends on each entry besides the value: the key, its hash and its index.
-const ENTRY_OVERHEAD: usize = 56;
-/// Enough for a box or a matrix.
-const FIRST_ITEMS: usize = 6;
+/// What a cache spends on an object besides the object.
+const OVERHEAD: usize = 56;
+/// Enough for a box, a matrix or the head of a stream.
+const FIRST_ITEMS: usize = 8;
 /// An object is charged to the allowance whenever it has grown by this much.
 const CHARGE_STEP: usize = 32 << 10;
 
@@ -38,7 +36,7 @@ pub(super) fn object_header(lexer: &mut Lexer) -> Option<ObjectId> {
 
 impl<'a> Parser<'a> {
     pub fn new(lexer: Lexer<'a>, allowance: &'a Allowance) -> Self {
-        Self { lexer, allowance, bytes: size_of::<Object>() + ENTRY_OVERHEAD, charged: 0 }
+        Self { lexer, allowance, bytes: size_of::<Object>() + OVERHEAD, charged: 0 }
     }
 
     /// Parses one object, from bytes that hold all of it.
@@ -68,8 +66,9 @@ impl<'a> Parser<'a> {
             _ if has_hole => return Err(corrupt("an object is overwritten with zeros")),
             (Object::Dictionary(dict), Some(Token::Keyword([b's', b't', b'r', b'e', b'a', b'm', glued @ ..]))) => {
                 self.lexer.seek(self.lexer.position() - glued.len());
-                let start = offset as usize + self.lexer.position() + line_end(self.lexer.rest());
-                Object::Stream(Stream::with_position(dict, start))
+                let start = offset + (self.lexer.position() + line_end(self.lexer.rest())) as u64;
+                self.spend(size_of::<Stream>())?;
+                Object::Stream(Box::new(Stream { dict, start }))
             }
             (object, Some(Token::Keyword(b"endobj" | b"xref" | b"startxref") | Token::Integer(_))) => object,
             (Object::Dictionary(dict), _) if dict.has(b"Length") => return Err(corrupt("a stream has lost its data")),
@@ -118,7 +117,7 @@ impl<'a> Parser<'a> {
             Token::Name(raw) => Object::Name(self.name(raw)?),
             Token::PlainString(raw) | Token::EscapedString(raw) | Token::HexString(raw) => {
                 self.spend(raw.len())?;
-                Object::string_literal(token.string(&mut Vec::new()).unwrap_or_default())
+                Object::String(token.string(&mut Vec::new()).unwrap_or_default().to_vec())
             }
             Token::ArrayStart => Object::Array(self.array(depth + 1)?),
             Token::DictStart => Object::Dictionary(self.dictionary(depth + 1)?),
@@ -130,15 +129,20 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn name(&mut self, raw: &[u8]) -> Result<Vec<u8>> {
+    #[inline]
+    fn name(&mut self, raw: &[u8]) -> Result<Name> {
         self.spend(raw.len())?;
-        Ok(unescape_name(raw).into_owned())
+        Ok(Name::from(&*unescape_name(raw)))
     }
 
     /// Reads the `0 R` that makes `number` a reference, if it follows.
     #[inline]
     fn reference(&mut self, number: i64) -> Option<ObjectId> {
         let rest = self.lexer.rest();
+        if let Some(after) = rest.strip_prefix(b" 0 R") {
+            self.lexer.skip_bytes(rest.len() - after.len());
+            return Some((number.try_into().unwrap_or(0), 0));
+        }
         let generation = rest.trim_ascii_start();
         let digits = generation.iter().take_while(|byte| byte.is_ascii_digit()).count();
         let [b'R', after @ ..] = generation[digits..].trim_ascii_start() else { return None };
@@ -151,46 +155,27 @@ impl<'a> Parser<'a> {
         limits::NESTING.check(depth)?;
         let mut items = Vec::new();
         loop {
-            let token = self.token()?;
-            if token == Token::ArrayEnd {
-                return Ok(items);
-            }
-            if items.len() == items.capacity() {
-                // The estimate is asked for once, so that a wrong one costs no more than doubling does.
-                let left = (items.len() == FIRST_ITEMS).then(|| self.plain_items_left()).flatten();
-                let more = left.map_or(items.len().max(FIRST_ITEMS), |left| left + 1);
-                self.spend(more * size_of::<Object>())?;
-                items.reserve_exact(more);
-            }
-            // An object is large, so the usual ones are made in their place.
-            match token {
-                Token::Integer(value) => match self.reference(value) {
-                    Some(id) => items.push(Object::Reference(id)),
-                    None => items.push(Object::Integer(value)),
-                },
-                Token::Real(value) => items.push(Object::Real(value)),
-                _ => items.push(self.value(token, depth)?),
-            }
+            let item = match self.token()? {
+                Token::ArrayEnd => return Ok(items),
+                // Most numbers here are widths, so a reference is put together only when its end is met.
+                Token::Integer(value) => Object::Integer(value),
+                Token::Keyword([b'R', glued @ ..]) => {
+                    self.lexer.seek(self.lexer.position() - glued.len());
+                    Object::Reference(pop_reference(&mut items).ok_or_else(malformed)?)
+                }
+                token => self.value(token, depth)?,
+            };
+            self.make_room(&mut items)?;
+            items.push(item);
         }
-    }
-
-    /// How many items the current array has left, if they are only numbers and references. Objects are large,
-    /// so it is worth a look ahead not to move them or to allocate too many.
-    fn plain_items_left(&self) -> Option<usize> {
-        let rest = self.lexer.rest();
-        let rest = &rest[..memchr::memchr2(b']', b'[', rest).filter(|&end| rest[end] == b']')?];
-        let starts = rest.iter().zip(rest.iter().skip(1)).filter(|&(&before, &byte)| before <= b' ' && byte > b' ');
-        let references = rest.iter().filter(|&&byte| byte == b'R').count();
-        memchr::memchr3(b'<', b'(', b'/', rest).is_none().then(|| starts.count().saturating_sub(2 * references))
     }
 
     fn dictionary(&mut self, depth: usize) -> Result<Dictionary> {
         limits::NESTING.check(depth)?;
-        let mut dict = Dictionary::new();
-        let entries = dict.as_hashmap_mut();
+        let mut entries: Vec<(Name, Object)> = Vec::new();
         loop {
             let key = match self.token()? {
-                Token::DictEnd => return Ok(dict),
+                Token::DictEnd => return Ok(entries.into()),
                 Token::Name(raw) => self.name(raw)?,
                 // Names are written with bare spaces in them, as in `/BaseFont /Times New Roman`.
                 Token::Keyword(word) if is_part_of_name(word, entries.last().map(|(_, value)| value)) => continue,
@@ -199,16 +184,28 @@ impl<'a> Parser<'a> {
             let token = self.token()?;
             // A last key may lack its value, but a garbled one has probably swallowed it.
             if token == Token::DictEnd && key.iter().all(u8::is_ascii_alphabetic) {
-                return Ok(dict);
+                return Ok(entries.into());
             }
-            if entries.len() == entries.capacity() {
-                let more = entries.len().max(7);
-                self.spend(more * (size_of::<Object>() + ENTRY_OVERHEAD))?;
-                entries.reserve(more);
-            }
-            entries.insert(key, self.value(token, depth)?);
+            self.make_room(&mut entries)?;
+            entries.push((key, self.value(token, depth)?));
         }
     }
+
+    #[inline(always)]
+    fn make_room<T>(&mut self, items: &mut Vec<T>) -> Result<()> {
+        if items.len() == items.capacity() {
+            let more = items.len().max(FIRST_ITEMS);
+            self.spend(more * size_of::<T>())?;
+            items.reserve_exact(more);
+        }
+        Ok(())
+    }
+}
+
+/// Takes the number and the generation off the end of `items`.
+fn pop_reference(items: &mut Vec<Object>) -> Option<ObjectId> {
+    let (generation, number) = (items.pop()?.as_integer()?, items.pop()?.as_integer()?);
+    Some((number.try_into().unwrap_or(0), generation.try_into().ok()?))
 }
 
 fn is_part_of_name(word: &[u8], last_value: Option<&Object>) -> bool {
@@ -231,8 +228,6 @@ fn line_end(bytes: &[u8]) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use lopdf::dictionary;
-
     use super::*;
     use crate::ErrorCode;
 
@@ -244,8 +239,9 @@ mod tests {
 
     #[test]
     fn references_are_told_from_numbers() {
-        let items = vec![1.into(), Object::Reference((2, 0)), 3.into(), 4.into()];
-        assert_eq!(parse("<</A[1 2 0 R 3 4]>>", true), Ok(Some(dictionary! { "A" => items }.into())));
+        let items = vec![Object::Integer(1), Object::Reference((2, 0)), Object::Integer(3), Object::Integer(4)];
+        let dict = [("A", Object::Array(items)), ("B", Object::Reference((5, 1)))].into();
+        assert_eq!(parse("<</A[1 2 0 R3 4]/B 5 1 R>>", true), Ok(Some(Object::Dictionary(dict))));
     }
 
     #[test]

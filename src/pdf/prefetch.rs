@@ -6,14 +6,12 @@ mod wave;
 
 use std::ops::Range;
 
-use lopdf::Object;
-
 use self::wave::{ObjectRole, Wave};
 use super::lexer::Lexer;
 use super::parser::object_header;
 use super::stream::{END_LOOKAHEAD, Reach};
 use super::table::Entry;
-use super::{Document, Pages, has_name, lookup};
+use super::{Document, Object, Pages};
 use crate::Result;
 use crate::budget::Allowance;
 use crate::deadline::Deadline;
@@ -38,7 +36,7 @@ impl Document {
     /// Fetches what the trailer refers to.
     pub(super) fn fetch_roots(&self) -> Result<()> {
         if self.is_distant() {
-            let roots = self.trailer.iter().filter_map(|(_, value)| value.as_reference().ok());
+            let roots = self.trailer.iter().filter_map(|(_, value)| value.as_reference());
             let mut ranges: Vec<_> = roots.filter_map(|(number, _)| self.extent(number, HEAD)).collect();
             // With some of the tail again, so that no object is split between the two.
             let whole = (self.file.tail_start() + BODY).min(self.file.size());
@@ -65,7 +63,7 @@ impl Document {
         // What is damaged, or too large to look into here, is left to the page that meets it.
         let allowance = Allowance::new(self.cache_allowance, deadline);
         let mut wave = Wave::default();
-        for shared in [&b"AcroForm"[..], b"OCProperties"].into_iter().filter_map(|key| lookup(self.catalog(), key)) {
+        for shared in [&b"AcroForm"[..], b"OCProperties"].into_iter().filter_map(|key| self.catalog().get(key)) {
             wave.add(shared, ObjectRole::Alone);
         }
         for page in indices.filter_map(|index| allowance.lend(|| allowance.cover(|| pages.get(self, index))).ok()) {
@@ -123,11 +121,10 @@ impl Document {
         wave.add(&object, role);
         let stream = object
             .as_stream()
-            .ok()
-            .filter(|stream| role != ObjectRole::ColorSpace && !has_name(&stream.dict, b"Subtype", b"Image"))?;
+            .filter(|stream| role != ObjectRole::ColorSpace && !stream.dict.has_name(b"Subtype", b"Image"))?;
         let mut extent = self.extent(number, u64::MAX)?;
-        if let Some(&Object::Integer(length @ 0..)) = lookup(&stream.dict, b"Length") {
-            extent.end = extent.end.min((stream.start_position? + END_LOOKAHEAD) as u64 + length as u64);
+        if let Some(&Object::Integer(length @ 0..)) = stream.dict.get(b"Length") {
+            extent.end = extent.end.min(stream.start + END_LOOKAHEAD as u64 + length as u64);
         }
         if !self.file.holds(&extent) {
             return Some(extent);

@@ -1,18 +1,16 @@
 //! Finds objects by reading the whole file, for when its cross-references cannot be trusted.
 
 use bytes::Bytes;
-use lopdf::{Dictionary, Object, ObjectId};
 use memchr::memmem;
 
 use super::file::File;
 use super::hole::HOLE;
 use super::lexer::{Lexer, Token, is_space};
-use super::object::{as_count, has_name};
 use super::parser::{Parser, object_header};
 use super::stream::{END_LOOKAHEAD, begins_with_end, find_end};
 use super::table::{Entry, XrefTable};
 use super::xref::fill_trailer;
-use super::{hole, lookup};
+use super::{Dictionary, Object, ObjectId, hole};
 use crate::budget::Allowance;
 use crate::{Result, limits};
 
@@ -76,15 +74,15 @@ impl FileScan {
             }
             scan.table.set(number, Entry::At(start), allowance)?;
             if let Some((dict, data)) = stream_head(&chunks.from(offset)?, offset, allowance) {
-                if has_name(&dict, b"Type", b"ObjStm") {
+                if dict.has_name(b"Type", b"ObjStm") {
                     allowance.take(2 * size_of::<(u64, u32)>())?;
                     scan.object_streams.push((start, number));
-                } else if has_name(&dict, b"Type", b"XRef") {
+                } else if dict.has_name(b"Type", b"XRef") {
                     scan.note_trailer(&dict);
                     scan.is_open = false;
                 }
                 // The data is skipped, since it may hold another PDF.
-                let length = lookup(&dict, b"Length").and_then(as_count);
+                let length = dict.get(b"Length").and_then(Object::as_count);
                 offset = chunks.stream_end(data, length)?;
                 if let Some(end) = length.map(|length| data + length).filter(|&end| scan.is_in_update && end < offset) {
                     scan.has_broken_update |= file.read(end, HOLE.len())?.starts_with(HOLE);
@@ -134,7 +132,7 @@ fn stream_head(bytes: &[u8], offset: u64, allowance: &Allowance) -> Option<(Dict
     memmem::find(head, b"stream")?;
     let parsed = allowance.lend(|| Parser::new(Lexer::new(head), allowance).object_in_file(offset, true));
     let Object::Stream(stream) = parsed.ok()??.object else { return None };
-    Some((stream.dict, stream.start_position? as u64))
+    Some((stream.dict, stream.start))
 }
 
 /// A PDF inside a stream has stream ends of its own.

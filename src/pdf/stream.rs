@@ -1,12 +1,11 @@
 //! Finds a stream's data in the file, and takes it through decryption and its filters.
 
 use bytes::Bytes;
-use lopdf::{Dictionary, Object, ObjectId, Stream};
 
 use super::filter::{DecodeParameters, Drain, Filter, Output};
 use super::lexer::is_space;
 use super::object::one_or_many;
-use super::{Document, Resolved, as_number, corrupt, unless_damaged};
+use super::{Dictionary, Document, Object, ObjectId, Resolved, Stream, corrupt, unless_damaged};
 use crate::budget::Allowance;
 use crate::{Result, limits};
 
@@ -104,9 +103,9 @@ impl Document {
 
     /// The data as it is stored, charged to `allowance`, and whether all of it is there.
     fn raw_data(&self, reach: Reach, stream: &Stream, allowance: &Allowance) -> Result<(Bytes, Result<()>)> {
-        let start = stream.start_position.unwrap_or(0) as u64;
+        let start = stream.start;
         let stated = unless_damaged(self.get_within(reach, &stream.dict, b"Length"))?.flatten();
-        let stated = stated.as_deref().and_then(as_number).map(|length| length as u64);
+        let stated = stated.as_deref().and_then(Object::as_number).map(|length| length as u64);
         if let Some(length) = stated.filter(|&length| length < self.file.size().saturating_sub(start))
             && let Some(data) = self.data_of_length(start, length as usize, allowance)?
         {

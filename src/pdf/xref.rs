@@ -1,17 +1,16 @@
 //! Reads the chain of cross-reference sections, from the newest to the oldest.
 
-use lopdf::{Dictionary, Object};
 use memchr::memmem;
 use rustc_hash::FxHashSet;
 
 use super::filter::Output;
 use super::lexer::{Lexer, Token};
-use super::object::{as_count, has_name, one_or_many};
+use super::object::one_or_many;
 use super::parser::Parser;
 use super::scan::next_header;
 use super::stream::Reach;
 use super::table::{Entry, XrefTable};
-use super::{Document, corrupt, lookup};
+use super::{Dictionary, Document, Object, corrupt};
 use crate::budget::Allowance;
 use crate::{Error, Result, limits};
 
@@ -22,7 +21,7 @@ const END_SEARCHES: [u64; 2] = [1 << 10, 1 << 20];
 pub(super) fn read(document: &Document, origin: u64) -> Result<(XrefTable, Dictionary)> {
     let allowance = &document.allowance;
     let mut reader = XrefReader { document, allowance, origin, table: XrefTable::default() };
-    let mut trailer = Dictionary::new();
+    let mut trailer = Dictionary::default();
     let mut seen = FxHashSet::default();
     let mut next = Some(last_section(document)?);
     while let Some(offset) = next.filter(|&offset| offset > 0) {
@@ -32,7 +31,7 @@ pub(super) fn read(document: &Document, origin: u64) -> Result<(XrefTable, Dicti
         limits::XREF_SECTIONS.check(seen.len())?;
         allowance.check_deadline()?;
         let section = reader.section(offset.saturating_add(origin))?;
-        next = lookup(&section, b"Prev").map(|offset| as_count(offset).ok_or_else(malformed)).transpose()?;
+        next = section.get(b"Prev").map(|offset| offset.as_count().ok_or_else(malformed)).transpose()?;
         fill_trailer(&mut trailer, &section);
     }
     Ok((reader.table, trailer))
@@ -41,7 +40,7 @@ pub(super) fn read(document: &Document, origin: u64) -> Result<(XrefTable, Dicti
 /// Copies what `trailer` still lacks from `other`.
 pub(super) fn fill_trailer(trailer: &mut Dictionary, other: &Dictionary) {
     for key in [&b"Root"[..], b"Info", b"Encrypt", b"ID"] {
-        if let (None, Some(value)) = (lookup(trailer, key), lookup(other, key)) {
+        if let (None, Some(value)) = (trailer.get(key), other.get(key)) {
             trailer.set(key, value.clone());
         }
     }
@@ -84,7 +83,7 @@ impl XrefReader<'_> {
         let mut freed = XrefTable::default();
         let trailer = self.classic(offset + lexer.position() as u64, &mut freed)?;
         // A hybrid file marks as free what only readers of its stream should see.
-        if let Some(hidden) = lookup(&trailer, b"XRefStm").and_then(as_count) {
+        if let Some(hidden) = trailer.get(b"XRefStm").and_then(Object::as_count) {
             self.stream(hidden.saturating_add(self.origin))?;
         }
         freed.iter().try_for_each(|(number, entry)| self.add(number.into(), entry))?;
@@ -166,11 +165,11 @@ impl XrefReader<'_> {
         let before = self.allowance.used();
         let (id, parsed) = self.document.parse_object(offset, None, self.allowance)?.ok_or_else(malformed)?;
         let Object::Stream(stream) = parsed.object else { return Err(malformed()) };
-        let counts = |key| lookup(&stream.dict, key).map(|value| one_or_many(value).iter().map(as_count).collect());
+        let counts = |key| stream.dict.get(key).map(|value| one_or_many(value).iter().map(Object::as_count).collect());
         let widths: Vec<u64> = counts(b"W").flatten().ok_or_else(malformed)?;
         let index: Vec<u64> = counts(b"Index").unwrap_or(Some(vec![0, u64::MAX])).ok_or_else(malformed)?;
         let (&[kind @ 0..=8, place @ 1..=8, extra @ 0..=8], true) =
-            (&widths[..], has_name(&stream.dict, b"Type", b"XRef"))
+            (&widths[..], stream.dict.has_name(b"Type", b"XRef"))
         else {
             return Err(malformed());
         };

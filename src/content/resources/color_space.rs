@@ -1,11 +1,9 @@
 //! Reads the colour spaces that a page's resources define.
 
-use lopdf::Object;
-
 use super::{PageResources, tint};
 use crate::Result;
 use crate::content::color::Space;
-use crate::pdf::{Resolved, one_or_many};
+use crate::pdf::{Object, Resolved, one_or_many};
 
 /// A palette of spot colours that are defined in a device space has three levels, and no valid space has more.
 const DEEPEST: usize = 3;
@@ -48,7 +46,7 @@ impl PageResources<'_> {
                 let names = one_or_many(&names);
                 let alternate = self.space_within(alternate, levels - 1)?;
                 match tint::ends(document, &function, names.len(), self.allowance)? {
-                    _ if names.iter().all(|name| name.as_name().is_ok_and(|name| name == b"None")) => Space::NoInk,
+                    _ if names.iter().all(|name| name.as_name() == Some(b"None")) => Space::NoInk,
                     Some(ends) => {
                         let [none, full] = ends.map(|components| alternate.color(&components, &self.palettes));
                         Space::Tints { inks: names.len() as u8, none, full }
@@ -66,14 +64,14 @@ impl PageResources<'_> {
             return Ok(Space::Unknown);
         };
         let mut data = Vec::new();
-        if table.as_stream().is_ok() {
+        if table.as_stream().is_some() {
             self.reader.document.decode(table, &mut data, self.allowance)?;
         }
         let color = |bytes: &[u8]| {
             let components: Vec<f64> = bytes.iter().map(|&byte| f64::from(byte) / 255.0).collect();
             base.color(&components, &self.palettes)
         };
-        let entries = table.as_str().unwrap_or(&data).chunks_exact(base.components().max(1));
+        let entries = table.as_string().unwrap_or(&data).chunks_exact(base.components().max(1));
         let palette: Vec<_> = entries.take(256).map(color).collect();
         self.allowance.give_back(data.capacity());
         self.allowance.take(size_of_val(&*palette))?;

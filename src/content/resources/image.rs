@@ -1,11 +1,9 @@
 //! Reads what an image's dictionary says of it.
 
-use lopdf::Dictionary;
-
 use crate::budget::Allowance;
 use crate::content::lookup::numbers;
 use crate::geometry::Rect;
-use crate::pdf::{Document, Resolved};
+use crate::pdf::{Dictionary, Document, Resolved};
 use crate::{Error, Result};
 
 pub(in crate::content) const UNIT_SQUARE: Rect = Rect::new(0.0, 0.0, 1.0, 1.0);

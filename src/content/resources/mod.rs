@@ -12,7 +12,6 @@ mod xobject;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use lopdf::{Object, ObjectId};
 use rustc_hash::FxHashMap;
 
 pub(super) use self::image::{Image, UNIT_SQUARE, first_pixel_paints};
@@ -27,7 +26,7 @@ use super::reader::PageReader;
 use crate::budget::Allowance;
 use crate::font::{Font, Salvaged};
 use crate::pdf::lexer::unescape_name;
-use crate::pdf::{PageObject, Resolved, lookup};
+use crate::pdf::{Object, ObjectId, PageObject, Resolved};
 use crate::{Error, ErrorCode, Result};
 
 /// What remembering one resource costs, roughly, besides its name.
@@ -251,7 +250,7 @@ impl<'p> PageResources<'p> {
                 direct_or_reference => Some(document.resolve(direct_or_reference)?),
             };
             let entries = get_in(document, resources.as_ref(), category)?;
-            if let Some(entry) = entries.as_ref().and_then(Resolved::dict).and_then(|entries| lookup(entries, &name))
+            if let Some(entry) = entries.as_ref().and_then(Resolved::dict).and_then(|entries| entries.get(&name))
                 && visit(self, entry)?
             {
                 break;

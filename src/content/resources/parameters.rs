@@ -29,7 +29,7 @@ impl PageResources<'_> {
         let document = self.reader.document;
         let mut parameters = Parameters::default();
         for (key, value) in object.dict().into_iter().flatten() {
-            let number = || Ok::<_, Error>(document.resolve(value)?.as_float().ok());
+            let number = || Ok::<_, Error>(document.resolve(value)?.as_float());
             match key.as_slice() {
                 b"ca" => parameters.fill_alpha = number()?,
                 b"CA" => parameters.stroke_alpha = number()?,
@@ -42,13 +42,13 @@ impl PageResources<'_> {
                 b"BM" => parameters.blend = Some(Blend::of(&*document.resolve(value)?)),
                 b"SMask" => {
                     let mask = document.resolve(value)?;
-                    parameters.soft_mask = Some(!mask.as_name().is_ok_and(|name| name == b"None"));
+                    parameters.soft_mask = Some(mask.as_name() != Some(b"None"));
                     parameters.lettered_mask = self.load_soft_mask(&mask)?.map(Rc::new);
                 }
-                b"op" => parameters.overprints = value.as_bool().ok(),
-                b"OP" => parameters.overprints = parameters.overprints.or(value.as_bool().ok()),
+                b"op" => parameters.overprints = value.as_bool(),
+                b"OP" => parameters.overprints = parameters.overprints.or(value.as_bool()),
                 b"Font" => {
-                    if let Ok([font, size]) = document.resolve(value)?.as_array().map(Vec::as_slice) {
+                    if let Some([font, size]) = document.resolve(value)?.as_array() {
                         let size = document.resolve(size)?.as_float().unwrap_or(1.0);
                         parameters.font =
                             Some((self.load_font(font)?.unwrap_or_else(|| self.missing_font()), size.into()));

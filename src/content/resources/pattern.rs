@@ -25,7 +25,7 @@ pub(in crate::content) struct Pattern {
 impl PageResources<'_> {
     pub fn load_pattern(&mut self, object: &Resolved) -> Result<Option<PatternId>> {
         let document = self.reader.document;
-        let Ok(stream) = object.as_stream() else { return Ok(None) };
+        let Some(stream) = object.as_stream() else { return Ok(None) };
         let own = document.get(&stream.dict, b"Resources")?;
         let xobjects = get_in(document, own.as_ref(), b"XObject")?;
         let number = |key: &[u8]| document.number(&stream.dict, key).map(Option::unwrap_or_default);

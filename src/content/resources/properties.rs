@@ -56,7 +56,7 @@ impl PageResources<'_> {
         let (reader, document) = (self.reader, self.reader.document);
         let Some(dict) = list.dict() else { return Ok(Properties::default()) };
         let actual_text = document.get(dict, b"ActualText")?;
-        let actual_text = actual_text.as_ref().and_then(|text| text.as_str().ok());
+        let actual_text = actual_text.as_ref().and_then(|text| text.as_string());
         self.allowance.take(actual_text.map_or(0, <[u8]>::len))?;
         Ok(Properties {
             is_off: reader.hides(list)?,

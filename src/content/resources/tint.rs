@@ -1,12 +1,10 @@
 //! Works out the two ends of the function that turns the tints of spot colours into an ordinary colour.
 
-use lopdf::{Dictionary, Object};
-
 use crate::Result;
 use crate::budget::Allowance;
 use crate::content::lookup::numbers;
 use crate::pdf::lexer::{Lexer, Token};
-use crate::pdf::{Document, Resolved, items};
+use crate::pdf::{Dictionary, Document, Object, Resolved, items};
 
 /// What the specification allows on a calculator's stack.
 const STACK: usize = 100;
@@ -28,7 +26,7 @@ pub(super) fn ends(
     if kind == Some(3.0) {
         return ends_of_stitched(document, dict);
     }
-    if function.as_stream().is_err() {
+    if function.as_stream().is_none() {
         return Ok(None);
     }
     let mut data = Vec::new();

@@ -3,13 +3,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use lopdf::{Dictionary, Object};
-
 use super::image::{Image, UNIT_SQUARE};
 use super::{PageResources, ScopeId};
 use crate::content::lookup::{get_in, has_name, rectangle};
 use crate::geometry::{Matrix, Rect};
-use crate::pdf::{Document, Resolved};
+use crate::pdf::{Dictionary, Document, Object, Resolved};
 use crate::{Error, ErrorCode, Result};
 
 /// A form is decoded at each call if it takes more bytes than this in the file,
@@ -128,7 +126,7 @@ impl PageResources<'_> {
                 || number == XOBJECTS_LOOKED_AT
                 || document.resolve(xobject)?.dict().is_some_and(|dict| dict.has(b"BBox"));
         }
-        (may_have_text && object.as_stream().is_ok()).then(|| self.load_xobject(object)).transpose()
+        (may_have_text && object.as_stream().is_some()).then(|| self.load_xobject(object)).transpose()
     }
 }
 

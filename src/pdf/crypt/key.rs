@@ -1,15 +1,15 @@
 //! Finds the key of a file from a password.
 
+use lopdf::dictionary;
 use lopdf::encryption::{DecryptionError, PasswordAlgorithm};
-use lopdf::{Dictionary, Object, dictionary};
 
 use super::aes;
-use crate::pdf::{Document, Resolved, corrupt, has_name, lookup};
+use crate::pdf::{Dictionary, Document, Object, Resolved, corrupt};
 use crate::{Error, ErrorCode, Result};
 
 /// The key from the empty password, or else from `password` as the user's or the owner's.
 pub(super) fn find(document: &Document, encrypt: &Dictionary, version: i64, password: Option<&str>) -> Result<Vec<u8>> {
-    if !has_name(encrypt, b"Filter", b"Standard") {
+    if !encrypt.has_name(b"Filter", b"Standard") {
         let message = "the file is locked with a certificate or a rights-management plug-in, not a password";
         return Err(ErrorCode::UnsupportedPdf.because(message));
     }
@@ -30,7 +30,7 @@ fn try_passwords(stub: &lopdf::Document, password: Option<&str>) -> Result<Optio
         lopdf::Error::Decryption(DecryptionError::UnsupportedVersion) => unsupported(),
         _ => corrupt("the encryption dictionary is damaged"),
     })?;
-    let value = |key: &[u8]| lookup(stub.get_encrypted().ok()?, key);
+    let value = |key: &[u8]| stub.get_encrypted().ok()?.get(key).ok();
     let revision @ 2..=6 = value(b"R").and_then(|number| number.as_i64().ok()).unwrap_or(0) else {
         return Err(unsupported());
     };
@@ -55,14 +55,14 @@ fn try_passwords(stub: &lopdf::Document, password: Option<&str>) -> Result<Optio
 /// Documents that hold only what lopdf needs to check a password, in the strict form that it accepts: one for each
 /// length that the key may have.
 fn stubs(document: &Document, encrypt: &Dictionary, version: i64) -> Result<Vec<lopdf::Document>> {
-    let mut common = Dictionary::new();
+    let mut common = lopdf::Dictionary::new();
     for key in [&b"R"[..], b"P", b"O", b"U", b"OE", b"UE", b"Perms", b"EncryptMetadata"] {
         if let Some(value) = document.get(encrypt, key)? {
-            common.set(key, (*value).clone());
+            common.set(key, for_lopdf(&value));
         }
     }
     let id = document.get(&document.trailer, b"ID")?;
-    let id: Object = id.map_or_else(|| vec![Object::string_literal("")].into(), |id| (*id).clone());
+    let id = id.map_or_else(|| vec![lopdf::Object::string_literal("")].into(), |id| for_lopdf(&id));
     // Version 2 is the one in which lopdf accepts any length, and the key is made in the same way.
     let with_length = |bits: i64| dictionary! { "V" => 2, "Length" => bits };
     let mut variants = vec![dictionary! { "V" => version.max(1) }];
@@ -79,13 +79,24 @@ fn stubs(document: &Document, encrypt: &Dictionary, version: i64) -> Result<Vec<
         }
         _ => {}
     }
-    let stub = |mut strict: Dictionary| {
+    let stub = |mut strict: lopdf::Dictionary| {
         strict.extend(&common);
         let mut stub = lopdf::Document::new();
         stub.trailer = dictionary! { "Encrypt" => stub.add_object(strict), "ID" => id.clone() };
         stub
     };
     Ok(variants.into_iter().map(stub).collect())
+}
+
+/// The kinds of value that a password is checked against.
+fn for_lopdf(object: &Object) -> lopdf::Object {
+    match object {
+        Object::Boolean(value) => (*value).into(),
+        Object::Integer(value) => (*value).into(),
+        Object::String(bytes) => lopdf::Object::string_literal(bytes.clone()),
+        Object::Array(items) => lopdf::Object::Array(items.iter().map(for_lopdf).collect()),
+        _ => lopdf::Object::Null,
+    }
 }
 
 /// The length of the key. Some files give it in bytes.

@@ -9,11 +9,11 @@ mod predictor;
 mod run_length;
 
 pub(super) use flate::has_zlib_header;
-use lopdf::Object;
 pub use output::Drain;
 pub(super) use output::Output;
 
-use super::{as_number, corrupt, hole};
+use super::{corrupt, hole};
+use crate::pdf::Object;
 use crate::{ErrorCode, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -47,13 +47,13 @@ impl Default for DecodeParameters {
 
 impl DecodeParameters {
     pub fn set(&mut self, key: &[u8], value: &Object) {
-        match (key, as_number(value).map(|number| number as u32)) {
+        match (key, value.as_number().map(|number| number as u32)) {
             (b"Predictor", Some(number)) => self.predictor = number,
             (b"Colors", Some(number)) => self.colors = number,
             (b"BitsPerComponent", Some(number)) => self.bits_per_component = number,
             (b"Columns", Some(number)) => self.columns = number,
             (b"EarlyChange", Some(number)) => self.early_change = number != 0,
-            (b"Name", _) => self.names_a_cipher = value.as_name().is_ok_and(|name| name != b"Identity"),
+            (b"Name", _) => self.names_a_cipher = value.as_name().is_some_and(|name| name != b"Identity"),
             _ => {}
         }
     }

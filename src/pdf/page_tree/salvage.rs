@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use lopdf::{Dictionary, Object};
 use rustc_hash::FxHashSet;
 
 use super::{Node, Walk};
 use crate::pdf::page::Inherited;
-use crate::pdf::{Document, lookup, unless_damaged};
+use crate::pdf::{Dictionary, Document, Object, unless_damaged};
 use crate::{Result, limits};
 
 /// Real trees are not this deep, so a longer line of parents is a loop.
@@ -65,9 +64,9 @@ fn ancestry(document: &Document, page: u32) -> Result<(u32, Inherited)> {
             unless_damaged(document.follow(crate::pdf::stream::Reach::All, (top, 0)))?.as_deref()
     {
         // Kids are left out, or each page would copy the list of all its siblings.
-        let inheritable = node.iter().filter(|(key, _)| *key != b"Kids");
-        line.push(inheritable.map(|(key, value)| (key.clone(), value.clone())).collect());
-        let Some(&Object::Reference((parent, _))) = lookup(node, b"Parent") else { break };
+        let inheritable = node.iter().filter(|(key, _)| **key != *b"Kids");
+        line.push(Vec::from_iter(inheritable.cloned()).into());
+        let Some(&Object::Reference((parent, _))) = node.get(b"Parent") else { break };
         top = parent;
     }
     let is_whole = line.last().is_some_and(|root: &Dictionary| !root.has(b"Parent"));

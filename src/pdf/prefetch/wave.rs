@@ -1,10 +1,9 @@
 //! Which objects a page's text depends on.
 
-use lopdf::{Dictionary, Object};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::pdf::has_name;
 use crate::pdf::lexer::{Lexer, Token, unescape_name};
+use crate::pdf::{Dictionary, Object};
 
 /// A list of more fonts or XObjects than this is probably the whole document's, of which a page uses a few.
 const LONGEST_OWN_LIST: usize = 32;
@@ -42,7 +41,7 @@ impl ObjectRole {
     /// The role of the value of `key` in `dict`, if that is needed.
     fn of_entry(self, dict: &Dictionary, key: &[u8]) -> Option<Self> {
         Some(match (self, key) {
-            (Self::XObject, _) if has_name(dict, b"Subtype", b"Image") => return None,
+            (Self::XObject, _) if dict.has_name(b"Subtype", b"Image") => return None,
             (Self::Whole, _) | (_, b"Length" | b"Filter" | b"DecodeParms") => Self::Whole,
             (Self::Page, b"Contents") => Self::Content,
             (Self::Page, b"Annots") | (Self::Annotation, b"Parent") => Self::Annotation,
@@ -57,7 +56,7 @@ impl ObjectRole {
             (Self::GraphicsStates, _) | (Self::GraphicsState, b"SMask") => Self::GraphicsState,
             (Self::GraphicsState, b"G") => Self::XObject,
             (Self::Named, _) | (Self::Annotation, b"V" | b"Rect" | b"OC" | b"MK" | b"Opt") => Self::Alone,
-            (Self::Annotation, b"A") if has_name(dict, b"Subtype", b"Link") => Self::Alone,
+            (Self::Annotation, b"A") if dict.has_name(b"Subtype", b"Link") => Self::Alone,
             (Self::Fonts, _) => Self::Font { needs_program: true },
             (Self::XObjects, _) => Self::XObject,
             (Self::Font { needs_program }, b"DescendantFonts" | b"FontDescriptor") => {
@@ -93,7 +92,8 @@ impl Wave {
         let dict = match object {
             Object::Reference((number, _)) if self.seen.insert(*number) => return self.objects.push((*number, role)),
             Object::Array(items) => return items.iter().for_each(|item| self.add(item, role)),
-            Object::Dictionary(dict) | Object::Stream(lopdf::Stream { dict, .. }) => dict,
+            Object::Dictionary(dict) => dict,
+            Object::Stream(stream) => &stream.dict,
             _ => return,
         };
         let is_list = matches!(
@@ -108,7 +108,7 @@ impl Wave {
         for (key, value) in dict {
             match (role.of_entry(dict, key), value) {
                 (Some(role), Object::Reference((number, _))) if is_shared => {
-                    self.candidates.entry(key.clone()).or_default().insert(*number, role);
+                    self.candidates.entry(key.to_vec()).or_default().insert(*number, role);
                 }
                 (Some(role), _) => self.add(value, role),
                 (None, _) => {}
