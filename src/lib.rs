@@ -61,6 +61,7 @@ mod text;
 // These have no part in the API, but the lints would take what `internals` reaches of them for one.
 #[allow(missing_docs, missing_debug_implementations)]
 mod budget;
+mod bytewise;
 #[allow(missing_docs, missing_debug_implementations)]
 mod content;
 #[allow(missing_docs, missing_debug_implementations)]

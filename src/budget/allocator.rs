@@ -1,6 +1,6 @@
 //! Keeps the memory that mimalloc holds back within the budget's slack.
 //!
-//! Left alone, it keeps freed blocks of up to 32 MiB resident for seconds. None of this has any effect in a program
+//! Left alone, it keeps freed blocks of up to 32 MiB resident for seconds, and asks for huge pages. None of this has any effect in a program
 //! with another allocator.
 #![allow(unsafe_code, reason = "mimalloc has no safe interface for its options")]
 
@@ -11,6 +11,8 @@ use mimalloc::sys;
 
 /// Below this, the slack cannot cover even the small blocks that are kept for a moment.
 const TIGHT: usize = 96 << 20;
+/// A huge page saves hundreds of faults, but is resident as a whole for one block in it. Below this, that is too much.
+const ROOMY: usize = 1 << 30;
 
 /// Has blocks that are large beside `memory` go back to the system as soon as they are freed.
 pub(crate) fn fit_to(memory: usize) {
@@ -19,8 +21,17 @@ pub(crate) fn fit_to(memory: usize) {
         ..TIGHT => (sys::mi_option_purge_delay, 0),
         _ => (sys::mi_option_arena_purge_immediate_size, (memory / 64 / 1024).clamp(2 << 10, 32 << 10) as c_long),
     };
-    // SAFETY: this stores one integer, which the allocator only compares with. `ONCE` rules out two writers.
-    ONCE.call_once(|| unsafe { sys::mi_option_set(option, value) });
+    ONCE.call_once(|| {
+        // SAFETY: this stores one integer, which the allocator only compares with. `ONCE` rules out two writers.
+        let set = |option, value| unsafe { sys::mi_option_set(option, value) };
+        set(option, value);
+        if memory < ROOMY {
+            set(sys::mi_option_allow_thp, 0);
+            // A kernel that refuses this has no huge pages.
+            #[cfg(target_os = "linux")]
+            let _ = rustix::thread::disable_transparent_huge_pages(true);
+        }
+    });
 }
 
 /// Gives back to the system what this thread has freed.

@@ -2,7 +2,7 @@
 
 use super::boxes::{CORE, extent, page_box};
 use super::buffer::Buffer;
-use super::color::Rgb;
+use super::color::{PAPER, Rgb, Shades};
 use super::coverage::Coverage;
 use super::marks::{Glyph, Origin, Run, Style, TaggedPart};
 use crate::budget::Allowance;
@@ -26,6 +26,8 @@ pub(super) struct Canvas {
     pub rules: Vec<Rule>,
     pub parts: Vec<TaggedPart>,
     pub coverage: Coverage,
+    /// The colours of the paper and of the opaque areas.
+    pub backgrounds: Shades,
     /// Whether some graphics were merged or left out, as those of a map are, so that no background is known.
     pub is_approximate: bool,
     /// Whether some glyphs have no known text.
@@ -116,7 +118,8 @@ impl Canvas {
         self.areas.clear();
         self.rules.clear();
         self.parts.clear();
-        (self.coverage, self.sealed_spans) = (Coverage::default(), 0);
+        (self.coverage, self.backgrounds, self.sealed_spans) = Default::default();
+        self.backgrounds.add(PAPER);
         (self.is_approximate, self.has_unknown_glyphs) = (false, false);
     }
 
@@ -223,6 +226,9 @@ impl Canvas {
     }
 
     pub fn add_area(&mut self, area: Area, allowance: &Allowance) -> Result<()> {
+        if let Some(color) = area.color.filter(|_| area.is_opaque) {
+            self.backgrounds.add(color);
+        }
         if self.areas.len() < limits::RULES.max {
             return self.areas.add(area, allowance);
         }

@@ -149,6 +149,26 @@ pub(super) fn look_alike(one: Rgb, other: Rgb) -> bool {
     one.iter().zip(other).all(|(one, other)| one.abs_diff(other) <= SAME_WITHIN)
 }
 
+/// A set of colours that is kept by their lightness alone, and so may seem to hold more than it does.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Shades(u64);
+
+impl Shades {
+    pub fn add(&mut self, color: Rgb) {
+        // Colours that look alike have the same bit or neighbouring ones.
+        self.0 |= Self::bit(color) << 1 | Self::bit(color) | Self::bit(color) >> 1;
+    }
+
+    /// Whether a colour in it could look like `color`.
+    pub fn may_match(self, color: Rgb) -> bool {
+        self.0 & Self::bit(color) != 0
+    }
+
+    fn bit([red, green, blue]: Rgb) -> u64 {
+        1 << ((u32::from(red) + u32::from(green) + u32::from(blue)) / 12)
+    }
+}
+
 pub(super) fn is_pale([red, green, blue]: Rgb) -> bool {
     3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue) >= 10 * PALE
 }

@@ -16,7 +16,8 @@ use super::reader::PageReader;
 use super::resources::{PageResources, Properties};
 use super::shapes::Painting;
 use super::state::State;
-use super::text::{Cursor, Step};
+use super::stroke::Step;
+use super::text::Cursor;
 use crate::budget::Allowance;
 use crate::geometry::Matrix;
 use crate::pdf::lexer::{Lexer, Token};
@@ -31,6 +32,15 @@ const BYTES_PER_OPERATOR: usize = 32;
 const BYTES_PER_DRAWING_OPERATOR: usize = 8;
 /// A longer keyword is not operators that have run together.
 const LONGEST_JOINED: usize = 16;
+
+/// Runs `$action` with the operator's numbers. With too few of them, the operator does nothing.
+macro_rules! with {
+    ($operands:ident, [$($number:ident),+] => $action:expr) => {
+        if let Some([$($number),+]) = $operands.last() {
+            $action
+        }
+    };
+}
 
 /// The interpreter's own buffers, which outlive a page.
 #[derive(Default)]
@@ -212,30 +222,42 @@ impl<'p> Interpreter<'p> {
     /// Runs `operator`, and tells whether it is one.
     #[inline(always)]
     fn operate(&mut self, operator: &[u8], operands: &mut Operands, pen: &mut Option<Pen>) -> Result<bool> {
-        // Runs `$action` with the operator's numbers. With too few of them, the operator does nothing.
-        macro_rules! with {
-            ([$($number:ident),+] => $action:expr) => {
-                if let Some([$($number),+]) = operands.last() {
-                    $action
-                }
-            };
-        }
-        let Self { state, cursor, workspace: InterpreterBuffers { path, .. }, allowance, .. } = self;
-        if let [b'T', kind @ (b'd' | b'j' | b'J')] = operator {
-            // These leave the pen as it is, and are most of a page.
-            match kind {
-                b'd' => with!([x, y] => cursor.next_line(x, y)),
-                _ => self.show(pen, operands.string.take())?,
+        let Self { state, cursor, .. } = self;
+        // These leave the pen as it is, and are most of a page.
+        match operator {
+            b"Tj" | b"TJ" if operands.string.is_none() => {}
+            b"Tj" | b"TJ" => self.show(pen, operands.string.take())?,
+            b"Td" => with!(operands, [x, y] => cursor.next_line(x, y)),
+            b"TD" => with!(operands, [x, y] => {
+                state.text.leading = -y;
+                cursor.next_line(x, y);
+            }),
+            b"Tm" => with!(operands, [a, b, c, d, e, f] => cursor.set(Matrix::new([a, b, c, d, e, f]))),
+            b"T*" => cursor.next_line(0.0, -state.text.leading),
+            b"BT" => cursor.set(Matrix::IDENTITY),
+            b"ET" if !cursor.clips => {}
+            b"Tc" | b"Tw" => with!(operands, [spacing] => {
+                *if operator == b"Tc" { &mut state.text.character_spacing } else { &mut state.text.word_spacing } = spacing;
+                pen.iter_mut().for_each(|pen| pen.respace(&state.text));
+            }),
+            _ => {
+                *pen = None;
+                return self.change_state(operator, operands);
             }
-            return Ok(true);
         }
-        *pen = None;
+        Ok(true)
+    }
+
+    /// [`Self::operate`] for the operators after which text may look different.
+    #[inline(always)]
+    fn change_state(&mut self, operator: &[u8], operands: &mut Operands) -> Result<bool> {
+        let Self { state, cursor, workspace: InterpreterBuffers { path, .. }, allowance, .. } = self;
         match operator {
             b"q" => self.save_state()?,
             b"Q" => self.restore_state(),
-            b"cm" => with!([a, b, c, d, e, f] => state.ctm = Matrix::new([a, b, c, d, e, f]).then(state.ctm)),
-            b"w" => with!([width] => state.line.width = width.abs() as f32),
-            b"J" => with!([style] => state.line.has_caps = style != 0.0),
+            b"cm" => with!(operands, [a, b, c, d, e, f] => state.ctm = Matrix::new([a, b, c, d, e, f]).then(state.ctm)),
+            b"w" => with!(operands, [width] => state.line.width = width.abs() as f32),
+            b"J" => with!(operands, [style] => state.line.has_caps = style != 0.0),
             b"gs" => self.set_parameters(operands.name)?,
 
             b"g" => state.fill.set_device_color(Space::Grey, operands.numbers()),
@@ -249,15 +271,17 @@ impl<'p> Interpreter<'p> {
             b"cs" => self.state.fill = self.with_space(self.state.fill, operands.name)?,
             b"CS" => self.state.stroke = self.with_space(self.state.stroke, operands.name)?,
 
-            b"m" => with!([x, y] => path.move_to(state.ctm.apply(x, y))),
-            b"l" => with!([x, y] => path.line_to(state.ctm.apply(x, y), allowance)?),
-            b"c" => with!([x1, y1, x2, y2, x, y] => {
+            b"m" => with!(operands, [x, y] => path.move_to(state.ctm.apply(x, y))),
+            b"l" => with!(operands, [x, y] => path.line_to(state.ctm.apply(x, y), allowance)?),
+            b"c" => with!(operands, [x1, y1, x2, y2, x, y] => {
                 path.curve_to([state.ctm.apply(x1, y1), state.ctm.apply(x2, y2)], state.ctm.apply(x, y), allowance)?
             }),
             b"v" | b"y" => {
-                with!([x1, y1, x, y] => path.curve_to([state.ctm.apply(x1, y1); 2], state.ctm.apply(x, y), allowance)?)
+                with!(operands, [x1, y1, x, y] => path.curve_to([state.ctm.apply(x1, y1); 2], state.ctm.apply(x, y), allowance)?)
             }
-            b"re" => with!([x, y, width, height] => path.rectangle([x, y, width, height], &state.ctm, allowance)?),
+            b"re" => {
+                with!(operands, [x, y, width, height] => path.rectangle([x, y, width, height], &state.ctm, allowance)?)
+            }
             b"h" => path.close(allowance)?,
             b"W" | b"W*" => path.clips = true,
             b"n" => self.paint_path(Painting::Nothing)?,
@@ -271,28 +295,19 @@ impl<'p> Interpreter<'p> {
             b"sh" => self.paint_shading()?,
             b"Do" => self.paint_xobject(operands.name)?,
 
-            b"BT" => cursor.set(Matrix::IDENTITY),
-            b"ET" if std::mem::take(&mut cursor.clips) => (state.clip.is_exact, state.clip.is_text) = (false, true),
-            b"Tc" => with!([spacing] => state.text.character_spacing = spacing),
-            b"Tw" => with!([spacing] => state.text.word_spacing = spacing),
-            b"Tz" => with!([percent] => state.text.stretch = percent / 100.0),
-            b"TL" => with!([leading] => state.text.leading = leading),
-            b"Ts" => with!([rise] => state.text.rise = rise),
-            b"Tr" => with!([mode] => state.text.render_mode = mode as u8),
+            b"ET" => (cursor.clips, state.clip.is_exact, state.clip.is_text) = (false, false, true),
+            b"Tz" => with!(operands, [percent] => state.text.stretch = percent / 100.0),
+            b"TL" => with!(operands, [leading] => state.text.leading = leading),
+            b"Ts" => with!(operands, [rise] => state.text.rise = rise),
+            b"Tr" => with!(operands, [mode] => state.text.render_mode = mode as u8),
             b"Tf" => {
                 state.text.font = Some(self.resources.font_named(operands.name)?);
-                with!([size] => state.text.size = size);
+                with!(operands, [size] => state.text.size = size);
             }
-            b"TD" => with!([x, y] => {
-                state.text.leading = -y;
-                cursor.next_line(x, y);
-            }),
-            b"Tm" => with!([a, b, c, d, e, f] => cursor.set(Matrix::new([a, b, c, d, e, f]))),
-            b"T*" => cursor.next_line(0.0, -state.text.leading),
             b"'" | b"\"" => {
-                with!([word, character] => (state.text.word_spacing, state.text.character_spacing) = (word, character));
+                with!(operands, [word, character] => (state.text.word_spacing, state.text.character_spacing) = (word, character));
                 cursor.next_line(0.0, -state.text.leading);
-                self.show_once(operands.string.take())?;
+                self.show(&mut None, operands.string.take())?;
             }
 
             b"BMC" => self.begin_sequence(operands.name, Properties::default()),
@@ -300,7 +315,7 @@ impl<'p> Interpreter<'p> {
             b"EMC" => self.end_sequence()?,
             b"DP" => operands.properties = None,
             b"BX" | b"EX" => self.is_lenient = operator == b"BX",
-            b"ET" | b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"d0" | b"d1" => {}
+            b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"d0" | b"d1" => {}
             _ => return Ok(false),
         }
         Ok(true)

@@ -36,6 +36,7 @@ mod scan;
 mod shapes;
 mod soft_mask;
 mod state;
+mod stroke;
 mod text;
 mod transcript;
 mod typeset;

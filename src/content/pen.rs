@@ -4,7 +4,7 @@ use super::canvas::{FARTHEST, Presence, Span, TextPaint};
 use super::color::is_pale;
 use super::marks::{Origin, Run, Style};
 use super::resources::FontId;
-use super::state::State;
+use super::state::{State, TextState};
 use crate::font::Font;
 use crate::geometry::{Direction, Matrix};
 
@@ -32,11 +32,15 @@ pub(super) struct Pen {
     pub spacing: [f32; 2],
     /// The movement for one unit of a `TJ` adjustment, in ems.
     pub adjustment: f32,
+    /// What a unit of spacing is in ems.
+    per_em: f32,
+    /// The part of the text line matrix that turns and scales.
+    line: [f64; 4],
 }
 
 impl Pen {
     /// The pen for the text line matrix `line`, after `order` areas have been painted.
-    #[inline]
+    #[inline(always)]
     pub fn new(id: FontId, font: &Font, state: &State, line: &Matrix, origin: Origin, order: u32) -> Self {
         let text = &state.text;
         // The em's sides in text space: along the line, and from the baseline towards the line before.
@@ -67,16 +71,34 @@ impl Pen {
         let sign = if font.vertical || font.mirrored { -1.0 } else { 1.0 };
         let per_em = if text.size == 0.0 { 0.0 } else { sign / text.size as f32 };
         Self {
+            per_em,
+            line: [line.a, line.b, line.c, line.d],
             font: id,
             model: Span { run: Run { glyphs: 0..0, baseline: 0.0, size, direction, style, origin }, paint },
             has_written: false,
             to_frame,
             em: em as f32,
             step,
-            spacing: [0.0, text.word_spacing].map(|word| (text.character_spacing + word) as f32 * per_em),
+            spacing: spacing(text, per_em),
             adjustment: -sign / 1000.0,
         }
     }
+
+    /// Whether the text line matrix `line` only moves the text that this pen was made for.
+    #[inline(always)]
+    pub fn suits(&self, line: &Matrix) -> bool {
+        self.line == [line.a, line.b, line.c, line.d]
+    }
+
+    /// Takes up the spacing of `text`, which justified lines change all the time.
+    pub fn respace(&mut self, text: &TextState) {
+        self.spacing = spacing(text, self.per_em);
+    }
+}
+
+#[inline(always)]
+fn spacing(text: &TextState, per_em: f32) -> [f32; 2] {
+    [0.0, text.word_spacing].map(|word| (text.character_spacing + word) as f32 * per_em)
 }
 
 /// What `matrix` makes of a vector.

@@ -52,8 +52,8 @@ impl Interpreter<'_> {
             let is_rectangle = matches!(&path.subpaths[..], [only] if path.outline(only) == Silhouette::Rectangle);
             self.state.clip.narrow(path.bounds(), is_rectangle);
         }
-        path.clear();
         self.workspace.path = path;
+        self.workspace.path.clear();
         Ok(())
     }
 

@@ -1,18 +1,12 @@
-//! Places the glyphs of shown strings.
+//! The operators that show strings.
 
-use super::boxes::spread;
 use super::buffer::Buffer;
-use super::canvas::{Canvas, FARTHEST, Presence, ROUNDING};
-use super::color::BLACK;
+use super::canvas::{FARTHEST, Presence, ROUNDING};
 use super::interpreter::Interpreter;
-use super::marks::Glyph;
 use super::pen::{Pen, turn};
-use crate::budget::Allowance;
-use crate::font::{Character, Font, Meaning};
-use crate::geometry::{Matrix, Point};
-use crate::pdf::Document;
-use crate::pdf::lexer::{Lexer, Token, hex_byte};
-use crate::text::is_right_to_left;
+use super::stroke::{Stroke, Unwritten};
+use crate::geometry::Matrix;
+use crate::pdf::lexer::{Lexer, Token};
 use crate::{Result, limits};
 
 /// Where the next glyph goes.
@@ -42,112 +36,37 @@ impl Cursor {
     }
 }
 
-/// The progress of one operator along its baseline.
-#[derive(Clone, Copy)]
-struct Stroke {
-    /// Where it began, in the frame of its direction.
-    start: Point,
-    first_glyph: u32,
-    /// How far the pen has moved since, in ems.
-    travel: f32,
-}
-
-impl Stroke {
-    /// Moves past one glyph, and returns its left and right.
-    #[inline(always)]
-    fn advance(&mut self, pen: &Pen, Character { advance, takes_word_spacing, .. }: Character) -> (f32, f32) {
-        let from = self.start.x + self.travel * pen.em;
-        let to = from + advance * pen.em;
-        self.travel += advance + pen.spacing[usize::from(takes_word_spacing)];
-        (if to < from { to } else { from }, if to < from { from } else { to })
-    }
-
-    /// Writes a string that has ligatures, or codes that are new to its font.
-    #[cold]
-    fn write_slowly(
-        mut self,
-        pen: &Pen,
-        font: &Font,
-        bytes: &[u8],
-        canvas: &mut Canvas,
-        document: &Document,
-        allowance: &Allowance,
-    ) -> (Self, Result<()>) {
-        let Canvas { glyphs, has_unknown_glyphs, .. } = canvas;
-        let decoded = font.decode(bytes, document, allowance, |character| {
-            let (left, right) = self.advance(pen, character);
-            match character.meaning {
-                _ if glyphs.len() > limits::GLYPHS.max => {}
-                Meaning::One(character) => glyphs.push(Glyph { left, right, character }),
-                Meaning::Private(character) => {
-                    glyphs.push(Glyph { left, right, character });
-                    *has_unknown_glyphs = true;
-                }
-                Meaning::Spelled(index) => spell_out(font.spell(index), left, right, glyphs),
-            }
-        });
-        (self, decoded)
-    }
-}
-
-/// `7.2 0 Td <0044> Tj`, which is how browsers show every glyph. A line of these is read as one array is.
-pub(super) struct Step<'a> {
-    length: f64,
-    code: [u8; 2],
-    rest: Lexer<'a>,
-}
-
-impl<'a> Step<'a> {
-    #[inline(always)]
-    pub fn read(mut lexer: Lexer<'a>) -> Option<Self> {
-        let length = match lexer.next()? {
-            Token::Integer(length) => length as f64,
-            Token::Real(length) => length,
-            _ => return None,
-        };
-        const SHAPE: &[u8; 16] = b" 0 Td <0044> Tj\n";
-        let next = lexer.rest().first_chunk::<16>()?;
-        if next[..7] != SHAPE[..7] || next[11..] != SHAPE[11..] {
-            return None;
-        }
-        lexer.skip_bytes(SHAPE.len());
-        Some(Self { length, code: [hex_byte(next[7], next[8])?, hex_byte(next[9], next[10])?], rest: lexer })
-    }
-}
-
 impl Interpreter<'_> {
     /// Shows `string` with `pen`, which is `None` if the state may have changed since it was made.
-    #[inline(always)]
+    #[inline(never)]
     pub fn show(&mut self, pen: &mut Option<Pen>, string: Option<Token>) -> Result<()> {
         let Some(string) = string else { return Ok(()) };
-        let pen = pen.get_or_insert_with(|| self.new_pen());
+        let pen = self.fitting(pen);
         let mut stroke = self.begin_stroke(pen);
-        self.write(pen, &mut stroke, string)?;
+        if let Some(rest) = stroke.write_quickly(pen, self.resources.font(pen.font).0, string, &mut self.canvas.glyphs)
+        {
+            self.write_rest(pen, &mut stroke, rest)?;
+        }
         self.end_stroke(pen, stroke)
-    }
-
-    #[inline(never)]
-    pub fn show_once(&mut self, string: Option<Token>) -> Result<()> {
-        self.show(&mut None, string)
     }
 
     /// Runs the array whose `[` has been read, and moves past it. Only `TJ` takes an array with strings, so they
     /// are shown as they are met, and taken back if it does not follow.
+    #[inline(never)]
     pub fn show_array<'a>(&mut self, pen: &mut Option<Pen>, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
         if let Some(length) = dash_pattern_length(lexer.rest()) {
             self.state.line.is_dashed = lexer.rest().trim_ascii_start().first() != Some(&b']');
             lexer.skip_bytes(length);
             return Ok(lexer);
         }
-        let pen = pen.get_or_insert_with(|| self.new_pen());
+        let pen = self.fitting(pen);
         let mut stroke = self.begin_stroke(pen);
         let mut depth = 1;
         while depth <= limits::NESTING.max {
-            match lexer.next() {
-                Some(Token::Integer(amount)) => stroke.travel += amount as f32 * pen.adjustment,
-                Some(Token::Real(amount)) => stroke.travel += amount as f32 * pen.adjustment,
-                Some(string @ (Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_))) => {
-                    self.write(pen, &mut stroke, string)?;
+            let rest = stroke.write_items(pen, self.resources.font(pen.font).0, &mut lexer, &mut self.canvas.glyphs);
+            match rest.map(|rest| rest.token) {
+                Some(Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_)) => {
+                    rest.map_or(Ok(()), |rest| self.write_rest(pen, &mut stroke, rest))?;
                 }
                 Some(Token::ArrayEnd) if matches!(lexer.rest(), [b'T', b'J', ..] | [b' ', b'T', b'J', ..]) => break,
                 Some(Token::ArrayEnd) if lexer.clone().next() == Some(Token::Keyword(b"TJ")) => break,
@@ -175,15 +94,15 @@ impl Interpreter<'_> {
         lexer
     }
 
-    /// Runs what follows a `Tj` for as long as it is a [`Step`], and moves past it.
+    /// Runs what follows a `Tj` for as long as it is a [`Step`](super::stroke::Step), and moves past it.
     #[inline(never)]
     pub fn show_steps<'a>(&mut self, pen: &mut Pen, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
         self.cursor.next_line(0.0, 0.0);
-        let (mut stroke, mut moved, per_em) = (self.begin_stroke(pen), 0.0, pen.step.0.recip());
-        while let Some(step) = Step::read(lexer.clone()) {
-            (moved, lexer) = (moved + step.length, step.rest);
-            stroke.travel = (moved * per_em) as f32;
-            self.write(pen, &mut stroke, Token::PlainString(&step.code))?;
+        let (mut stroke, mut moved) = (self.begin_stroke(pen), 0.0);
+        while let Some(code) =
+            stroke.write_steps(pen, self.resources.font(pen.font).0, &mut lexer, &mut moved, &mut self.canvas.glyphs)
+        {
+            self.write_rest(pen, &mut stroke, Unwritten { token: Token::PlainString(&code), done: 0 })?;
         }
         self.end_stroke(pen, stroke)?;
         let past_last_step = self.cursor.x - moved;
@@ -192,14 +111,27 @@ impl Interpreter<'_> {
         Ok(lexer)
     }
 
+    /// The pen for the present state: the last one, unless it is gone or the text has been turned or scaled since.
+    #[inline(always)]
+    fn fitting<'a>(&mut self, pen: &'a mut Option<Pen>) -> &'a mut Pen {
+        if pen.as_ref().is_some_and(|last| !last.suits(&self.cursor.line)) {
+            *pen = None;
+        }
+        match pen {
+            Some(last) => last,
+            None => self.renew(pen),
+        }
+    }
+
     #[inline(never)]
-    fn new_pen(&mut self) -> Pen {
+    fn renew<'a>(&mut self, slot: &'a mut Option<Pen>) -> &'a mut Pen {
         let id = self.state.text.font.unwrap_or_else(|| self.resources.missing_font());
         let font = self.resources.font(id).0;
-        let mut pen = Pen::new(id, font, &self.state, &self.cursor.line, self.origin, self.canvas.order());
-        // Black shows on bare paper whoever chose it, so most pages need not read the glyphs.
+        let pen = slot.insert(Pen::new(id, font, &self.state, &self.cursor.line, self.origin, self.canvas.order()));
+        // The glyphs are read only where the text's colour would hide it or make it faint.
         if font.is_type3
-            && (pen.model.paint.color != Some(BLACK) || !self.canvas.areas.is_empty())
+            && (pen.model.run.style.faint
+                || pen.model.paint.color.is_some_and(|color| self.canvas.backgrounds.may_match(color)))
             && font.has_own_colors(self.document, self.allowance).unwrap_or(true)
         {
             (pen.model.paint.color, pen.model.run.style.faint) = (None, false);
@@ -222,34 +154,18 @@ impl Interpreter<'_> {
         }
     }
 
-    #[inline(always)]
-    fn write(&mut self, pen: &Pen, stroke: &mut Stroke, string: Token) -> Result<()> {
+    /// Writes what the quick loops have left of a string.
+    #[inline(never)]
+    fn write_rest(&mut self, pen: &Pen, stroke: &mut Stroke, Unwritten { token, done }: Unwritten) -> Result<()> {
         let font = self.resources.font(pen.font).0;
         let glyphs = &mut self.canvas.glyphs;
-        let bytes = string.string(&mut self.workspace.string).unwrap_or_default();
-        if glyphs.capacity() - glyphs.len() < bytes.len() {
-            glyphs.make_room(bytes.len().min((limits::GLYPHS.max + 1).saturating_sub(glyphs.len())), self.allowance)?;
-        }
-        let mut moving = *stroke;
-        // With no chance of growth, this loop calls nothing and so stays in registers.
-        let rest = font.decode_plain(
-            bytes,
-            #[inline(always)]
-            |code| match code.meaning {
-                Meaning::One(character) if glyphs.len() < glyphs.capacity() => {
-                    let (left, right) = moving.advance(pen, code);
-                    glyphs.push(Glyph { left, right, character });
-                    true
-                }
-                _ => false,
-            },
-        );
+        let bytes = &token.string(&mut self.workspace.string).unwrap_or_default()[done..];
+        glyphs.make_room(bytes.len().min((limits::GLYPHS.max + 1).saturating_sub(glyphs.len())), self.allowance)?;
+        let rest = &bytes[stroke.write_plain(pen, font, bytes.iter().copied(), glyphs)..];
         if !rest.is_empty() {
-            let decoded;
-            (moving, decoded) = moving.write_slowly(pen, font, rest, self.canvas, self.document, self.allowance);
+            let decoded = stroke.write_slowly(pen, font, rest, self.canvas, self.document, self.allowance);
             self.findings.tolerate(decoded)?;
         }
-        stroke.travel = moving.travel;
         Ok(())
     }
 
@@ -283,15 +199,6 @@ impl Interpreter<'_> {
             self.findings.note(fault.clone());
         }
         self.canvas.add_span(span, self.allowance)
-    }
-}
-
-/// Adds the characters that one glyph stands for, which are in logical order.
-fn spell_out(characters: &[char], left: f32, right: f32, glyphs: &mut Vec<Glyph>) {
-    if characters.iter().copied().any(is_right_to_left) {
-        spread(characters.iter().copied().rev(), left, right, glyphs);
-    } else {
-        spread(characters.iter().copied(), left, right, glyphs);
     }
 }
 

@@ -68,8 +68,6 @@ struct Judge<'a> {
     allowance: &'a Allowance,
     /// The areas from here on hide nothing.
     opaque_end: usize,
-    /// The shades of the paper and of the opaque fills, one bit for each.
-    backgrounds: u64,
     /// The baseline of the last span whose widths were guessed, which moves all that follows it on its line too.
     guessed_line: Option<f32>,
 }
@@ -77,9 +75,7 @@ struct Judge<'a> {
 impl<'a> Judge<'a> {
     fn new(canvas: &'a Canvas, index: &'a mut Index, allowance: &'a Allowance) -> Self {
         let opaque_end = canvas.areas.iter().rposition(|area| area.is_opaque).map_or(0, |last| last + 1);
-        let colors = canvas.areas[..opaque_end].iter().filter(|area| area.is_opaque).filter_map(|area| area.color);
-        let backgrounds = colors.chain([PAPER]).map(shade).fold(0, |all, shade| all | shade | shade << 1 | shade >> 1);
-        Self { canvas, index, allowance, opaque_end, backgrounds, guessed_line: None }
+        Self { canvas, index, allowance, opaque_end, guessed_line: None }
     }
 
     /// Adds the glyphs of `span` to the visible or the hidden runs.
@@ -110,7 +106,7 @@ impl<'a> Judge<'a> {
             !matches!(self.index.areas.last(among, core, |area| accept(&self.canvas.areas[area])), Ok(None))
         };
         let may_blend_in = |color: Rgb| {
-            self.backgrounds & shade(color) != 0
+            self.canvas.backgrounds.may_match(color)
                 && (look_alike(color, PAPER) || is_found(0..order, &|area| area.is_opaque && area.is_of(color)))
         };
         !span.paint.clip.encloses(core)
@@ -180,7 +176,7 @@ impl<'a> Judge<'a> {
         if (rule.order as usize) < self.opaque_end && self.is_covered(rule.rect, rule.order) {
             return false;
         }
-        let Some(color) = rule.color.filter(|&color| self.backgrounds & shade(color) != 0) else { return true };
+        let Some(color) = rule.color.filter(|&color| self.canvas.backgrounds.may_match(color)) else { return true };
         // A rule stands out by what lies beside it, painted before or after: a white one may part two shaded cells.
         let Rect { x0, y0, x1, y1 } = rule.rect;
         let near = rule.rect.grown(BESIDE_RULE);
@@ -199,11 +195,6 @@ impl Area {
     fn is_of(&self, color: Rgb) -> bool {
         self.color.is_some_and(|own| look_alike(own, color))
     }
-}
-
-/// One bit for how light `color` is. Colours that look alike have the same bit or neighbouring ones.
-fn shade(color: Rgb) -> u64 {
-    1 << (color.map(u32::from).iter().sum::<u32>() / 12)
 }
 
 fn append(runs: &mut Vec<Run>, run: Run, allowance: &Allowance) -> Result<()> {

@@ -32,7 +32,7 @@ impl Memo {
     }
 
     pub fn get(&self, code: Code) -> Option<Character> {
-        self.find(code, |meaning| match meaning {
+        self.find(code, Ordering::Acquire, |meaning| match meaning {
             SPELLED => Some(Meaning::Spelled(code.key())),
             PRIVATE.. => char::from_u32(meaning - PRIVATE).map(Meaning::Private),
             _ => char::from_u32(meaning).map(Meaning::One),
@@ -42,7 +42,8 @@ impl Memo {
     /// The character of `code` if its meaning is known to be a single `char`, as nearly all are.
     #[inline(always)]
     pub fn plain(&self, code: Code) -> Option<Character> {
-        self.find(code, |meaning| char::from_u32(meaning).map(Meaning::One))
+        // Unlike a spelling, it refers to nothing that another thread has written.
+        self.find(code, Ordering::Relaxed, |meaning| char::from_u32(meaning).map(Meaning::One))
     }
 
     pub fn set(&self, code: Code, character: Character) {
@@ -62,9 +63,9 @@ impl Memo {
 
     /// If the slot holds another code, `read` gets a number that is larger than any meaning.
     #[inline(always)]
-    fn find(&self, code: Code, read: impl Fn(u32) -> Option<Meaning>) -> Option<Character> {
+    fn find(&self, code: Code, ordering: Ordering, read: impl Fn(u32) -> Option<Meaning>) -> Option<Character> {
         let (slot, tag) = self.slot(code)?;
-        let entry = slot.load(Ordering::Acquire);
+        let entry = slot.load(ordering);
         let meaning = read(entry as u32 ^ tag << MEANING_BITS)?;
         Some(Character { advance: f32::from_bits((entry >> 32) as u32), meaning, takes_word_spacing: code.is_space() })
     }

@@ -137,29 +137,31 @@ impl Font {
     }
 
     /// A quick start for [`Font::decode`] that calls nothing but `each`. It stops at the first code that is new or
-    /// is not one `char`, or for which `each` returns false, and returns the string from there.
+    /// is not one `char`, or for which `each` returns false, and returns how many bytes came before that.
     #[inline(always)]
-    pub fn decode_plain<'s>(&self, mut string: &'s [u8], mut each: impl FnMut(Character) -> bool) -> &'s [u8] {
+    pub fn decode_plain(&self, mut string: impl Iterator<Item = u8>, mut each: impl FnMut(Character) -> bool) -> usize {
+        let mut done = 0;
         match self.codespace {
             Codespace::OneByte => {
-                while let [byte, rest @ ..] = string
-                    && let Some(character) = self.memo.plain(Code::of(&[*byte]))
+                while let Some(byte) = string.next()
+                    && let Some(character) = self.memo.plain(Code::of(&[byte]))
                     && each(character)
                 {
-                    string = rest;
+                    done += 1;
                 }
             }
             Codespace::TwoBytes => {
-                while let [first, second, rest @ ..] = string
-                    && let Some(character) = self.memo.plain(Code::of(&[*first, *second]))
+                while let Some(first) = string.next()
+                    && let Some(second) = string.next()
+                    && let Some(character) = self.memo.plain(Code::of(&[first, second]))
                     && each(character)
                 {
-                    string = rest;
+                    done += 2;
                 }
             }
             Codespace::Mixed(_) => {}
         }
-        string
+        done
     }
 
     /// The characters of a [`Meaning::Spelled`], in logical order.

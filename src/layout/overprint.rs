@@ -2,6 +2,7 @@
 
 use unicode_normalization::char::compose;
 
+use super::words::WORD_GAP;
 use super::{Place, Word};
 use crate::content::Glyph;
 use crate::text::combining_accent;
@@ -18,7 +19,8 @@ pub fn collides(word: &Word, next: &Word) -> bool {
     overlap > 0.0 && overlap > (0.5 * next.place.width().min(word.place.width())).min(0.2 * next.place.size)
 }
 
-/// Rewrites `row`, which is sorted by x, as single glyphs in reading order, each counted once.
+/// Rewrites `row`, which is sorted by x, in reading order, with each glyph counted once. Words that meet others
+/// become single glyphs.
 pub fn untangle(row: &mut Vec<Word>, glyphs: &[Glyph], text: &mut String) {
     let mut singles = split_into_glyphs(row, glyphs, text);
     singles.sort_by(|a, b| a.place.x0.total_cmp(&b.place.x0));
@@ -78,8 +80,13 @@ fn chance_twins(singles: &[Word], words: &[Word], text: &str) -> Vec<u32> {
 
 fn split_into_glyphs(row: &[Word], glyphs: &[Glyph], text: &str) -> Vec<Word> {
     let mut singles: Vec<Word> = Vec::with_capacity(row.len() * 4);
-    for word in row {
-        if word.leader {
+    let mut reach = f32::MIN;
+    for (index, word) in row.iter().enumerate() {
+        let is_gap = |left: f32, right: f32| right - left >= WORD_GAP * word.place.size;
+        let stands_alone =
+            is_gap(reach, word.place.x0) && row.get(index + 1).is_none_or(|next| is_gap(word.place.x1, next.place.x0));
+        reach = reach.max(word.place.x1);
+        if word.leader || stands_alone {
             singles.push(*word);
             continue;
         }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::spool::Spool;
 use super::{BlockKind, ExtractedPage, Metadata, Options, Warning};
+use crate::bytewise::{Octet, length_before};
 use crate::geometry::Rect;
 use crate::page;
 
@@ -15,9 +16,10 @@ pub(super) const OPENING: &[u8] = br#"{"text_content":""#;
 
 /// Appends `text` as the inside of a JSON string. It may be cut anywhere, even within a character.
 pub(crate) fn escape(mut text: &[u8], out: &mut Vec<u8>) {
+    let needs_escape = |octet: Octet| octet.below(b' ') | octet.equal_to(b'"') | octet.equal_to(b'\\');
     out.reserve(text.len());
     loop {
-        let (plain, rest) = text.split_at(plain_length(text));
+        let (plain, rest) = text.split_at(length_before(text, needs_escape));
         out.extend_from_slice(plain);
         let Some((&special, rest)) = rest.split_first() else { return };
         match special {
@@ -28,22 +30,6 @@ pub(crate) fn escape(mut text: &[u8], out: &mut Vec<u8>) {
         }
         text = rest;
     }
-}
-
-/// How many of the first bytes need no escape. It tests eight at a time.
-fn plain_length(text: &[u8]) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let below = |word: u64, byte: u64| word.wrapping_sub(ONES * byte) & !word & (ONES << 7);
-    let equal = |word: u64, byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
-    let (words, tail) = text.as_chunks::<8>();
-    for (index, word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(*word);
-        let special = below(word, 0x20) | equal(word, b'"') | equal(word, b'\\');
-        if special != 0 {
-            return index * 8 + special.trailing_zeros() as usize / 8;
-        }
-    }
-    words.len() * 8 + tail.iter().take_while(|&&byte| byte >= 0x20 && byte != b'"' && byte != b'\\').count()
 }
 
 /// A way to size a piece of JSON.

@@ -1,6 +1,11 @@
 //! Splits PDF syntax into tokens. File objects, content streams and CMaps all go through this one loop.
 
-use std::borrow::Cow;
+mod escapes;
+mod number;
+
+use self::escapes::unescape_string;
+pub use self::escapes::{decode_hex, hex_byte, unescape_name};
+use crate::bytewise::length_before;
 
 /// One token. Names and strings borrow their bytes as written, so that a token nobody looks at costs nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -98,7 +103,9 @@ impl<'a> Iterator for Lexer<'a> {
             }
             self.position = start + 1;
             if matches!(first, b'0'..=b'9' | b'-' | b'+' | b'.') {
-                return Some(self.number(start));
+                let (token, length) = number::read(&self.bytes[start..]);
+                self.position = start + length;
+                return Some(token);
             }
             return Some(match first {
                 b'/' => Token::Name(self.word(start + 1)),
@@ -158,24 +165,15 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline(always)]
-    fn number(&mut self, start: usize) -> Token<'a> {
-        let rest = &self.bytes[start..];
-        if let Some(window) = rest.first_chunk()
-            && let Some((token, length)) = plain_number(window)
-        {
-            self.position = start + length;
-            return token;
-        }
-        let (token, length) = any_number(rest);
-        self.position = start + length;
-        token
-    }
-
-    #[inline(always)]
     fn literal_string(&mut self) -> Token<'a> {
-        let start = self.position;
+        let (start, rest) = (self.position, self.rest());
+        let plain = length_before(rest, |octet| octet.equal_to(b')') | octet.equal_to(b'(') | octet.equal_to(b'\\'));
+        if let Some((bytes, [b')', ..])) = rest.split_at_checked(plain) {
+            self.position += plain + 1;
+            return Token::PlainString(bytes);
+        }
         let (mut depth, mut escaped) = (1_usize, false);
-        let mut end = start;
+        let mut end = start + plain;
         while let Some(&byte) = self.bytes.get(end) {
             match byte {
                 b')' if depth == 1 => break,
@@ -194,170 +192,10 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn hex_string(&mut self) -> Token<'a> {
         let rest = self.rest();
-        let length = rest.iter().position(|&byte| byte == b'>').unwrap_or(rest.len());
-        self.skip_bytes(length + 1);
+        let length = length_before(rest, |octet| octet.equal_to(b'>'));
+        self.seek(self.position + length + 1);
         Token::HexString(&rest[..length])
     }
-}
-
-/// The most digits on either side of the point that [`plain_number`] reads.
-const PLAIN_DIGITS: usize = 9;
-
-/// The number that `bytes` begin with and its length, if it is written in the usual way. Since they are more than
-/// enough, no index needs a check.
-#[inline(always)]
-fn plain_number(bytes: &[u8; 2 * PLAIN_DIGITS + 4]) -> Option<(Token<'static>, usize)> {
-    const POWERS_OF_TEN: [f64; PLAIN_DIGITS + 1] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
-    let mut value = 0;
-    let is_odd_end = |byte: u8| ENDS_NO_NUMBER[usize::from(byte)];
-    let sign = usize::from(bytes[0] == b'-');
-    let point = sign + add_digits(&bytes[sign..], &mut value);
-    if bytes[point] != b'.' {
-        return (!is_odd_end(bytes[point])).then_some((Token::Integer(if sign == 0 { value } else { -value }), point));
-    }
-    let decimals = add_digits(&bytes[point + 1..], &mut value);
-    let length = point + 1 + decimals;
-    let value = if sign == 0 { value } else { -value };
-    (!is_odd_end(bytes[length])).then(|| (Token::Real(value as f64 / POWERS_OF_TEN[decimals]), length))
-}
-
-/// Appends the digits that `bytes` begin with to `value`, and returns how many it took.
-#[inline(always)]
-fn add_digits(bytes: &[u8], value: &mut i64) -> usize {
-    for (count, byte) in bytes[..PLAIN_DIGITS].iter().enumerate() {
-        match byte.wrapping_sub(b'0') {
-            digit @ 0..=9 => *value = *value * 10 + i64::from(digit),
-            _ => return count,
-        }
-    }
-    PLAIN_DIGITS
-}
-
-/// The bytes that may be more of a number.
-static ENDS_NO_NUMBER: [bool; 256] = {
-    let mut table = [false; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        table[byte] = matches!(byte as u8, b'0'..=b'9' | b'-' | b'+' | b'e' | b'E');
-        byte += 1;
-    }
-    table
-};
-
-/// The number that `bytes` begin with, and its length.
-#[cold]
-fn any_number(bytes: &[u8]) -> (Token<'static>, usize) {
-    let past = |from: usize, is_wanted: fn(&u8) -> bool| {
-        from + bytes[from..].iter().take_while(|byte| is_wanted(byte)).count()
-    };
-    // Some producers double the sign.
-    let start = past(0, |byte| matches!(byte, b'-' | b'+'));
-    let point = past(start, u8::is_ascii_digit);
-    let mut end = if bytes.get(point) == Some(&b'.') { past(point + 1, u8::is_ascii_digit) } else { point };
-    // PDF has no exponents, but some producers print `6.1e-17` all the same.
-    if let [b'e' | b'E', b'0'..=b'9', ..] | [b'e' | b'E', b'-' | b'+', b'0'..=b'9', ..] = bytes[end..] {
-        end = past(end + 2, u8::is_ascii_digit);
-    }
-    let text = str::from_utf8(&bytes[start..end]).unwrap_or_default();
-    let sign = if bytes[0] == b'-' { -1 } else { 1 };
-    let token = match text.parse::<i64>() {
-        Ok(value) => Token::Integer(sign * value),
-        Err(_) if text.is_empty() => Token::Integer(0),
-        Err(_) => Token::Real(sign as f64 * text.parse().unwrap_or(0.0)),
-    };
-    (token, end)
-}
-
-static HEX_VALUES: [u8; 256] = {
-    let mut values = [u8::MAX; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        if let Some(value) = (byte as u8 as char).to_digit(16) {
-            values[byte] = value as u8;
-        }
-        byte += 1;
-    }
-    values
-};
-
-#[inline]
-fn hex_value(digit: u8) -> Option<u8> {
-    Some(HEX_VALUES[usize::from(digit)]).filter(|&value| value < 16)
-}
-
-/// The byte that two hexadecimal digits spell.
-#[inline(always)]
-pub fn hex_byte(high: u8, low: u8) -> Option<u8> {
-    let (high, low) = (HEX_VALUES[usize::from(high)], HEX_VALUES[usize::from(low)]);
-    (high | low < 16).then_some(high << 4 | low)
-}
-
-/// Appends the bytes that `digits` spell. Other characters are skipped, and an odd last digit is followed by 0.
-#[inline(always)]
-pub fn decode_hex(mut digits: &[u8], out: &mut Vec<u8>) {
-    while let [high, low, rest @ ..] = digits
-        && let Some(byte) = hex_byte(*high, *low)
-    {
-        out.push(byte);
-        digits = rest;
-    }
-    if !digits.is_empty() {
-        decode_untidy_hex(digits, out);
-    }
-}
-
-fn decode_untidy_hex(digits: &[u8], out: &mut Vec<u8>) {
-    let mut values = digits.iter().filter_map(|&digit| hex_value(digit));
-    while let Some(high) = values.next() {
-        out.push(high << 4 | values.next().unwrap_or(0));
-    }
-}
-
-/// Appends the value of a literal string.
-pub fn unescape_string(raw: &[u8], out: &mut Vec<u8>) {
-    let mut bytes = raw.iter().copied().peekable();
-    while let Some(byte) = bytes.next() {
-        if byte != b'\\' {
-            out.push(byte);
-            continue;
-        }
-        match bytes.next() {
-            Some(b'n') => out.push(b'\n'),
-            Some(b'r') => out.push(b'\r'),
-            Some(b't') => out.push(b'\t'),
-            Some(b'b') => out.push(0x08),
-            Some(b'f') => out.push(0x0c),
-            Some(first @ b'0'..=b'7') => {
-                let more = std::iter::from_fn(|| bytes.next_if(|digit| (b'0'..=b'7').contains(digit))).take(2);
-                out.push(more.fold(first - b'0', |value, digit| value << 3 | (digit - b'0')));
-            }
-            Some(b'\r') => _ = bytes.next_if_eq(&b'\n'),
-            Some(b'\n') | None => {}
-            Some(other) => out.push(other),
-        }
-    }
-}
-
-/// The value of a name, with each `#xx` replaced.
-#[inline]
-pub fn unescape_name(raw: &[u8]) -> Cow<'_, [u8]> {
-    if !raw.contains(&b'#') {
-        return Cow::Borrowed(raw);
-    }
-    let mut name = Vec::with_capacity(raw.len());
-    let mut rest = raw;
-    while let [byte, after @ ..] = rest {
-        rest = after;
-        if let (b'#', [high, low, after @ ..]) = (byte, after)
-            && let Some(escaped) = hex_byte(*high, *low)
-        {
-            name.push(escaped);
-            rest = after;
-        } else {
-            name.push(*byte);
-        }
-    }
-    Cow::Owned(name)
 }
 
 #[cfg(test)]
@@ -378,25 +216,6 @@ mod tests {
         assert_eq!(tokens("12 -3 +.5 4. --2.25"), [Integer(12), Integer(-3), Real(0.5), Real(4.0), Real(-2.25)]);
         assert_eq!(tokens("1e2 -2.5E-1 7endobj"), [Real(100.0), Real(-0.25), Integer(7), Keyword(b"endobj")]);
         assert_eq!(tokens("-0.500000000000000000000001 0Td"), [Real(-0.5), Integer(0), Keyword(b"Td")]);
-    }
-
-    proptest::proptest! {
-        #![proptest_config(proptest::test_runner::Config {
-            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..Default::default()
-        })]
-
-        #[test]
-        fn the_quick_way_reads_the_same_number(text in r"[-+.0-9][0-9]{0,11}\.?[0-9]{0,11}[-+. eT]?[0-9]? {22}") {
-            let quick = text.as_bytes().first_chunk().and_then(plain_number);
-            match (quick, any_number(text.as_bytes())) {
-                (Some((Real(quick), length)), (Real(exact), exact_length)) => {
-                    assert!((quick - exact).abs() <= exact.abs() * 1e-15 && length == exact_length);
-                }
-                (quick, exact) => assert!(quick.is_none_or(|quick| quick == exact)),
-            }
-        }
     }
 
     #[test]

@@ -1,23 +1,30 @@
 //! Files and pipes. Files are read and never mapped: mapped pages count as resident, and a mapped file that shrinks
 //! kills the process.
 
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
 use bytes::Bytes;
 
 use super::memory::InMemory;
 use super::{ByteSource, SMALL_DOCUMENT};
-use crate::budget::Budget;
+use crate::budget::{Budget, lock};
 use crate::deadline::Deadline;
 use crate::{Error, ErrorCode, Result};
 
-/// Enough of a large file's end to hold its trailer and, as a rule, its cross-references.
-const TAIL: u64 = 64 << 10;
+/// A longer file is mostly fonts and images, and costs less to read in parts.
+const READ_WHOLE: u64 = 96 << 10;
+/// Enough of a file's end to hold its trailer and, if it has few pages, its cross-references.
+const TAIL: u64 = 16 << 10;
+/// No read is shorter, since what is needed next mostly follows.
+const BLOCK: u64 = 8 << 10;
+const RECENT_BLOCKS: usize = 8;
 
 /// The error for a failure of the file system at `place`.
 pub(crate) fn io_error(place: impl Display, error: &io::Error) -> Error {
@@ -111,10 +118,10 @@ struct PinnedFile {
 impl PinnedFile {
     fn with_tail(self, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
         let size = self.opened.len();
-        let start = if size <= SMALL_DOCUMENT as u64 { 0 } else { size - TAIL };
-        let reservation = budget.reserve((size - start) as usize, deadline)?;
+        let start = if size <= READ_WHOLE { 0 } else { size - TAIL };
+        let reservation = budget.reserve(size.min(READ_WHOLE) as usize, deadline)?;
         let tail = InMemory::new(self.read(start..size)?, start, reservation);
-        Ok(if start == 0 { Box::new(tail) } else { Box::new(LargeFile { file: self, tail }) })
+        Ok(if start == 0 { Box::new(tail) } else { Box::new(LargeFile { file: self, tail, recent: Mutex::default() }) })
     }
 
     fn read(&self, range: Range<u64>) -> Result<Bytes> {
@@ -132,6 +139,25 @@ impl PinnedFile {
 struct LargeFile {
     file: PinnedFile,
     tail: InMemory,
+    /// Blocks with their offsets, the latest first.
+    recent: Mutex<VecDeque<(u64, Bytes)>>,
+}
+
+impl LargeFile {
+    fn read_in_block(&self, range: Range<u64>) -> Result<Bytes> {
+        let part_of = |(start, block): &(u64, Bytes)| {
+            let (from, to) = (range.start.checked_sub(*start)? as usize, (range.end - start) as usize);
+            (to <= block.len()).then(|| block.slice(from..to))
+        };
+        if let Some(bytes) = lock(&self.recent).iter().find_map(part_of) {
+            return Ok(bytes);
+        }
+        let block = self.file.read(range.start..self.size().min(range.start + BLOCK))?;
+        let mut recent = lock(&self.recent);
+        recent.truncate(RECENT_BLOCKS - 1);
+        recent.push_front((range.start, block.clone()));
+        Ok(block.slice(..(range.end - range.start) as usize))
+    }
 }
 
 impl ByteSource for LargeFile {
@@ -140,7 +166,11 @@ impl ByteSource for LargeFile {
     }
 
     fn read(&self, range: Range<u64>) -> Result<Bytes> {
-        self.tail.get(&range)?.map_or_else(|| self.file.read(range), Ok)
+        match self.tail.get(&range)? {
+            Some(bytes) => Ok(bytes),
+            None if range.end - range.start <= BLOCK => self.read_in_block(range),
+            None => self.file.read(range),
+        }
     }
 
     fn tail(&self) -> Bytes {

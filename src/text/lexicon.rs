@@ -58,11 +58,14 @@ impl Words {
     }
 
     /// What follows the entry that `line` begins with.
+    #[inline]
     pub fn after<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let is_possible = self.lengths_like(line) | self.lengths[opening(line.as_bytes().get(..1)?)] != 0;
+        if is_possible { self.search_at_start(line) } else { None }
+    }
+
+    fn search_at_start<'a>(&self, line: &'a str) -> Option<&'a str> {
         let first = line.as_bytes().first()?.to_ascii_lowercase();
-        if self.lengths_like(line) | self.lengths[opening(&[first])] == 0 {
-            return None;
-        }
         self.iter().filter(|known| known.as_bytes()[0] == first).find_map(|known| {
             let (start, rest) = line.split_at_checked(known.len())?;
             start.eq_ignore_ascii_case(known).then_some(rest)

@@ -59,10 +59,10 @@ pub fn may_begin_title(word: &str) -> bool {
 pub fn is_unit_line(line: &str) -> bool {
     const LONGEST_BYTES: usize = 140;
     const LATEST_START: usize = 48;
-    let mut starts = line.char_indices().take_while(|&(start, _)| start < LATEST_START);
-    let begins_word = |start: usize| start == 0 || !line.as_bytes()[start - 1].is_ascii_alphabetic();
+    let begins_word = |&start: &usize| start == 0 || !line.as_bytes()[start - 1].is_ascii_alphabetic();
+    let starts = (0..line.len().min(LATEST_START)).filter(begins_word);
     line.len() < LONGEST_BYTES
-        && starts.any(|(start, _)| begins_word(start) && UNIT_PHRASES.after(&line[start..]).is_some())
+        && starts.filter_map(|start| line.get(start..)).any(|rest| UNIT_PHRASES.after(rest).is_some())
 }
 
 /// Whether `line` begins a note under a table.
