@@ -2,6 +2,25 @@
 //!
 //! *Page space* is in points from the top left of the page as displayed, with y growing downwards.
 
+/// The lesser and the greater of two lengths, each in one instruction where `f32::min` and `f32::max` take seven.
+/// If either is not a number, the answer is the first.
+pub trait Extremes {
+    fn lesser(self, other: Self) -> Self;
+    fn greater(self, other: Self) -> Self;
+}
+
+impl Extremes for f32 {
+    #[inline(always)]
+    fn lesser(self, other: Self) -> Self {
+        if other < self { other } else { self }
+    }
+
+    #[inline(always)]
+    fn greater(self, other: Self) -> Self {
+        if other > self { other } else { self }
+    }
+}
+
 /// A position, in whichever space its owner states.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Point {
@@ -45,7 +64,7 @@ impl Rect {
     }
 
     pub fn area(self) -> f32 {
-        self.width().max(0.0) * self.height().max(0.0)
+        self.width().greater(0.0) * self.height().greater(0.0)
     }
 
     pub fn center(self) -> Point {
@@ -56,16 +75,29 @@ impl Rect {
         [(self.x0, self.y0), (self.x1, self.y0), (self.x1, self.y1), (self.x0, self.y1)].map(|(x, y)| Point { x, y })
     }
 
+    #[inline]
     pub fn union(self, other: Self) -> Self {
-        Self::new(self.x0.min(other.x0), self.y0.min(other.y0), self.x1.max(other.x1), self.y1.max(other.y1))
+        Self::new(
+            self.x0.lesser(other.x0),
+            self.y0.lesser(other.y0),
+            self.x1.greater(other.x1),
+            self.y1.greater(other.y1),
+        )
     }
 
     /// The part that both share. Its width or height is negative when they are apart.
+    #[inline]
     pub fn intersection(self, other: Self) -> Self {
-        Self::new(self.x0.max(other.x0), self.y0.max(other.y0), self.x1.min(other.x1), self.y1.min(other.y1))
+        Self::new(
+            self.x0.greater(other.x0),
+            self.y0.greater(other.y0),
+            self.x1.lesser(other.x1),
+            self.y1.lesser(other.y1),
+        )
     }
 
     /// Whether the two touch or overlap.
+    #[inline]
     pub fn meets(self, other: Self) -> bool {
         self.x0 <= other.x1 && other.x0 <= self.x1 && self.y0 <= other.y1 && other.y0 <= self.y1
     }
@@ -121,6 +153,7 @@ impl Matrix {
     }
 
     /// The upright box around `rect` once it is transformed.
+    #[inline]
     pub fn bounds(self, rect: Rect) -> Rect {
         Rect::around(rect.corners().map(|corner| self.apply(corner.x.into(), corner.y.into())))
     }

@@ -46,8 +46,11 @@ pub(super) fn substitute(
     if shown.is_empty() {
         return describe_picture(canvas, start, text, origin, allowance);
     }
-    let ink = |characters: &mut dyn Iterator<Item = char>| characters.filter(|&one| one != ' ').collect::<Vec<_>>();
-    if !explains(&ink(&mut text.iter().copied()), &ink(&mut shown.iter().map(|glyph| glyph.character))) {
+    let is_ink = |character: &char| *character != ' ';
+    let (declared, printed) =
+        (text.iter().copied().filter(is_ink), shown.iter().map(|glyph| glyph.character).filter(is_ink));
+    // The glyphs' own places are better than any that we could give them.
+    if declared.clone().eq(printed.clone()) || !explains(&Vec::from_iter(declared), &Vec::from_iter(printed)) {
         return Ok(());
     }
     let lines = lines_of(canvas, start);
@@ -65,8 +68,8 @@ pub(super) fn substitute(
 
 /// Whether `declared` tells what `printed` cannot, and agrees with all that it can.
 fn explains(declared: &[char], printed: &[char]) -> bool {
-    // The glyphs' own places are better than any that we could give them. InDesign declares dot leaders as U+FFFD.
-    if declared == printed || declared.iter().copied().any(is_unknown) {
+    // InDesign declares dot leaders as U+FFFD.
+    if declared.iter().copied().any(is_unknown) {
         return false;
     }
     let unclear = printed.iter().filter(|&&character| is_unclear(character)).count();

@@ -1,7 +1,7 @@
 //! The boxes that glyphs take up on the page. No glyph's outline is read, so they are estimates from its size.
 
 use super::marks::{Glyph, Run};
-use crate::geometry::{Direction, Rect};
+use crate::geometry::{Direction, Extremes, Rect};
 
 /// How far a glyph's ink may reach above and below its baseline, and past its advance, in ems.
 pub(super) const REACH: Margins = Margins { above: 0.95, below: 0.3, beside: 0.1 };
@@ -20,14 +20,14 @@ pub(super) struct Margins {
 /// The leftmost and rightmost points of `glyphs`.
 pub(super) fn extent(glyphs: &[Glyph]) -> (f32, f32) {
     glyphs.iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(left, right), glyph| {
-        (if glyph.left < left { glyph.left } else { left }, if glyph.right > right { glyph.right } else { right })
+        (left.lesser(glyph.left), right.greater(glyph.right))
     })
 }
 
 /// The box in page space around the part of `run` from `left` to `right`.
 #[inline]
 pub(super) fn page_box(run: &Run, (left, right): (f32, f32), margins: Margins) -> Rect {
-    let beside = (margins.beside * run.size).max((left - right) / 2.0);
+    let beside = (margins.beside * run.size).greater((left - right) / 2.0);
     let (top, bottom) = (run.baseline - margins.above * run.size, run.baseline + margins.below * run.size);
     let rect = Rect::new(left - beside, top, right + beside, bottom);
     if run.direction == Direction::RIGHT { rect } else { run.direction.frame_to_page().bounds(rect) }

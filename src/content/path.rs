@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::buffer::Buffer;
 use super::state::keeps_upright;
 use crate::budget::Allowance;
-use crate::geometry::{Matrix, Point, Rect};
+use crate::geometry::{Extremes, Matrix, Point, Rect};
 use crate::{Result, limits};
 
 /// A line is horizontal or vertical if its ends are off by no more than this many points,
@@ -124,13 +124,13 @@ impl Path {
         subpath.bounds = subpath.bounds.union(bounds);
         let (length, drift) = long_and_short(bounds);
         let is_level =
-            drift <= (length * LEVEL_SLOPE).min(1.0) || (!is_curve && drift <= LEVEL_WITHIN.min(length / 8.0));
+            drift <= (length * LEVEL_SLOPE).lesser(1.0) || (!is_curve && drift <= LEVEL_WITHIN.lesser(length / 8.0));
         if is_level && self.sides.len() <= 4 * limits::RULES.max {
             subpath.sides.end += 1;
             return self.sides.add(bounds, allowance);
         }
         subpath.bent_length += length;
-        subpath.longest_bend = subpath.longest_bend.max(length);
+        subpath.longest_bend = subpath.longest_bend.greater(length);
         subpath.curves += u32::from(is_curve);
         Ok(())
     }

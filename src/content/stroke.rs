@@ -5,8 +5,8 @@ use super::canvas::Canvas;
 use super::marks::Glyph;
 use super::pen::Pen;
 use crate::budget::Allowance;
-use crate::font::{Character, Font, Meaning};
-use crate::geometry::Point;
+use crate::font::{Character, Font, KnownCodes, Meaning};
+use crate::geometry::{Extremes, Point};
 use crate::pdf::Document;
 use crate::pdf::lexer::{Lexer, Token, hex_byte};
 use crate::text::is_right_to_left;
@@ -22,109 +22,139 @@ pub(super) struct Stroke {
     pub travel: f32,
 }
 
-/// A token that the quick loops leave to their caller. Of a string, they have written the first `done` bytes.
-#[derive(Clone, Copy)]
-pub(super) struct Unwritten<'a> {
-    pub token: Token<'a>,
-    pub done: usize,
-}
-
 impl Stroke {
-    /// Runs the numbers and strings of an array for as long as they are quick, and moves past the first that is not.
+    /// Runs the numbers and strings of an array for as long as they are quick, and reads the first that is not.
     #[inline(never)]
     pub fn write_items<'a>(
         &mut self,
         pen: &Pen,
-        font: &Font,
+        known: KnownCodes,
         lexer: &mut Lexer<'a>,
         glyphs: &mut Vec<Glyph>,
-    ) -> Option<Unwritten<'a>> {
+    ) -> Option<Token<'a>> {
+        let (mut stroke, mut ahead) = (*self, lexer.clone());
         loop {
-            match lexer.next()? {
-                Token::Integer(amount) => self.travel += amount as f32 * pen.adjustment,
-                Token::Real(amount) => self.travel += amount as f32 * pen.adjustment,
-                token => {
-                    if let rest @ Some(_) = self.write_quickly(pen, font, token, glyphs) {
-                        return rest;
-                    }
-                }
+            let item = ahead.clone();
+            let is_done = if ahead.eat(b'(') {
+                ahead.plain_string().is_some_and(|bytes| stroke.write_bytes(pen, known, bytes, glyphs))
+            } else if let Some(amount) = ahead.plain_number() {
+                stroke.adjust(pen, amount);
+                true
+            } else if ahead.eat(b'<') {
+                stroke.write_digits(pen, known, ahead.hex_string(), glyphs)
+            } else {
+                ahead.eat(b' ')
+            };
+            if !is_done {
+                (*self, *lexer) = (stroke, item);
+                return lexer.next();
             }
         }
     }
 
     /// Runs [`Step`]s for as long as they are quick, adds their lengths to `moved`, and returns the code that is not.
     #[inline(never)]
-    pub fn write_steps(
+    pub fn write_steps<'a>(
         &mut self,
         pen: &Pen,
-        font: &Font,
-        lexer: &mut Lexer,
+        known: KnownCodes,
+        lexer: &mut Lexer<'a>,
         moved: &mut f64,
         glyphs: &mut Vec<Glyph>,
-    ) -> Option<[u8; 2]> {
-        let per_em = pen.step.0.recip();
-        loop {
-            let Step { length, code, rest } = Step::read(lexer.clone())?;
-            (*moved, *lexer) = (*moved + length, rest);
-            let (travel, count) = ((*moved * per_em) as f32, glyphs.len());
-            self.travel = travel;
-            if self.write_plain(pen, font, code.into_iter(), glyphs) < code.len() {
-                self.travel = travel;
-                glyphs.truncate(count);
-                return Some(code);
+    ) -> Option<Token<'a>> {
+        let (per_em, mut stroke, mut ahead, mut sum) = (pen.step.0.recip(), *self, lexer.clone(), *moved);
+        let mut unwritten = None;
+        while let Some(Step { length, digits, rest }) = Step::read(ahead.clone()) {
+            (sum, ahead) = (sum + length, rest);
+            stroke.travel = (sum * per_em) as f32;
+            if !stroke.write_digits(pen, known, digits, glyphs) {
+                unwritten = Some(Token::HexString(digits));
+                break;
             }
+        }
+        (*self, *lexer, *moved) = (stroke, ahead, sum);
+        unwritten
+    }
+
+    /// Moves by a number of an array.
+    #[inline(always)]
+    pub fn adjust(&mut self, pen: &Pen, amount: f64) {
+        self.travel += amount as f32 * pen.adjustment;
+    }
+
+    /// Writes a string if all its codes are known and plain, and says whether they are.
+    #[inline(always)]
+    pub fn write_bytes(&mut self, pen: &Pen, known: KnownCodes, bytes: &[u8], glyphs: &mut Vec<Glyph>) -> bool {
+        match known.length {
+            Some(1) => self.write_plain(
+                pen,
+                bytes,
+                glyphs,
+                #[inline(always)]
+                |code: [u8; 1]| known.plain(code),
+            ),
+            Some(2) => self.write_plain(
+                pen,
+                bytes,
+                glyphs,
+                #[inline(always)]
+                |code: [u8; 2]| known.plain(code),
+            ),
+            _ => false,
         }
     }
 
-    /// Writes as much of a string as needs no buffer and no slow step.
+    /// The same for a hexadecimal string.
     #[inline(always)]
-    pub fn write_quickly<'a>(
-        &mut self,
-        pen: &Pen,
-        font: &Font,
-        token: Token<'a>,
-        glyphs: &mut Vec<Glyph>,
-    ) -> Option<Unwritten<'a>> {
-        match token {
-            Token::PlainString(bytes) => {
-                let done = self.write_plain(pen, font, bytes.iter().copied(), glyphs);
-                (done < bytes.len()).then_some(Unwritten { token, done })
-            }
-            Token::HexString(digits) => {
-                let bytes = digits.as_chunks().0.iter().map_while(|&[high, low]| hex_byte(high, low));
-                let done = self.write_plain(pen, font, bytes, glyphs);
-                (2 * done < digits.len()).then_some(Unwritten { token, done })
-            }
-            _ => Some(Unwritten { token, done: 0 }),
+    pub fn write_digits(&mut self, pen: &Pen, known: KnownCodes, digits: &[u8], glyphs: &mut Vec<Glyph>) -> bool {
+        match known.length {
+            Some(1) => self.write_plain(
+                pen,
+                digits,
+                glyphs,
+                #[inline(always)]
+                |[a, b]| known.plain([hex_byte(a, b)?]),
+            ),
+            Some(2) => self.write_plain(
+                pen,
+                digits,
+                glyphs,
+                #[inline(always)]
+                |[a, b, c, d]| known.plain([hex_byte(a, b)?, hex_byte(c, d)?]),
+            ),
+            _ => false,
         }
     }
 
-    /// Writes the codes that the font knows for one character each, while `glyphs` has room, and says how many bytes
-    /// those are. With no chance of growth, this loop calls nothing and so stays in registers.
+    /// Writes all of `string`, in which each code takes `N` bytes, or else nothing. With no chance of growth, this
+    /// loop calls nothing and so stays in registers.
     #[inline(always)]
-    pub fn write_plain(
+    fn write_plain<const N: usize>(
         &mut self,
         pen: &Pen,
-        font: &Font,
-        bytes: impl Iterator<Item = u8>,
+        string: &[u8],
         glyphs: &mut Vec<Glyph>,
-    ) -> usize {
-        font.decode_plain(
-            bytes,
-            #[inline(always)]
-            |code| match code.meaning {
-                Meaning::One(character) if glyphs.len() < glyphs.capacity() => {
-                    let (left, right) = self.advance(pen, code);
+        decode: impl Fn([u8; N]) -> Option<Character>,
+    ) -> bool {
+        let (mut moving, count) = (*self, glyphs.len());
+        let (codes, []) = string.as_chunks() else { return false };
+        for &code in codes {
+            match decode(code) {
+                Some(code @ Character { meaning: Meaning::One(character), .. }) if glyphs.len() < glyphs.capacity() => {
+                    let (left, right) = moving.advance(pen, code);
                     glyphs.push(Glyph { left, right, character });
-                    true
                 }
-                _ => false,
-            },
-        )
+                _ => {
+                    glyphs.truncate(count);
+                    return false;
+                }
+            }
+        }
+        *self = moving;
+        true
     }
 
     /// Writes a string that has ligatures, or codes that are new to its font.
-    #[cold]
     pub fn write_slowly(
         &mut self,
         pen: &Pen,
@@ -155,32 +185,30 @@ impl Stroke {
         let from = self.start.x + self.travel * pen.em;
         let to = from + advance * pen.em;
         self.travel += advance + pen.spacing[usize::from(takes_word_spacing)];
-        (if to < from { to } else { from }, if to < from { from } else { to })
+        (from.lesser(to), to.greater(from))
     }
 }
 
 /// `7.2 0 Td <0044> Tj`, which is how browsers show every glyph. A line of these is read as one array is.
 pub(super) struct Step<'a> {
     length: f64,
-    code: [u8; 2],
+    digits: &'a [u8; 4],
     rest: Lexer<'a>,
 }
 
 impl<'a> Step<'a> {
+    /// Reads the step that follows a `Tj`.
     #[inline(always)]
     pub fn read(mut lexer: Lexer<'a>) -> Option<Self> {
-        let length = match lexer.next()? {
-            Token::Integer(length) => length as f64,
-            Token::Real(length) => length,
-            _ => return None,
-        };
-        const SHAPE: &[u8; 16] = b" 0 Td <0044> Tj\n";
-        let next = lexer.rest().first_chunk::<16>()?;
+        const SHAPE: &[u8; 15] = b" 0 Td <0044> Tj";
+        lexer.eat(b'\n').then_some(())?;
+        let length = lexer.plain_number()?;
+        let [next @ .., b'\n'] = lexer.rest().first_chunk::<16>()? else { return None };
         if next[..7] != SHAPE[..7] || next[11..] != SHAPE[11..] {
             return None;
         }
         lexer.skip_bytes(SHAPE.len());
-        Some(Self { length, code: [hex_byte(next[7], next[8])?, hex_byte(next[9], next[10])?], rest: lexer })
+        Some(Self { length, digits: next[7..].first_chunk()?, rest: lexer })
     }
 }
 

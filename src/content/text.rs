@@ -4,7 +4,7 @@ use super::buffer::Buffer;
 use super::canvas::{FARTHEST, Presence, ROUNDING};
 use super::interpreter::Interpreter;
 use super::pen::{Pen, turn};
-use super::stroke::{Stroke, Unwritten};
+use super::stroke::Stroke;
 use crate::geometry::Matrix;
 use crate::pdf::lexer::{Lexer, Token};
 use crate::{Result, limits};
@@ -43,9 +43,14 @@ impl Interpreter<'_> {
         let Some(string) = string else { return Ok(()) };
         let pen = self.fitting(pen);
         let mut stroke = self.begin_stroke(pen);
-        if let Some(rest) = stroke.write_quickly(pen, self.resources.font(pen.font).0, string, &mut self.canvas.glyphs)
-        {
-            self.write_rest(pen, &mut stroke, rest)?;
+        let (known, glyphs) = (self.resources.font(pen.font).0.known_codes(), &mut self.canvas.glyphs);
+        let is_written = match string {
+            Token::PlainString(bytes) => stroke.write_bytes(pen, known, bytes, glyphs),
+            Token::HexString(digits) => stroke.write_digits(pen, known, digits, glyphs),
+            _ => false,
+        };
+        if !is_written {
+            self.write(pen, &mut stroke, string)?;
         }
         self.end_stroke(pen, stroke)
     }
@@ -63,10 +68,12 @@ impl Interpreter<'_> {
         let mut stroke = self.begin_stroke(pen);
         let mut depth = 1;
         while depth <= limits::NESTING.max {
-            let rest = stroke.write_items(pen, self.resources.font(pen.font).0, &mut lexer, &mut self.canvas.glyphs);
-            match rest.map(|rest| rest.token) {
-                Some(Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_)) => {
-                    rest.map_or(Ok(()), |rest| self.write_rest(pen, &mut stroke, rest))?;
+            let known = self.resources.font(pen.font).0.known_codes();
+            match stroke.write_items(pen, known, &mut lexer, &mut self.canvas.glyphs) {
+                Some(Token::Integer(amount)) => stroke.adjust(pen, amount as f64),
+                Some(Token::Real(amount)) => stroke.adjust(pen, amount),
+                Some(string @ (Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_))) => {
+                    self.write(pen, &mut stroke, string)?;
                 }
                 Some(Token::ArrayEnd) if matches!(lexer.rest(), [b'T', b'J', ..] | [b' ', b'T', b'J', ..]) => break,
                 Some(Token::ArrayEnd) if lexer.clone().next() == Some(Token::Keyword(b"TJ")) => break,
@@ -99,10 +106,14 @@ impl Interpreter<'_> {
     pub fn show_steps<'a>(&mut self, pen: &mut Pen, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
         self.cursor.next_line(0.0, 0.0);
         let (mut stroke, mut moved) = (self.begin_stroke(pen), 0.0);
-        while let Some(code) =
-            stroke.write_steps(pen, self.resources.font(pen.font).0, &mut lexer, &mut moved, &mut self.canvas.glyphs)
-        {
-            self.write_rest(pen, &mut stroke, Unwritten { token: Token::PlainString(&code), done: 0 })?;
+        while let Some(string) = stroke.write_steps(
+            pen,
+            self.resources.font(pen.font).0.known_codes(),
+            &mut lexer,
+            &mut moved,
+            &mut self.canvas.glyphs,
+        ) {
+            self.write(pen, &mut stroke, string)?;
         }
         self.end_stroke(pen, stroke)?;
         let past_last_step = self.cursor.x - moved;
@@ -154,16 +165,15 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Writes what the quick loops have left of a string.
+    /// Writes a string that the quick loops have refused.
     #[inline(never)]
-    fn write_rest(&mut self, pen: &Pen, stroke: &mut Stroke, Unwritten { token, done }: Unwritten) -> Result<()> {
+    fn write(&mut self, pen: &Pen, stroke: &mut Stroke, string: Token) -> Result<()> {
         let font = self.resources.font(pen.font).0;
         let glyphs = &mut self.canvas.glyphs;
-        let bytes = &token.string(&mut self.workspace.string).unwrap_or_default()[done..];
+        let bytes = string.string(&mut self.workspace.string).unwrap_or_default();
         glyphs.make_room(bytes.len().min((limits::GLYPHS.max + 1).saturating_sub(glyphs.len())), self.allowance)?;
-        let rest = &bytes[stroke.write_plain(pen, font, bytes.iter().copied(), glyphs)..];
-        if !rest.is_empty() {
-            let decoded = stroke.write_slowly(pen, font, rest, self.canvas, self.document, self.allowance);
+        if !(matches!(string, Token::EscapedString(_)) && stroke.write_bytes(pen, font.known_codes(), bytes, glyphs)) {
+            let decoded = stroke.write_slowly(pen, font, bytes, self.canvas, self.document, self.allowance);
             self.findings.tolerate(decoded)?;
         }
         Ok(())

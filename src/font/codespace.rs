@@ -64,14 +64,14 @@ impl Codespace {
     }
 
     /// The first code of a string that is not empty, and the rest of the string.
+    #[inline]
     pub fn split<'s>(&self, string: &'s [u8]) -> (Code, &'s [u8]) {
-        let length = match self {
-            Self::OneByte => 1,
-            Self::TwoBytes => 2,
-            Self::Mixed(ranges) => code_length(ranges, string),
-        };
-        let (bytes, rest) = string.split_at(length.min(string.len()));
-        (Code::of(bytes), rest)
+        let split_at = |length: usize| (Code::of(&string[..length]), &string[length..]);
+        match self {
+            Self::TwoBytes if string.len() >= 2 => split_at(2),
+            Self::OneByte | Self::TwoBytes => split_at(1),
+            Self::Mixed(ranges) => split_at(code_length(ranges, string).min(string.len())),
+        }
     }
 }
 

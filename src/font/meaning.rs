@@ -37,6 +37,7 @@ impl Font {
 
     /// The text of a code, leaving ToUnicode aside.
     fn own_text(&self, code: Code, reader: Reader) -> Result<Option<String>> {
+        reader.allowance.check_deadline()?;
         let text = match &self.kind {
             FontKind::Simple(font) => font.text(code.value as u8, &self.descriptor, &self.to_unicode, reader)?,
             FontKind::Composite(font) => font.text(code, &self.descriptor, reader)?,
@@ -46,6 +47,7 @@ impl Font {
 
     /// What the glyph's name or the font program says, with no guess from its code.
     fn named_text(&self, code: Code, reader: Reader) -> Result<Option<String>> {
+        reader.allowance.check_deadline()?;
         let text = match &self.kind {
             FontKind::Simple(font) => font.named_text(code.value as u8, &self.descriptor, reader)?,
             FontKind::Composite(font) => font.named_text(code, &self.descriptor, reader)?,

@@ -12,7 +12,18 @@ use crate::budget::Allowance;
 ///
 /// From the top, a slot holds the advance in 32 bits, a tag in 10 and the meaning in 22. The code's low byte is in the
 /// slot's index and the rest of it in the tag, which is never 0.
-pub(super) struct Memo(Box<[AtomicU64]>);
+pub(super) struct Memo {
+    slots: Box<[AtomicU64]>,
+    code_length: Option<u8>,
+}
+
+/// A view of a font's memo that fits in registers.
+#[derive(Clone, Copy)]
+pub struct KnownCodes<'a> {
+    slots: &'a [AtomicU64],
+    /// The bytes in each code, if all have as many.
+    pub length: Option<u8>,
+}
 
 const MEANING_BITS: u32 = 22;
 /// Not the value of any `char`.
@@ -28,26 +39,30 @@ impl Memo {
             (_, 0) => 4096,
             (_, codes) => (codes.min(1024) * 4).next_power_of_two().max(256),
         };
-        Self((0..slots).map(|_| AtomicU64::new(0)).collect())
+        let code_length = match codespace {
+            Codespace::OneByte => Some(1),
+            Codespace::TwoBytes => Some(2),
+            Codespace::Mixed(_) => None,
+        };
+        Self { slots: (0..slots).map(|_| AtomicU64::new(0)).collect(), code_length }
     }
 
+    #[inline(always)]
+    pub fn known_codes(&self) -> KnownCodes<'_> {
+        KnownCodes { slots: &self.slots, length: self.code_length }
+    }
+
+    #[inline]
     pub fn get(&self, code: Code) -> Option<Character> {
-        self.find(code, Ordering::Acquire, |meaning| match meaning {
+        self.known_codes().find(code, Ordering::Acquire, |meaning| match meaning {
             SPELLED => Some(Meaning::Spelled(code.key())),
             PRIVATE.. => char::from_u32(meaning - PRIVATE).map(Meaning::Private),
             _ => char::from_u32(meaning).map(Meaning::One),
         })
     }
 
-    /// The character of `code` if its meaning is known to be a single `char`, as nearly all are.
-    #[inline(always)]
-    pub fn plain(&self, code: Code) -> Option<Character> {
-        // Unlike a spelling, it refers to nothing that another thread has written.
-        self.find(code, Ordering::Relaxed, |meaning| char::from_u32(meaning).map(Meaning::One))
-    }
-
     pub fn set(&self, code: Code, character: Character) {
-        let Some((slot, tag)) = self.slot(code) else { return };
+        let Some((slot, tag)) = self.known_codes().slot(code) else { return };
         let meaning = match character.meaning {
             Meaning::One(one) => one.into(),
             Meaning::Private(one) => PRIVATE + u32::from(one),
@@ -58,12 +73,21 @@ impl Memo {
     }
 
     pub fn size(&self) -> usize {
-        size_of_val(&*self.0)
+        size_of_val(&*self.slots)
+    }
+}
+
+impl<'a> KnownCodes<'a> {
+    /// The character of `code` if its meaning is known to be a single `char`, as nearly all are.
+    #[inline(always)]
+    pub fn plain<const N: usize>(self, code: [u8; N]) -> Option<Character> {
+        // Unlike a spelling, it refers to nothing that another thread has written.
+        self.find(Code::of(&code), Ordering::Relaxed, |meaning| char::from_u32(meaning).map(Meaning::One))
     }
 
     /// If the slot holds another code, `read` gets a number that is larger than any meaning.
     #[inline(always)]
-    fn find(&self, code: Code, ordering: Ordering, read: impl Fn(u32) -> Option<Meaning>) -> Option<Character> {
+    fn find(self, code: Code, ordering: Ordering, read: impl Fn(u32) -> Option<Meaning>) -> Option<Character> {
         let (slot, tag) = self.slot(code)?;
         let entry = slot.load(ordering);
         let meaning = read(entry as u32 ^ tag << MEANING_BITS)?;
@@ -71,13 +95,13 @@ impl Memo {
     }
 
     #[inline(always)]
-    fn slot(&self, code: Code) -> Option<(&AtomicU64, u32)> {
+    fn slot(self, code: Code) -> Option<(&'a AtomicU64, u32)> {
         let index = match code.length {
             1 => code.value as usize,
-            2 => code.value as usize & (self.0.len() - 1),
+            2 => code.value as usize & (self.slots.len().wrapping_sub(1)),
             _ => return None,
         };
-        Some((self.0.get(index)?, u32::from(code.length) << 8 | code.value >> 8))
+        Some((self.slots.get(index)?, u32::from(code.length) << 8 | code.value >> 8))
     }
 }
 

@@ -35,6 +35,7 @@ use self::cmap::CMap;
 use self::codespace::{Code, Codespace};
 use self::composite::Composite;
 use self::descriptor::Descriptor;
+pub use self::memo::KnownCodes;
 use self::memo::{Memo, Spellings};
 use self::reader::Reader;
 pub use self::reader::Salvaged;
@@ -118,50 +119,21 @@ impl Font {
         mut each: impl FnMut(Character),
     ) -> Result<()> {
         let (mut rest, mut outcome) = (string, Ok(()));
-        while let [first, after @ ..] = rest {
-            let plain = match (&self.codespace, after) {
-                (Codespace::OneByte, _) => self.memo.plain(Code::of(&[*first])).map(|found| (found, after)),
-                (Codespace::TwoBytes, [second, after @ ..]) => {
-                    self.memo.plain(Code::of(&[*first, *second])).map(|found| (found, after))
-                }
-                _ => None,
-            };
-            let character;
-            (character, rest) = match plain {
-                Some(found) => found,
-                None => self.decode_first(rest, document, allowance, &mut outcome)?,
-            };
-            each(character);
+        while !rest.is_empty() {
+            let code;
+            (code, rest) = self.codespace.split(rest);
+            each(match self.memo.get(code) {
+                Some(known) => known,
+                None => self.meet(code, document, allowance, &mut outcome)?,
+            });
         }
         outcome
     }
 
-    /// A quick start for [`Font::decode`] that calls nothing but `each`. It stops at the first code that is new or
-    /// is not one `char`, or for which `each` returns false, and returns how many bytes came before that.
+    /// What is known of its codes so far, for a loop that cannot afford [`Font::decode`].
     #[inline(always)]
-    pub fn decode_plain(&self, mut string: impl Iterator<Item = u8>, mut each: impl FnMut(Character) -> bool) -> usize {
-        let mut done = 0;
-        match self.codespace {
-            Codespace::OneByte => {
-                while let Some(byte) = string.next()
-                    && let Some(character) = self.memo.plain(Code::of(&[byte]))
-                    && each(character)
-                {
-                    done += 1;
-                }
-            }
-            Codespace::TwoBytes => {
-                while let Some(first) = string.next()
-                    && let Some(second) = string.next()
-                    && let Some(character) = self.memo.plain(Code::of(&[first, second]))
-                    && each(character)
-                {
-                    done += 2;
-                }
-            }
-            Codespace::Mixed(_) => {}
-        }
-        done
+    pub fn known_codes(&self) -> KnownCodes<'_> {
+        self.memo.known_codes()
     }
 
     /// The characters of a [`Meaning::Spelled`], in logical order.
@@ -225,19 +197,15 @@ impl Font {
         }
     }
 
-    /// The first character of a string that is not empty, and the rest of the string. Any loss goes to `outcome`.
+    /// The character of a code that is not in the memo. Any loss goes to `outcome`.
     #[cold]
-    fn decode_first<'s>(
+    fn meet(
         &self,
-        string: &'s [u8],
+        code: Code,
         document: &Document,
         allowance: &Allowance,
         outcome: &mut Result<()>,
-    ) -> Result<(Character, &'s [u8])> {
-        let (code, rest) = self.codespace.split(string);
-        if let Some(known) = self.memo.get(code) {
-            return Ok((known, rest));
-        }
+    ) -> Result<Character> {
         let learnt = Salvaged::read(document, allowance, |reader| self.learn(code, reader))?;
         let (&character, loss) = learnt.parts();
         match loss {
@@ -245,11 +213,10 @@ impl Font {
             Some(loss) => *outcome = Err(loss.clone()),
             None => self.memo.set(code, character),
         }
-        Ok((character, rest))
+        Ok(character)
     }
 
     fn learn(&self, code: Code, reader: Reader) -> Result<Character> {
-        reader.allowance.check_deadline()?;
         let text = self.text(code, reader)?;
         let advance = match &self.kind {
             FontKind::Simple(font) => font.advance(code.value as u8, text.as_deref()),

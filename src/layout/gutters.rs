@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use super::{Phrase, Sheet, across};
+use crate::geometry::Extremes;
 use crate::text::is_cjk;
 
 const NARROWEST_GUTTER_POINTS: f32 = 6.0;
@@ -56,7 +57,7 @@ pub fn assign_zones(sheet: &mut Sheet) {
 
 fn channels(sheet: &Sheet) -> Vec<Channel> {
     let extent =
-        sheet.phrases.iter().fold((f32::MAX, f32::MIN), |(x0, x1), p| (x0.min(p.place.x0), x1.max(p.place.x1)));
+        sheet.phrases.iter().fold((f32::MAX, f32::MIN), |(x0, x1), p| (x0.lesser(p.place.x0), x1.greater(p.place.x1)));
     let narrowest = NARROWEST_GUTTER_POINTS.max((extent.1 - extent.0) * NARROWEST_GUTTER_SHARE);
     let (mut open, mut next, mut closed) = (Vec::<Channel>::new(), Vec::new(), Vec::new());
     let mut close = |channel: &Channel| {
@@ -83,7 +84,7 @@ fn channels(sheet: &Sheet) -> Vec<Channel> {
                 let before = next.len();
                 first += open[first..].iter().take_while(|channel| channel.x1 <= left).count();
                 for channel in open[first..].iter_mut().take_while(|channel| channel.x0 < right) {
-                    let (x0, x1) = (channel.x0.max(left), channel.x1.min(right));
+                    let (x0, x1) = (channel.x0.greater(left), channel.x1.lesser(right));
                     if x1 - x0 >= narrowest {
                         next.push(Channel { x0, x1, rows: channel.rows.start..index + 1 });
                         channel.rows.end = index + 1;
@@ -93,7 +94,7 @@ fn channels(sheet: &Sheet) -> Vec<Channel> {
                     next.push(Channel { x0: left, x1: right, rows: index..index + 1 });
                 }
             }
-            left = left.max(end);
+            left = left.greater(end);
         }
         open.iter().filter(|channel| channel.rows.end == index).for_each(&mut close);
         std::mem::swap(&mut open, &mut next);

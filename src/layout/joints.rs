@@ -2,6 +2,7 @@
 
 use super::words::WORD_GAP;
 use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
+use crate::geometry::Extremes;
 use crate::text::{Kind, is_bullet, is_cjk, is_currency, is_figure, is_money, is_numeric_date};
 
 /// No wider gap than this is a space, unless the line is stretched or monospaced.
@@ -45,7 +46,7 @@ pub fn make_phrases(sheet: &mut Sheet, first: usize) {
             if word.place.width() > widest {
                 (place.baseline, place.size, widest) = (word.place.baseline, word.place.size, word.place.width());
             }
-            place.x1 = place.x1.max(word.place.x1);
+            place.x1 = place.x1.greater(word.place.x1);
             painted = painted.start.min(word.glyphs.0)..painted.end.max(word.glyphs.1);
         }
         sheet.phrases.push(Phrase {
@@ -63,7 +64,7 @@ pub fn make_phrases(sheet: &mut Sheet, first: usize) {
 /// The gap before `row[index]`.
 fn gap(row: &[Word], index: usize) -> f32 {
     let (left, right) = (row[index - 1].place, row[index].place);
-    (right.x0 - left.x1 - row[index].tracking * 2.0) / left.size.max(right.size)
+    (right.x0 - left.x1 - row[index].tracking * 2.0) / left.size.greater(right.size)
 }
 
 #[inline]

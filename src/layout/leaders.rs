@@ -13,11 +13,16 @@ fn is_dot(c: char) -> bool {
 }
 
 /// The number of glyphs in the unbroken leader that `glyphs` starts with, if it does.
-#[inline]
+#[inline(always)]
 pub fn length(glyphs: &[Glyph], size: f32) -> usize {
-    if !is_dot(glyphs[0].character) {
-        return 0;
+    match glyphs {
+        [first, second, ..] if is_dot(first.character) && is_dot(second.character) => count_dots(glyphs, size),
+        _ => 0,
     }
+}
+
+#[cold]
+fn count_dots(glyphs: &[Glyph], size: f32) -> usize {
     let follows = |pair: &&[Glyph]| {
         is_dot(pair[1].character) && (-0.1 * size..WORD_GAP * size).contains(&(pair[1].left - pair[0].right))
     };
@@ -30,13 +35,10 @@ pub fn length(glyphs: &[Glyph], size: f32) -> usize {
 /// Marks the dots of `. . . .`, each of which is a word of `row`.
 pub fn mark_spaced(row: &mut [Word], text: &mut String) {
     let mut start = 0;
-    while start < row.len() {
-        let is_dots = |word: &Word| word.leader || word.short_symbol(text).is_some_and(|word| word.chars().all(is_dot));
-        if !is_dots(&row[start]) {
-            start += 1;
-            continue;
-        }
-        let goes_on = |pair: &&[Word]| is_dots(&pair[1]) && pair[1].place.x0 - pair[0].place.x1 < pair[0].place.size;
+    while let Some(skipped) = row[start..].iter().position(|word| is_dots(word, text)) {
+        start += skipped;
+        let goes_on =
+            |pair: &&[Word]| is_dots(&pair[1], text) && pair[1].place.x0 - pair[0].place.x1 < pair[0].place.size;
         let end = start + 1 + row[start..].windows(2).take_while(goes_on).count();
         let (before, dots) = row[..end].split_at_mut(start);
         if dots.len() >= FEWEST_DOTS - 1 || dots.iter().any(|word| word.leader) {
@@ -47,6 +49,11 @@ pub fn mark_spaced(row: &mut [Word], text: &mut String) {
         }
         start = end;
     }
+}
+
+#[inline(always)]
+fn is_dots(word: &Word, text: &str) -> bool {
+    word.leader || word.short_symbol(text).is_some_and(|word| word.chars().all(is_dot))
 }
 
 /// A leader's first dot may touch the label. It is told from a full stop by keeping the `pitch` of the rest.

@@ -33,7 +33,7 @@ pub use writing::WordWriter;
 
 use self::skew::Skew;
 use crate::content::{Marks, Run, Style};
-use crate::geometry::{Direction, Matrix, Rect};
+use crate::geometry::{Direction, Extremes, Matrix, Rect};
 use crate::text::{self, Kind};
 
 /// How far a typical glyph reaches above and below its baseline.
@@ -69,13 +69,13 @@ impl Place {
 
     /// How much of the x axis the two share; when they share none, the gap between them, negated.
     pub fn overlap(self, other: Self) -> f32 {
-        self.x1.min(other.x1) - self.x0.max(other.x0)
+        self.x1.lesser(other.x1) - self.x0.greater(other.x0)
     }
 
     /// The place of both, on the baseline and in the size of the wider.
     pub fn joined(self, other: Self) -> Self {
         let wider = if other.width() > self.width() { other } else { self };
-        Self { x0: self.x0.min(other.x0), x1: self.x1.max(other.x1), ..wider }
+        Self { x0: self.x0.lesser(other.x0), x1: self.x1.greater(other.x1), ..wider }
     }
 }
 
@@ -256,6 +256,7 @@ impl Word {
         (is_symbol && self.text.1 - self.text.0 <= 3).then(|| self.text(all))
     }
 
+    #[inline(always)]
     fn text<'a>(&self, all: &'a str) -> &'a str {
         &all[self.text.0 as usize..self.text.1 as usize]
     }

@@ -126,6 +126,7 @@ fn is_copy(original: &Word, copy: &Word, text: &str) -> bool {
 }
 
 /// Makes `kept` the accented letter, if the two are a letter and an accent on top of it.
+#[inline]
 fn compose_accent(kept: &mut Word, next: &Word, text: &mut String) -> bool {
     let only = |word: &Word| word.text(text).parse::<char>().ok();
     let Some((first, second)) = collides(kept, next).then(|| only(kept).zip(only(next))).flatten() else {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::words::{WORD_GAP, WordCutter};
 use super::{Place, Row, Sheet, Word, joints, leaders, overprint, strikes};
 use crate::content::{Marks, Run};
-use crate::geometry::Point;
+use crate::geometry::{Extremes, Point};
 use crate::text::{subscript, superscript};
 
 /// How far apart two baselines of one row may be.
@@ -34,39 +34,56 @@ pub fn arrange(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) {
     let mut rest = &stretches[..];
     while let Some(first) = rest.first() {
         let level = 1 + rest.windows(2).take_while(|pair| is_level(first, &pair[0], &pair[1])).count();
-        row.clear();
-        rest[..level].iter().for_each(|stretch| row.extend_from_slice(&sheet.unsorted[stretch.words.clone()]));
+        let (first_word, first_phrase) = (sheet.words.len(), sheet.phrases.len());
+        rest[..level].iter().for_each(|stretch| sheet.words.extend_from_slice(&sheet.unsorted[stretch.words.clone()]));
         rest = &rest[level..];
 
-        if !row.is_sorted_by(|a, b| !overprint::collides(a, b)) {
-            row.sort_by(|a, b| a.place.x0.total_cmp(&b.place.x0));
-            if !row.is_sorted_by(|a, b| !overprint::collides(a, b)) {
-                overprint::untangle(&mut row, &marks.glyphs, &mut sheet.text);
-            }
+        let words = &sheet.words[first_word..];
+        // Most rows are painted from left to right in whole words, and need nothing.
+        if !words.is_sorted_by(is_clear_of) || strikes::may_cross(words, &sheet.rulings.horizontal) {
+            row.extend(sheet.words.drain(first_word..));
+            put_in_order(&mut row, marks, &mut sheet.text);
+            mend_words(&mut row, &mut sheet.text);
+            strikes::split_words(&mut row, &sheet.rulings.horizontal, &marks.glyphs, &sheet.text);
+            sheet.words.append(&mut row);
         }
-        let (first_word, first_phrase) = (sheet.words.len(), sheet.phrases.len());
-        mend_words(&mut row, &mut sheet.text);
-        strikes::split_words(&mut row, &sheet.rulings.horizontal, &marks.glyphs, &sheet.text);
-        sheet.words.extend_from_slice(&row);
         leaders::mark_spaced(&mut sheet.words[first_word..], &mut sheet.text);
         joints::make_phrases(sheet, first_word);
         sheet.rows.push(Row { baseline: first.baseline, phrases: first_phrase..sheet.phrases.len() });
     }
 }
 
+/// Whether `next` follows `word` on the same baseline, without touching it.
+#[inline(always)]
+fn is_clear_of(word: &Word, next: &Word) -> bool {
+    next.place.baseline == word.place.baseline && next.place.x0 - word.place.x1 > widest_gap_in_word(word, next)
+}
+
+fn put_in_order(row: &mut Vec<Word>, marks: &Marks, text: &mut String) {
+    let is_tangled = |row: &[Word]| !row.is_sorted_by(|a, b| !overprint::collides(a, b));
+    if is_tangled(row) {
+        row.sort_by(|a, b| a.place.x0.total_cmp(&b.place.x0));
+        if is_tangled(row) {
+            overprint::untangle(row, &marks.glyphs, text);
+        }
+    }
+}
+
 /// How many gaps of a space's width have a space glyph, and how many have none.
 fn count_spaces(words: &[Word]) -> (usize, usize) {
-    let typed = words.iter().filter(|word| word.spaced).count();
-    let is_untyped = |pair: &&[Word]| {
-        let (gap, size) = (pair[1].place.x0 - pair[0].place.x1, pair[1].place.size);
-        !pair[1].spaced && gap > WORD_GAP * size && gap < 0.5 * size
-    };
-    (typed, words.windows(2).filter(is_untyped).count())
+    let (mut typed, mut untyped, mut left) = (0, 0, f32::INFINITY);
+    for Word { place, spaced, .. } in words {
+        let gap = place.x0 - std::mem::replace(&mut left, place.x1);
+        typed += usize::from(*spaced);
+        untyped += usize::from(!spaced && gap > WORD_GAP * place.size && gap < 0.5 * place.size);
+    }
+    (typed, untyped)
 }
 
 fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<RunSequence> {
     let mut stretches: Vec<RunSequence> = Vec::with_capacity(runs.len());
-    let mut cutter = WordCutter { words: &mut sheet.unsorted, text: &mut sheet.text, after_space: false };
+    let text = std::mem::take(&mut sheet.text).into_bytes();
+    let mut cutter = WordCutter { words: &mut sheet.unsorted, text, after_space: false };
     for run in runs {
         let start = cutter.words.len();
         cutter.cut(run, marks.glyphs_of(run));
@@ -94,11 +111,12 @@ fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<Ru
             }),
         }
     }
+    sheet.text = String::from_utf8(cutter.text).expect("it was encoded from characters");
     stretches
 }
 
 fn continues(stretch: &RunSequence, last: Place, next: Place) -> bool {
-    let (small, large) = (stretch.size.min(next.size), stretch.size.max(next.size));
+    let (small, large) = (stretch.size.lesser(next.size), stretch.size.greater(next.size));
     let shift = (next.baseline - stretch.baseline).abs();
     let is_script = small < 0.9 * large && small > 0.4 * large && shift < RAISED * large;
     let gap = next.x0 - last.x1;
@@ -108,10 +126,10 @@ fn continues(stretch: &RunSequence, last: Place, next: Place) -> bool {
 }
 
 fn is_level(first: &RunSequence, previous: &RunSequence, next: &RunSequence) -> bool {
-    let (small, large) = (first.size.min(next.size), first.size.max(next.size));
+    let (small, large) = (first.size.lesser(next.size), first.size.greater(next.size));
     let drop = next.baseline - first.baseline;
     let is_note_mark = first.is_short && (0.5..0.9).contains(&(first.size / next.size));
-    drop <= if is_note_mark { RAISED * large } else { LEVEL * large.min(1.4 * small) }
+    drop <= if is_note_mark { RAISED * large } else { LEVEL * large.lesser(1.4 * small) }
         || (next.baseline - previous.baseline < 0.05 * small && drop < 0.7 * small)
 }
 
@@ -144,11 +162,19 @@ fn mend_words(row: &mut Vec<Word>, text: &mut String) {
 
 #[inline]
 fn touches(word: &Word, next: &Word) -> bool {
-    let (gap, size) = (next.place.x0 - word.place.x1, word.place.size.max(next.place.size));
-    // Some producers paint a space and then step back over it, to kern.
-    let widest = if next.spaced { 0.02 * size } else { word.tracking.max(next.tracking) + WORD_GAP * size };
+    let (gap, size) = (next.place.x0 - word.place.x1, word.place.size.greater(next.place.size));
     let narrowest = if next.spaced { -0.05 * size } else { -0.6 * size };
-    gap <= widest && gap > narrowest && word.leader == next.leader && word.annotation == next.annotation
+    gap <= widest_gap_in_word(word, next)
+        && gap > narrowest
+        && word.leader == next.leader
+        && word.annotation == next.annotation
+}
+
+#[inline(always)]
+fn widest_gap_in_word(word: &Word, next: &Word) -> f32 {
+    let size = word.place.size.greater(next.place.size);
+    // Some producers paint a space and then step back over it, to kern.
+    if next.spaced { 0.02 * size } else { word.tracking.greater(next.tracking) + WORD_GAP * size }
 }
 
 fn append(word: &mut Word, next: &Word, text: &mut String) {

@@ -11,9 +11,14 @@ pub fn through(rulings: &[Ruling], place: Place) -> &[Ruling] {
     across(rulings, place.baseline - 0.5 * place.size..place.baseline - 0.15 * place.size)
 }
 
+/// Whether some rule is at the height to strike out `row`.
+pub fn may_cross(row: &[Word], rulings: &[Ruling]) -> bool {
+    row.first().is_some_and(|first| !through(rulings, first.place).is_empty())
+}
+
 /// Splits the words of `row` that are partly struck out, and marks those parts.
 pub fn split_words(row: &mut Vec<Word>, rulings: &[Ruling], glyphs: &[Glyph], text: &str) {
-    if row.first().is_none_or(|first| through(rulings, first.place).is_empty()) {
+    if !may_cross(row, rulings) {
         return;
     }
     for word in std::mem::take(row) {

@@ -14,16 +14,26 @@ const WIDEST_DIGIT_TRACKING: f32 = 0.2;
 /// Collects the words of runs, and their text.
 pub struct WordCutter<'a> {
     pub words: &'a mut Vec<Word>,
-    pub text: &'a mut String,
+    /// The characters of all glyphs in UTF-8, spaces included, which lets a line be copied whole.
+    pub text: Vec<u8>,
     /// Whether the last glyph was a space.
     pub after_space: bool,
+}
+
+/// How far a word reaches from its first glyph.
+struct Reach {
+    glyphs: usize,
+    /// How many more bytes than glyphs it has.
+    surplus: usize,
+    right: f32,
 }
 
 impl WordCutter<'_> {
     /// Adds the words of `run`.
     pub fn cut(&mut self, run: &Run, glyphs: &[Glyph]) {
-        let (word_count, text_length, after_space) = (self.words.len(), self.text.len(), self.after_space);
-        self.cut_with(run, glyphs, 0.0);
+        let (word_count, text_start, after_space) = (self.words.len(), self.text.len(), self.after_space);
+        self.spell(glyphs);
+        self.cut_with(run, glyphs, text_start, 0.0);
         let pieces = &self.words[word_count..];
         // Letter-spaced text falls apart into single letters. Measure its spacing and cut it again.
         if pieces.len() >= 3
@@ -31,79 +41,98 @@ impl WordCutter<'_> {
             && let Some(tracking) = tracking(glyphs, run.size)
         {
             self.words.truncate(word_count);
-            self.text.truncate(text_length);
             self.after_space = after_space;
-            self.cut_with(run, glyphs, tracking);
+            self.cut_with(run, glyphs, text_start, tracking);
         }
     }
 
-    fn cut_with(&mut self, run: &Run, glyphs: &[Glyph], tracking: f32) {
+    fn spell(&mut self, glyphs: &[Glyph]) {
+        let (start, mut all_bits) = (self.text.len(), 0);
+        self.text.extend(glyphs.iter().map(|glyph| {
+            all_bits |= u32::from(glyph.character);
+            glyph.character as u8
+        }));
+        // Most runs are ASCII, and done by now.
+        if all_bits > 0x7f {
+            self.text.truncate(start);
+            for Glyph { character, .. } in glyphs {
+                match *character.encode_utf8(&mut [0; 4]).as_bytes() {
+                    [only] => self.text.push(only),
+                    [a, b, c] => self.text.extend_from_slice(&[a, b, c]),
+                    ref other => self.text.extend_from_slice(other),
+                }
+            }
+        }
+    }
+
+    /// `offset` is where the text of `glyphs` begins.
+    fn cut_with(&mut self, run: &Run, glyphs: &[Glyph], mut offset: usize, tracking: f32) {
         let widest_gap = tracking + WORD_GAP * run.size;
-        let mut start = 0;
+        let (mut start, mut spaced) = (0, self.after_space);
         while let Some(first) = glyphs.get(start) {
             if first.character == ' ' {
-                self.after_space = true;
-                start += 1;
+                (spaced, start, offset) = (true, start + 1, offset + 1);
                 continue;
             }
             let rest = &glyphs[start..];
             let dots = leaders::length(rest, run.size);
-            // This lets a line be copied whole. Parts of a word, which are joined later, begin their runs.
-            if start > 0 || self.after_space {
-                self.text.push(' ');
-            }
-            let text_start = self.text.len() as u32;
-            let (length, right) = if dots > 0 {
-                self.text.extend(rest[..dots].iter().map(|glyph| glyph.character));
-                (dots, rest[dots - 1].right)
-            } else {
-                write_word(rest, widest_gap, self.text)
-            };
-            let first_glyph = run.glyphs.start + start as u32;
+            let reach = if dots > 0 { Reach::of_all(&rest[..dots]) } else { Reach::of_word(rest, widest_gap) };
+            let (first_glyph, end) = (run.glyphs.start + start as u32, offset + reach.glyphs + reach.surplus);
             self.words.push(Word {
-                place: Place { x0: first.left, x1: right, baseline: run.baseline, size: run.size },
+                place: Place { x0: first.left, x1: reach.right, baseline: run.baseline, size: run.size },
                 joint: Joint::Break,
                 style: run.style,
                 leader: dots > 0,
                 struck: false,
                 underlined: false,
                 annotation: run.origin == Origin::Annotation,
-                spaced: std::mem::take(&mut self.after_space),
+                spaced,
                 tracking,
-                text: (text_start, self.text.len() as u32),
-                glyphs: (first_glyph, first_glyph + length as u32),
+                text: (offset as u32, end as u32),
+                glyphs: (first_glyph, first_glyph + reach.glyphs as u32),
             });
-            start += length;
+            (spaced, start, offset) = (false, start + reach.glyphs, end);
         }
+        self.after_space = spaced;
     }
 }
 
-/// Writes the word that `glyphs` starts with, and returns its number of glyphs and its right edge.
-#[inline]
-fn write_word(glyphs: &[Glyph], widest_gap: f32, text: &mut String) -> (usize, f32) {
-    let (mut last, tolerance) = (&glyphs[0], 0.5 * widest_gap);
-    text.push(last.character);
-    for (index, glyph) in glyphs.iter().enumerate().skip(1) {
-        let gap = glyph.left - last.right;
-        if ('/'..='~').contains(&glyph.character) && gap.abs() < tolerance {
-            text.push(glyph.character);
-            last = glyph;
-            continue;
-        }
-        let steps_back = glyph.left < last.left + 0.4 * (last.right - last.left);
-        // A mark with no width of its own belongs to the letter that it steps back onto.
-        let is_mark = || glyph.right - glyph.left < 0.01 && last.left - glyph.left < widest_gap;
-        let starts_leader =
-            || matches!(glyph.character, '.' | '…') && leaders::length(&glyphs[index..], widest_gap / WORD_GAP) > 0;
-        if glyph.character == ' ' || gap > widest_gap || (steps_back && !is_mark()) || starts_leader() {
-            return (index, last.right);
-        }
-        text.push(glyph.character);
-        if !steps_back {
-            last = glyph;
-        }
+impl Reach {
+    #[cold]
+    fn of_all(glyphs: &[Glyph]) -> Self {
+        let surplus = glyphs.iter().map(|glyph| glyph.character.len_utf8() - 1).sum();
+        Self { glyphs: glyphs.len(), surplus, right: glyphs[glyphs.len() - 1].right }
     }
-    (glyphs.len(), last.right)
+
+    /// The word that `glyphs` starts with.
+    #[inline(always)]
+    fn of_word(glyphs: &[Glyph], widest_gap: f32) -> Self {
+        let (mut last, tolerance) = (&glyphs[0], 0.5 * widest_gap);
+        let (mut index, mut surplus) = (1, last.character.len_utf8() - 1);
+        while let Some(glyph) = glyphs.get(index) {
+            let gap = glyph.left - last.right;
+            if ('/'..='~').contains(&glyph.character) && gap.abs() < tolerance {
+                (last, index) = (glyph, index + 1);
+                continue;
+            }
+            if glyph.character == ' ' || gap > widest_gap {
+                break;
+            }
+            let steps_back = glyph.left < last.left + 0.4 * (last.right - last.left);
+            // A mark with no width of its own belongs to the letter that it steps back onto.
+            let is_mark = glyph.right - glyph.left < 0.01 && last.left - glyph.left < widest_gap;
+            if (steps_back && !is_mark)
+                || matches!(glyph.character, '.' | '…') && leaders::length(&glyphs[index..], widest_gap / WORD_GAP) > 0
+            {
+                break;
+            }
+            (index, surplus) = (index + 1, surplus + glyph.character.len_utf8() - 1);
+            if !steps_back {
+                last = glyph;
+            }
+        }
+        Self { glyphs: index, surplus, right: last.right }
+    }
 }
 
 /// The letter spacing of `glyphs` in points, if they are evenly tracked out.

@@ -5,7 +5,7 @@ use super::look::{Lead, Look, PrintedLine};
 use super::paragraphs::{self, SetLine};
 use super::{Block, BlockKind, Page};
 use crate::content::Marks;
-use crate::geometry::Rect;
+use crate::geometry::{Matrix, Rect};
 use crate::layout::{Item, Line, Sheet, WordWriter};
 use crate::table::Found;
 use crate::text::Numbering;
@@ -199,7 +199,8 @@ impl BlockWriter<'_> {
     }
 
     fn to_page(&self, bbox: Rect) -> Rect {
-        self.sheet.to_page().bounds(bbox)
+        let to_page = self.sheet.to_page();
+        if to_page == Matrix::IDENTITY { bbox } else { to_page.bounds(bbox) }
     }
 }
 

@@ -51,7 +51,7 @@ impl<'a> SetLine<'a> {
 
     /// Whether it is short and names its value, as "Invoice date: 3 May" does.
     fn is_labelled(&self, sheet: &Sheet) -> bool {
-        let names = |word: &Word| sheet.text_of(word).ends_with(':') || sheet.text_of(word).contains('：');
+        let names = |word: &Word| sheet.text_of(word).ends_with(':') || sheet.text_of(word).chars().any(|c| c == '：');
         self.place.width() < 2.0 * LONG_LINE * self.place.size && self.words.iter().take(3).any(names)
     }
 }

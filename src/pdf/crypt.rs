@@ -2,6 +2,7 @@
 
 mod aes;
 mod key;
+mod rc4;
 
 use std::sync::Arc;
 
@@ -87,7 +88,7 @@ impl Crypt {
         let key = cipher.compute_key(self.key.as_ref().map_err(Error::clone)?, id);
         let plain = key.ok().and_then(|key| match cipher.method() {
             b"AESV2" | b"AESV3" => aes::decrypt(&key, data),
-            _ => cipher.decrypt(&key, data).ok(),
+            _ => Some(rc4::decrypt(&key, data)),
         });
         plain.map(Bytes::from).ok_or_else(|| corrupt("the file's key does not fit its cipher"))
     }

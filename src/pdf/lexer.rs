@@ -5,7 +5,7 @@ mod number;
 
 use self::escapes::unescape_string;
 pub use self::escapes::{decode_hex, hex_byte, unescape_name};
-use crate::bytewise::length_before;
+use crate::bytewise::{Octet, length_before};
 
 /// One token. Names and strings borrow their bytes as written, so that a token nobody looks at costs nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -29,6 +29,16 @@ pub enum Token<'a> {
 }
 
 impl<'a> Token<'a> {
+    /// The value of an integer or a real.
+    #[inline(always)]
+    pub fn number(self) -> Option<f64> {
+        match self {
+            Self::Integer(value) => Some(value as f64),
+            Self::Real(value) => Some(value),
+            _ => None,
+        }
+    }
+
     /// The value of a string token, decoded into `buffer` only if it has to be.
     #[inline(always)]
     pub fn string<'b>(self, buffer: &'b mut Vec<u8>) -> Option<&'b [u8]>
@@ -83,7 +93,7 @@ pub fn is_regular(byte: u8) -> bool {
 #[derive(Debug, Clone)]
 pub struct Lexer<'a> {
     bytes: &'a [u8],
-    position: usize,
+    rest: &'a [u8],
 }
 
 impl<'a> Iterator for Lexer<'a> {
@@ -92,89 +102,118 @@ impl<'a> Iterator for Lexer<'a> {
     #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
         loop {
-            let (mut start, mut first) = (self.position, *self.bytes.get(self.position)?);
-            while is_space(first) {
-                start += 1;
-                let Some(&next) = self.bytes.get(start) else {
-                    self.position = start;
-                    return None;
-                };
-                first = next;
+            let (&first, after) = self.rest.split_first()?;
+            if is_space(first) {
+                self.rest = after;
+                continue;
             }
-            self.position = start + 1;
             if matches!(first, b'0'..=b'9' | b'-' | b'+' | b'.') {
-                let (token, length) = number::read(&self.bytes[start..]);
-                self.position = start + length;
+                let (token, length) = number::read(self.rest);
+                self.skip_bytes(length);
                 return Some(token);
             }
+            if is_regular(first) {
+                return Some(Token::Keyword(self.word(1)));
+            }
+            let start = std::mem::replace(&mut self.rest, after);
             return Some(match first {
-                b'/' => Token::Name(self.word(start + 1)),
+                b'/' => Token::Name(self.word(0)),
                 b'(' => self.literal_string(),
                 b'[' => Token::ArrayStart,
                 b']' => Token::ArrayEnd,
                 b'<' if self.eat(b'<') => Token::DictStart,
-                b'<' => self.hex_string(),
+                b'<' => Token::HexString(self.hex_string()),
                 b'>' if self.eat(b'>') => Token::DictEnd,
                 b'%' => {
-                    self.position += memchr::memchr2(b'\n', b'\r', self.rest()).unwrap_or(self.rest().len());
+                    self.skip_bytes(length_before(after, |octet| octet.equal_to(b'\n') | octet.equal_to(b'\r')));
                     continue;
                 }
-                b')' | b'>' | b'{' | b'}' => Token::Keyword(&self.bytes[start..self.position]),
-                _ => Token::Keyword(self.word(start)),
+                _ => Token::Keyword(&start[..1]),
             });
         }
     }
 }
 
 impl<'a> Lexer<'a> {
+    #[inline]
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, position: 0 }
+        Self { bytes, rest: bytes }
     }
 
     /// The offset just past the last token.
+    #[inline]
     pub fn position(&self) -> usize {
-        self.position
+        self.bytes.len() - self.rest.len()
     }
 
+    #[inline]
     pub fn seek(&mut self, position: usize) {
-        self.position = position.min(self.bytes.len());
+        self.rest = self.bytes.get(position..).unwrap_or_default();
     }
 
+    #[inline]
     pub fn skip_bytes(&mut self, count: usize) {
-        self.seek(self.position.saturating_add(count));
+        self.rest = self.rest.get(count..).unwrap_or_default();
     }
 
     /// The bytes that have not been read.
+    #[inline]
     pub fn rest(&self) -> &'a [u8] {
-        &self.bytes[self.position..]
+        self.rest
     }
 
+    /// Moves past `byte` if it is next.
     #[inline(always)]
-    fn eat(&mut self, byte: u8) -> bool {
-        let found = self.bytes.get(self.position) == Some(&byte);
-        self.position += usize::from(found);
-        found
+    pub fn eat(&mut self, byte: u8) -> bool {
+        self.rest.strip_prefix(&[byte]).map(|after| self.rest = after).is_some()
     }
 
+    /// Reads a number, if one that is written in the usual way begins with the very next byte. This and the two
+    /// that follow are for loops that know what to expect, and must call nothing.
     #[inline(always)]
-    fn word(&mut self, start: usize) -> &'a [u8] {
-        while self.bytes.get(self.position).is_some_and(|&byte| is_regular(byte)) {
-            self.position += 1;
+    pub fn plain_number(&mut self) -> Option<f64> {
+        let [b'0'..=b'9' | b'-' | b'.', ..] = self.rest else { return None };
+        let (token, length) = number::plain_number(self.rest.first_chunk()?)?;
+        self.skip_bytes(length);
+        token.number()
+    }
+
+    /// Reads a literal string whose `(` has been read, if it has no escapes or brackets.
+    #[inline(always)]
+    pub fn plain_string(&mut self) -> Option<&'a [u8]> {
+        let is_special = |octet: Octet| octet.equal_to(b')') | octet.equal_to(b'(') | octet.equal_to(b'\\');
+        let (bytes, [b')', after @ ..]) = self.rest.split_at_checked(length_before(self.rest, is_special))? else {
+            return None;
+        };
+        self.rest = after;
+        Some(bytes)
+    }
+
+    /// Reads the digits of a hexadecimal string whose `<` has been read.
+    #[inline(always)]
+    pub fn hex_string(&mut self) -> &'a [u8] {
+        let digits = &self.rest[..length_before(self.rest, |octet| octet.equal_to(b'>'))];
+        self.skip_bytes(digits.len() + 1);
+        digits
+    }
+
+    /// Reads a name or a keyword, of which `known` bytes have been looked at.
+    #[inline(always)]
+    fn word(&mut self, known: usize) -> &'a [u8] {
+        let mut length = known;
+        while self.rest.get(length).is_some_and(|&byte| is_regular(byte)) {
+            length += 1;
         }
-        &self.bytes[start..self.position]
+        self.rest.split_off(..length).unwrap_or_default()
     }
 
     #[inline(always)]
     fn literal_string(&mut self) -> Token<'a> {
-        let (start, rest) = (self.position, self.rest());
-        let plain = length_before(rest, |octet| octet.equal_to(b')') | octet.equal_to(b'(') | octet.equal_to(b'\\'));
-        if let Some((bytes, [b')', ..])) = rest.split_at_checked(plain) {
-            self.position += plain + 1;
+        if let Some(bytes) = self.plain_string() {
             return Token::PlainString(bytes);
         }
-        let (mut depth, mut escaped) = (1_usize, false);
-        let mut end = start + plain;
-        while let Some(&byte) = self.bytes.get(end) {
+        let (mut depth, mut escaped, mut end) = (1_usize, false, 0);
+        while let Some(&byte) = self.rest.get(end) {
             match byte {
                 b')' if depth == 1 => break,
                 b')' => depth -= 1,
@@ -184,17 +223,9 @@ impl<'a> Lexer<'a> {
             }
             end += 1;
         }
-        let raw = &self.bytes[start..end.min(self.bytes.len())];
-        self.seek(end + 1);
+        let raw = self.rest.get(..end).unwrap_or(self.rest);
+        self.skip_bytes(end + 1);
         if escaped { Token::EscapedString(raw) } else { Token::PlainString(raw) }
-    }
-
-    #[inline(always)]
-    fn hex_string(&mut self) -> Token<'a> {
-        let rest = self.rest();
-        let length = length_before(rest, |octet| octet.equal_to(b'>'));
-        self.seek(self.position + length + 1);
-        Token::HexString(&rest[..length])
     }
 }
 

@@ -9,6 +9,7 @@
 
 use std::ops::Range;
 
+use crate::geometry::Extremes;
 use crate::layout::Place;
 use crate::text::Kind;
 
@@ -76,7 +77,7 @@ impl Tracks {
 
     /// The tracks that `place` overlaps. If there are none, the empty range is where its own would go.
     pub fn under(&self, place: Place) -> Range<usize> {
-        let graze = GRAZE_POINTS.min(place.width() * 0.4);
+        let graze = GRAZE_POINTS.lesser(place.width() * 0.4);
         let start = self.0.partition_point(|track| track.right < place.x0 + graze);
         start..start + self.0[start..].iter().take_while(|track| track.left <= place.x1 - graze).count()
     }
@@ -89,7 +90,8 @@ impl Tracks {
         }
         if under.len() <= 1 {
             let track = &mut self.0[under.start];
-            (track.left, track.right, track.latest) = (track.left.min(place.x0), track.right.max(place.x1), place);
+            (track.left, track.right, track.latest) =
+                (track.left.lesser(place.x0), track.right.greater(place.x1), place);
             track.amounts += u32::from(kind.is_quantity());
             track.words += u32::from(kind == Kind::Text);
         }

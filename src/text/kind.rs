@@ -29,7 +29,7 @@ impl Kind {
     pub fn of<'a>(words: impl Iterator<Item = &'a str> + Clone) -> Self {
         let has_digit = |word: &str| word.bytes().any(|byte| byte.is_ascii_digit());
         let mut opening = words.clone();
-        let Some(first) = opening.next() else { return Self::Text };
+        let Some(first) = opening.next().filter(|_| words.size_hint().0 <= MOST_WORDS) else { return Self::Text };
         // Only "n/a", a currency and a month begin a figure with a letter, and the last two have digits after them.
         let is_a_word = first.starts_with(char::is_alphabetic) && !has_digit(first);
         if is_a_word

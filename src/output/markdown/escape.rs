@@ -34,7 +34,7 @@ pub(super) fn write(text: &str, place: TextPlace, out: &mut String) {
     }
     let bytes = text.as_bytes();
     let (mut done, mut in_link) = (0, false);
-    while let Some(offset) = bytes[done..].iter().position(|&byte| SPECIAL[usize::from(byte)]) {
+    while let Some(offset) = first_special(&bytes[done..]) {
         let start = done + offset;
         let end = start + bytes[start..].iter().take_while(|&&byte| byte == bytes[start]).count();
         out.push_str(&text[done..start]);
@@ -48,6 +48,14 @@ pub(super) fn write(text: &str, place: TextPlace, out: &mut String) {
         done = end;
     }
     out.push_str(&text[done..]);
+}
+
+fn first_special(bytes: &[u8]) -> Option<usize> {
+    let is_special = |byte: &u8| SPECIAL[usize::from(*byte)];
+    // One branch for eight bytes, since most text has none.
+    let is_plain = |octet: &&[u8; 8]| !octet.iter().fold(false, |any, byte| any | is_special(byte));
+    let plain = 8 * bytes.as_chunks().0.iter().take_while(is_plain).count();
+    Some(plain + bytes[plain..].iter().position(is_special)?)
 }
 
 /// Appends `run`, which is one special character, perhaps repeated.
