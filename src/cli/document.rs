@@ -39,7 +39,7 @@ impl From<SelectionArgs> for Selection {
     }
 }
 
-/// The selection of a command that reads one document.
+// The selection of a command that reads one document.
 #[derive(clap::Args)]
 pub(super) struct PartArgs {
     #[command(flatten)]

@@ -28,7 +28,10 @@ struct Cli {
     command: Command,
 }
 
+// Building the options of every command would take longer than reading an invoice. Built late, a group of options
+// would give its doc comment to the command, so none has one.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Print the text and tables of one PDF
     Extract(extract::ExtractArgs),
@@ -88,5 +91,15 @@ mod tests {
     #[test]
     fn arguments_are_consistent() {
         Cli::command().debug_assert();
+    }
+
+    #[test]
+    fn a_command_keeps_its_description_once_its_options_are_built() {
+        let descriptions = |cli: &clap::Command| -> Vec<_> {
+            cli.get_subcommands().filter(|it| it.get_name() != "help").map(|it| it.get_about().cloned()).collect()
+        };
+        let mut built = Cli::command();
+        built.build();
+        assert_eq!(descriptions(&built), descriptions(&Cli::command()));
     }
 }

@@ -11,7 +11,7 @@ use crate::Result;
 use crate::extract::{Extractor, Resources};
 use crate::ocr::Ocr;
 
-/// `--threads`, `--memory`, `--timeout` and `--models`.
+// `--threads`, `--memory`, `--timeout` and `--models`.
 #[derive(Debug, Clone, clap::Args)]
 #[command(next_help_heading = "Resources")]
 pub struct ResourceArgs {

@@ -24,6 +24,7 @@ use crate::{ErrorCode, Result};
 
 /// `serve`, `mcp`, `invoke` and `schema`.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub(super) enum ServiceCommand {
     /// Serve the skill over HTTP and MCP
     Serve {

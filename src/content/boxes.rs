@@ -19,9 +19,10 @@ pub(super) struct Margins {
 
 /// The leftmost and rightmost points of `glyphs`.
 pub(super) fn extent(glyphs: &[Glyph]) -> (f32, f32) {
-    glyphs.iter().fold((f32::INFINITY, f32::NEG_INFINITY), |(left, right), glyph| {
-        (left.lesser(glyph.left), right.greater(glyph.right))
-    })
+    // With both ends as greatest values, a glyph takes one vector instruction.
+    let widen = |[left, right]: [f32; 2], glyph: &Glyph| [left.greater(-glyph.left), right.greater(glyph.right)];
+    let [left, right] = glyphs.iter().fold([f32::NEG_INFINITY; 2], widen);
+    (-left, right)
 }
 
 /// The box in page space around the part of `run` from `left` to `right`.

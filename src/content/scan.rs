@@ -75,7 +75,12 @@ pub(super) fn needs_ocr(canvas: &Canvas, marks: &Marks) -> bool {
         return false;
     }
     let mut letters = Letters::default();
-    marks.runs.iter().for_each(|run| letters.count(run, canvas.glyphs_of(run), page));
+    for run in &marks.runs {
+        letters.count(run, canvas.glyphs_of(run), page);
+        if letters.all > ADDITIONS.max(coverage.letter_shapes) {
+            return false;
+        }
+    }
     let is_outlined = match coverage.letter_shapes {
         shapes @ OUTLINED_PARAGRAPHS.. => shapes > 2 * letters.all,
         shapes => shapes >= OUTLINED_WORDS && letters.body == 0 && letters.all <= PAGE_NUMBER,

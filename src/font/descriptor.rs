@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::program::Program;
 use super::reader::{Reader, Salvaged};
 use super::standard::Standard;
-use super::symbols::{Symbols, is_icon_font};
+use super::symbols::{Symbols, has_part, is_icon_font};
 use crate::Result;
 use crate::pdf::{Dictionary, Document, Object, Resolved};
 
@@ -57,17 +57,16 @@ impl Descriptor {
         }
         let name = plain_name(&name);
         let flags = reader.number(dict, b"Flags")?.unwrap_or(0.0) as u32;
-        let bold = BOLD_NAMES.iter().any(|part| name.contains(part)) && !name.contains("-medium")
+        let bold = has_part(&name, BOLD_NAMES) && !name.contains("-medium")
             || flags & FORCE_BOLD_FLAG != 0
             || reader.number(dict, b"FontWeight")?.is_some_and(|weight| weight >= 600.0);
-        let italic = ITALIC_NAMES.iter().any(|part| name.contains(part)) || flags & ITALIC_FLAG != 0;
+        let italic = has_part(&name, ITALIC_NAMES) || flags & ITALIC_FLAG != 0;
         let file = [&b"FontFile"[..], b"FontFile2", b"FontFile3"].iter().find_map(|key| dict.get(key));
         let symbols = Symbols::named(&name);
         Ok(Self {
             bold,
             italic,
-            monospace: MONOSPACE_NAMES.iter().any(|part| name.contains(part)) && !name.contains("monotype")
-                || flags & FIXED_PITCH_FLAG != 0,
+            monospace: has_part(&name, MONOSPACE_NAMES) && !name.contains("monotype") || flags & FIXED_PITCH_FLAG != 0,
             typeface: typeface(&name),
             missing_width: reader.number(dict, b"MissingWidth")?.unwrap_or(0.0),
             standard: Standard::named(&name, bold, italic),

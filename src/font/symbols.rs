@@ -130,8 +130,17 @@ pub(super) fn is_icon_font(name: &str) -> bool {
     const PARTS: [&str; 11] = [
         "icons", "icomoon", "awesome", "fontello", "emoji", "ornament", "dingbat", "dings", "picto", "marlett", "mdl2",
     ];
-    let is_text_font = ["headings", "semicon", "lexicon"].iter().any(|part| name.contains(part));
-    !is_text_font && (name.starts_with("iconfont") || PARTS.iter().any(|part| name.contains(part)))
+    let is_text_font = has_part(name, ["headings", "semicon", "lexicon"]);
+    !is_text_font && (name.starts_with("iconfont") || has_part(name, PARTS))
+}
+
+/// Whether a font's name contains any of `parts`. A name is too short for `str::contains` to be quick.
+#[inline(always)]
+pub(super) fn has_part<const N: usize>(name: &str, parts: [&str; N]) -> bool {
+    let name = name.as_bytes();
+    (0..name.len()).any(|start| {
+        parts.iter().any(|part| name[start] == part.as_bytes()[0] && name[start..].starts_with(part.as_bytes()))
+    })
 }
 
 /// What `character` shows if it is a symbol font's private-use one, and otherwise itself.

@@ -1,7 +1,7 @@
 //! Decides what stands between neighbouring words, and so where phrases end.
 
 use super::words::WORD_GAP;
-use super::{Joint, Phrase, Ruling, Sheet, Word, Zone, across};
+use super::{Joint, Phrase, Place, Ruling, Sheet, Word, Zone, across};
 use crate::geometry::Extremes;
 use crate::text::{Kind, is_bullet, is_cjk, is_currency, is_figure, is_money, is_numeric_date};
 
@@ -41,16 +41,15 @@ pub fn make_phrases(sheet: &mut Sheet, first: usize) {
 
     let mut start = first;
     for words in row.chunk_by(|_, next| next.joint != Joint::Break) {
-        let (mut place, mut painted, mut widest) = (words[0].place, words[0].glyphs.0..words[0].glyphs.1, 0.0);
-        for word in words {
-            if word.place.width() > widest {
-                (place.baseline, place.size, widest) = (word.place.baseline, word.place.size, word.place.width());
-            }
-            place.x1 = place.x1.greater(word.place.x1);
+        let (mut widest, mut x1, mut painted) = (&words[0], words[0].place.x1, words[0].glyphs.0..words[0].glyphs.1);
+        let mut most = widest.place.width();
+        for word in &words[1..] {
+            widest = std::hint::select_unpredictable(word.place.width() > most, word, widest);
+            (most, x1) = (most.greater(word.place.width()), x1.greater(word.place.x1));
             painted = painted.start.min(word.glyphs.0)..painted.end.max(word.glyphs.1);
         }
         sheet.phrases.push(Phrase {
-            place,
+            place: Place { x0: words[0].place.x0, x1, ..widest.place },
             words: start..start + words.len(),
             kind: Kind::of(words.iter().map(|word| word.text(text))),
             painted,

@@ -105,5 +105,9 @@ fn in_reading_order(sheet: &Sheet, tables: Vec<Found>, listings: Vec<Verbatim>) 
     let listings = listings.into_iter().map(|code| Piece::Verbatim(Box::new(code)));
     let mut pieces: Vec<Option<Piece>> =
         lines.into_iter().map(Piece::Line).chain(tables).chain(listings).map(Some).collect();
-    layout::reading_order(&items, sheet.reads_leftwards).into_iter().filter_map(|index| pieces[index].take()).collect()
+    let mut in_order = Vec::with_capacity(pieces.len());
+    in_order.extend(
+        layout::reading_order(&items, sheet.reads_leftwards).into_iter().filter_map(|index| pieces[index].take()),
+    );
+    in_order
 }

@@ -100,7 +100,7 @@ fn score(sheet: &Sheet, lines: &[Range<usize>], is_set_apart: bool) -> i32 {
         |line: &Range<usize>, is: fn(&str) -> bool| words_of(sheet, line).iter().any(|word| is(sheet.text_of(word)));
     let with_syntax = share(&|line| any_word(line, is_syntax));
     let with_amounts =
-        share(&|line| any_word(line, |word| is_figure(word) && word.trim_end_matches([',', '.']).contains([',', '.'])));
+        share(&|line| any_word(line, |word| word.trim_end_matches([',', '.']).contains([',', '.']) && is_figure(word)));
     let with_walls = share(&|line| {
         let place = place_of(sheet, line);
         across(&sheet.rulings.vertical, place.x0..place.x1)
@@ -131,6 +131,9 @@ fn score(sheet: &Sheet, lines: &[Range<usize>], is_set_apart: bool) -> i32 {
 
 /// Whether `word` has what programs have and prose, forms and statements have not.
 fn is_syntax(word: &str) -> bool {
+    if word.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b',')) {
+        return false;
+    }
     let is_rule = word.len() > 2 && word.bytes().all(|byte| b"-=_*".contains(&byte));
     let is_call =
         word.find('(').is_some_and(|open| word[..open].ends_with(char::is_alphanumeric) && !word.contains("(s)"));

@@ -213,7 +213,7 @@ fn join((head, tail): (&str, &str)) -> String {
 }
 
 fn kind_of(text: &str) -> Kind {
-    Kind::of(text.split(' ').filter(|word| !word.is_empty()))
+    Kind::of(text.split_ascii_whitespace())
 }
 
 fn bare_header(table: &Table) -> String {
