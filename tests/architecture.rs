@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each uses only those before it.
-const ORDER: &str = "setters error limits geometry deadline evidence text budget source pdf font content ocr layout \
+const ORDER: &str = "setters bytewise error limits geometry deadline evidence text budget source pdf font content ocr layout \
     table page document output lookup extract skill server batch cli";
 
 /// The result has its own form of these, for callers.

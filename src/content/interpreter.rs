@@ -158,49 +158,57 @@ impl<'p> Interpreter<'p> {
         let mut lexer = Lexer::new(content);
         let mut operands = Operands::default();
         let mut pen = None;
-        while let Some(token) = lexer.next() {
-            match token {
-                Token::Integer(value) => operands.push_number(value as f64),
-                Token::Real(value) => operands.push_number(value),
-                Token::Name(name) => operands.push_name(name),
-                Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_) => {
-                    if operands.string.replace(token).is_some() {
-                        self.lost_string();
-                    }
-                }
-                Token::ArrayStart => {
-                    if operands.string.take().is_some() {
-                        self.lost_string();
-                    }
-                    lexer = self.show_array(&mut pen, lexer)?;
-                }
-                Token::DictStart => {
-                    let mut inside = lexer.clone();
-                    operands.properties = Some(Properties::read(&mut inside)?);
-                    lexer = inside;
-                }
-                Token::ArrayEnd | Token::DictEnd => {}
-                Token::Keyword(b"BI") => (lexer, pen) = (self.inline_image(lexer)?, None),
-                Token::Keyword(operator) => {
+        loop {
+            let mut operator = lexer.plain_operation(|number| operands.push_number(number));
+            if operator.is_none() {
+                let mut ahead = lexer.clone();
+                operator = self.read_token(&mut ahead, &mut operands, &mut pen)?;
+                lexer = ahead;
+            }
+            match operator {
+                Some(operator) => {
                     self.count_operators(1)?;
-                    if !self.operate(operator, &mut operands, &mut pen)? {
-                        let unread = self.run_unknown(operator, &mut operands)?;
-                        lexer.seek(lexer.position() - unread);
-                    }
+                    self.operate(operator, &mut operands, &mut pen, &mut lexer)?;
                     operands.clear();
-                    if let (b"Tj", Some(pen)) = (operator, &mut pen)
-                        && pen.step.0 != 0.0
-                        && Step::read(lexer.clone()).is_some()
-                    {
-                        lexer = self.show_steps(pen, lexer)?;
-                    }
                 }
+                None if lexer.rest().is_empty() => break,
+                None => {}
             }
         }
         if operands.string.is_some() {
             self.lost_string();
         }
         Ok(())
+    }
+
+    /// Reads one token of any kind, and returns it if it is an operator.
+    #[inline(never)]
+    fn read_token<'a>(
+        &mut self,
+        lexer: &mut Lexer<'a>,
+        operands: &mut Operands<'a>,
+        pen: &mut Option<Pen>,
+    ) -> Result<Option<&'a [u8]>> {
+        match lexer.next() {
+            Some(Token::Keyword(operator)) => return Ok(Some(operator)),
+            Some(Token::Integer(value)) => operands.push_number(value as f64),
+            Some(Token::Real(value)) => operands.push_number(value),
+            Some(Token::Name(name)) => operands.push_name(name),
+            Some(string @ (Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_))) => {
+                if operands.string.replace(string).is_some() {
+                    self.lost_string();
+                }
+            }
+            Some(Token::ArrayStart) => {
+                if operands.string.take().is_some() {
+                    self.lost_string();
+                }
+                *lexer = self.show_array(pen, lexer.clone())?;
+            }
+            Some(Token::DictStart) => operands.properties = Some(Properties::read(lexer)?),
+            Some(Token::ArrayEnd | Token::DictEnd) | None => {}
+        }
+        Ok(None)
     }
 
     /// Deals with a keyword that is no operator, and returns how much of its end is to be read again.
@@ -219,14 +227,28 @@ impl<'p> Interpreter<'p> {
         Ok(0)
     }
 
-    /// Runs `operator`, and tells whether it is one.
+    /// Runs `operator`. A few read on in `lexer`.
     #[inline(always)]
-    fn operate(&mut self, operator: &[u8], operands: &mut Operands, pen: &mut Option<Pen>) -> Result<bool> {
+    fn operate(
+        &mut self,
+        operator: &[u8],
+        operands: &mut Operands,
+        pen: &mut Option<Pen>,
+        lexer: &mut Lexer,
+    ) -> Result<()> {
         let Self { state, cursor, .. } = self;
         // These leave the pen as it is, and are most of a page.
         match operator {
             b"Tj" | b"TJ" if operands.string.is_none() => {}
-            b"Tj" | b"TJ" => self.show(pen, operands.string.take())?,
+            b"Tj" | b"TJ" => {
+                self.show(pen, operands.string.take())?;
+                if let Some(pen) = pen
+                    && pen.step.0 != 0.0
+                    && Step::read(lexer.clone()).is_some()
+                {
+                    *lexer = self.show_steps(pen, lexer.clone())?;
+                }
+            }
             b"Td" => with!(operands, [x, y] => cursor.next_line(x, y)),
             b"TD" => with!(operands, [x, y] => {
                 state.text.leading = -y;
@@ -242,15 +264,15 @@ impl<'p> Interpreter<'p> {
             }),
             _ => {
                 *pen = None;
-                return self.change_state(operator, operands);
+                return self.change_state(operator, operands, lexer);
             }
         }
-        Ok(true)
+        Ok(())
     }
 
     /// [`Self::operate`] for the operators after which text may look different.
     #[inline(always)]
-    fn change_state(&mut self, operator: &[u8], operands: &mut Operands) -> Result<bool> {
+    fn change_state(&mut self, operator: &[u8], operands: &mut Operands, lexer: &mut Lexer) -> Result<()> {
         let Self { state, cursor, workspace: InterpreterBuffers { path, .. }, allowance, .. } = self;
         match operator {
             b"q" => self.save_state()?,
@@ -316,9 +338,10 @@ impl<'p> Interpreter<'p> {
             b"DP" => operands.properties = None,
             b"BX" | b"EX" => self.is_lenient = operator == b"BX",
             b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"d0" | b"d1" => {}
-            _ => return Ok(false),
+            b"BI" => *lexer = self.inline_image(lexer.clone())?,
+            _ => lexer.seek(Lexer::position(lexer) - self.run_unknown(operator, operands)?),
         }
-        Ok(true)
+        Ok(())
     }
 
     #[inline(always)]

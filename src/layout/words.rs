@@ -21,7 +21,7 @@ pub struct WordCutter<'a> {
 }
 
 /// How far a word reaches from its first glyph.
-struct Reach {
+struct WordSpan {
     glyphs: usize,
     /// How many more bytes than glyphs it has.
     surplus: usize,
@@ -76,7 +76,7 @@ impl WordCutter<'_> {
             }
             let rest = &glyphs[start..];
             let dots = leaders::length(rest, run.size);
-            let reach = if dots > 0 { Reach::of_all(&rest[..dots]) } else { Reach::of_word(rest, widest_gap) };
+            let reach = if dots > 0 { WordSpan::of_all(&rest[..dots]) } else { WordSpan::of_word(rest, widest_gap) };
             let (first_glyph, end) = (run.glyphs.start + start as u32, offset + reach.glyphs + reach.surplus);
             self.words.push(Word {
                 place: Place { x0: first.left, x1: reach.right, baseline: run.baseline, size: run.size },
@@ -97,7 +97,7 @@ impl WordCutter<'_> {
     }
 }
 
-impl Reach {
+impl WordSpan {
     #[cold]
     fn of_all(glyphs: &[Glyph]) -> Self {
         let surplus = glyphs.iter().map(|glyph| glyph.character.len_utf8() - 1).sum();

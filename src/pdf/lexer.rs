@@ -58,8 +58,10 @@ impl<'a> Token<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
-    Regular,
     Space,
+    /// A regular byte with which a number begins.
+    Numeric,
+    Regular,
     Delimiter,
 }
 
@@ -69,6 +71,7 @@ static CLASSES: [Class; 256] = {
     while byte < 256 {
         classes[byte] = match byte as u8 {
             0 | b'\t' | b'\n' | 0x0c | b'\r' | b' ' => Class::Space,
+            b'0'..=b'9' | b'-' | b'+' | b'.' => Class::Numeric,
             b'(' | b')' | b'<' | b'>' | b'[' | b']' | b'{' | b'}' | b'/' | b'%' => Class::Delimiter,
             _ => Class::Regular,
         };
@@ -86,7 +89,7 @@ pub fn is_space(byte: u8) -> bool {
 /// Whether `byte` can be part of a name or a keyword.
 #[inline]
 pub fn is_regular(byte: u8) -> bool {
-    CLASSES[usize::from(byte)] == Class::Regular
+    matches!(CLASSES[usize::from(byte)], Class::Numeric | Class::Regular)
 }
 
 /// An iterator over the tokens of a slice. It never fails: whatever fits nothing else is a keyword.
@@ -103,16 +106,17 @@ impl<'a> Iterator for Lexer<'a> {
     fn next(&mut self) -> Option<Token<'a>> {
         loop {
             let (&first, after) = self.rest.split_first()?;
-            if is_space(first) {
+            let class = CLASSES[usize::from(first)];
+            if class == Class::Space {
                 self.rest = after;
                 continue;
             }
-            if matches!(first, b'0'..=b'9' | b'-' | b'+' | b'.') {
+            if class == Class::Numeric {
                 let (token, length) = number::read(self.rest);
                 self.skip_bytes(length);
                 return Some(token);
             }
-            if is_regular(first) {
+            if class == Class::Regular {
                 return Some(Token::Keyword(self.word(1)));
             }
             let start = std::mem::replace(&mut self.rest, after);
@@ -168,12 +172,35 @@ impl<'a> Lexer<'a> {
         self.rest.strip_prefix(&[byte]).map(|after| self.rest = after).is_some()
     }
 
-    /// Reads a number, if one that is written in the usual way begins with the very next byte. This and the two
-    /// that follow are for loops that know what to expect, and must call nothing.
+    /// Passes the numbers that come next to `each`, and reads the operator after them. It stops before anything
+    /// that is not so plain. This and the three that follow are for loops that know what to expect, and call nothing.
+    #[inline(always)]
+    pub fn plain_operation(&mut self, mut each: impl FnMut(f64)) -> Option<&'a [u8]> {
+        loop {
+            let window: &[u8; number::WINDOW] = self.rest.first_chunk()?;
+            let class = CLASSES[usize::from(window[0])];
+            if class == Class::Space {
+                self.rest = &self.rest[1..];
+            } else if class == Class::Numeric {
+                let (token, length) = number::plain_number(window)?;
+                each(token.number()?);
+                self.rest = if window[length] == b' ' { &self.rest[length + 1..] } else { &self.rest[length..] };
+            } else if class == Class::Delimiter {
+                return None;
+            } else if !is_regular(window[1]) {
+                return self.rest.split_off(..1);
+            } else {
+                return if is_regular(window[2]) { None } else { self.rest.split_off(..2) };
+            }
+        }
+    }
+
+    /// Reads a number, if one that is written in the usual way begins with the very next byte.
     #[inline(always)]
     pub fn plain_number(&mut self) -> Option<f64> {
-        let [b'0'..=b'9' | b'-' | b'.', ..] = self.rest else { return None };
-        let (token, length) = number::plain_number(self.rest.first_chunk()?)?;
+        let window: &[u8; number::WINDOW] = self.rest.first_chunk()?;
+        (CLASSES[usize::from(window[0])] == Class::Numeric).then_some(())?;
+        let (token, length) = number::plain_number(window)?;
         self.skip_bytes(length);
         token.number()
     }

@@ -114,7 +114,7 @@ impl<'a> Parser<'a> {
         Ok(match token {
             Token::Integer(value) => self.reference(value).map_or(Object::Integer(value), Object::Reference),
             Token::Real(value) => Object::Real(value),
-            Token::Name(raw) => Object::Name(self.name(raw)?),
+            Token::Name(raw) => Object::Name(self.name(raw)),
             Token::PlainString(raw) | Token::EscapedString(raw) | Token::HexString(raw) => {
                 self.spend(raw.len())?;
                 Object::String(token.string(&mut Vec::new()).unwrap_or_default().to_vec())
@@ -129,10 +129,11 @@ impl<'a> Parser<'a> {
         })
     }
 
-    #[inline]
-    fn name(&mut self, raw: &[u8]) -> Result<Name> {
-        self.spend(raw.len())?;
-        Ok(Name::from(&*unescape_name(raw)))
+    /// It is charged for with whatever comes next.
+    #[inline(always)]
+    fn name(&mut self, raw: &[u8]) -> Name {
+        self.bytes += raw.len();
+        Name::from(&*unescape_name(raw))
     }
 
     /// Reads the `0 R` that makes `number` a reference, if it follows.
@@ -176,14 +177,14 @@ impl<'a> Parser<'a> {
         loop {
             let key = match self.token()? {
                 Token::DictEnd => return Ok(entries.into()),
-                Token::Name(raw) => self.name(raw)?,
+                Token::Name(raw) => self.name(raw),
                 // Names are written with bare spaces in them, as in `/BaseFont /Times New Roman`.
                 Token::Keyword(word) if is_part_of_name(word, entries.last().map(|(_, value)| value)) => continue,
                 _ => return Err(malformed()),
             };
             let token = self.token()?;
             // A last key may lack its value, but a garbled one has probably swallowed it.
-            if token == Token::DictEnd && key.iter().all(u8::is_ascii_alphabetic) {
+            if matches!(token, Token::DictEnd) && key.iter().all(u8::is_ascii_alphabetic) {
                 return Ok(entries.into());
             }
             self.make_room(&mut entries)?;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::query::{Query, Terms};
-use super::score::{Evidence, Name, Rarity};
+use super::score::{Evidence, NameMatch, Rarity};
 use super::snippet::{Snippet, read_row};
 use crate::document::{Element, Passage, Role};
 use crate::output::markdown::{self, Markdown};
@@ -36,7 +36,7 @@ pub(super) fn of(snippet: &Snippet, titled: Terms, query: &mut Query, rarity: &R
         out.push_str(if out.is_empty() { "" } else { "\n" });
         let headers: Vec<_> = headers.iter().map(|header| shortened(header, LONGEST_ROW / headers.len())).collect();
         markdown::table_head(&headers, &mut out);
-        let worth = |name: Name| rarity.of(name.terms) + rarity.of(name.terms & !titled) + rarity.of_name(name);
+        let worth = |name: NameMatch| rarity.of(name.terms) + rarity.of(name.terms & !titled) + rarity.of_name(name);
         let rows = table.body().map(|row| worth(read_row(table, row, &mut Evidence::default(), query)));
         let mut rows: Vec<(usize, f32)> = rows.enumerate().collect();
         rows.sort_by(|a, b| b.1.total_cmp(&a.1));

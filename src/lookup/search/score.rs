@@ -41,7 +41,7 @@ pub(super) enum Standing {
 
 /// What a title or a row has of the query. These name what a passage is about.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Name {
+pub(super) struct NameMatch {
     pub terms: Terms,
     hits: f32,
     words: usize,
@@ -56,8 +56,8 @@ pub(super) struct Evidence {
     exact: Terms,
     in_phrase: Terms,
     length: usize,
-    title: Name,
-    label: Name,
+    title: NameMatch,
+    label: NameMatch,
 }
 
 /// How rare each term is among the passages so far.
@@ -69,7 +69,7 @@ pub(super) struct Rarity {
     weights: Vec<f32>,
 }
 
-impl Name {
+impl NameMatch {
     /// Two cells as one name. One that has nothing of the query does not blur the other.
     pub fn and(self, other: Self) -> Self {
         Self { terms: self.terms | other.terms, hits: self.hits + other.hits, words: self.words + other.words }
@@ -98,21 +98,21 @@ impl Rarity {
     }
 
     /// A name counts in full only if all its words were asked for.
-    pub fn of_name(&self, name: Name) -> f32 {
+    pub fn of_name(&self, name: NameMatch) -> f32 {
         (name.hits / name.words.max(1) as f32).min(1.0) * self.of(name.terms)
     }
 }
 
 impl Evidence {
     /// Adds `text`, and says what it has of the query by itself.
-    pub fn read(&mut self, text: &str, placement: Placement, query: &mut Query) -> Name {
+    pub fn read(&mut self, text: &str, placement: Placement, query: &mut Query) -> NameMatch {
         let (weight, is_above) = match placement {
             Placement::Body => (1.0, false),
             Placement::Label => (2.0, false),
             Placement::Title => (3.0, true),
             Placement::Section => (0.5, true),
         };
-        let (term_count, mut name) = (query.term_count(), Name::default());
+        let (term_count, mut name) = (query.term_count(), NameMatch::default());
         let words = query.scan(text, |Hit { term, is_exact, is_in_phrase, .. }| {
             let strength = if is_exact { 1.0 } else { OTHER_FORM };
             self.counts.resize(term_count, [0.0; 2]);
@@ -124,7 +124,7 @@ impl Evidence {
             (name.terms, name.hits) = (name.terms | 1 << term, name.hits + strength);
         });
         self.length += if is_above { 0 } else { words };
-        if name.terms == 0 { name } else { Name { words, ..name } }
+        if name.terms == 0 { name } else { NameMatch { words, ..name } }
     }
 
     /// Adds `text` and [offers](Self::offer) it, and says whether it has any of the query.
@@ -135,10 +135,10 @@ impl Evidence {
     }
 
     /// Keeps `name` if it is the best title, or the best label. Titles come first: a label adds only what they lack.
-    pub fn offer(&mut self, name: Name, placement: Placement, rarity: &Rarity) {
+    pub fn offer(&mut self, name: NameMatch, placement: Placement, rarity: &Rarity) {
         let (best, said) =
             if placement == Placement::Title { (&mut self.title, 0) } else { (&mut self.label, self.title.terms) };
-        let name = Name { terms: name.terms & !said, ..name };
+        let name = NameMatch { terms: name.terms & !said, ..name };
         if name.terms != 0 && rarity.of_name(name) > rarity.of_name(*best) {
             *best = name;
         }

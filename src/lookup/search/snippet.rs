@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::query::Query;
-use super::score::{Evidence, Name, Placement, Rarity, Standing};
+use super::score::{Evidence, NameMatch, Placement, Rarity, Standing};
 use crate::document::{Element, Role};
 use crate::lookup::tables::{inner_titles, main_table};
 use crate::output::{ExtractedPage, MatchKind};
@@ -119,11 +119,13 @@ pub(super) fn read_row(
     cells: impl Iterator<Item = Range<usize>>,
     evidence: &mut Evidence,
     query: &mut Query,
-) -> Name {
+) -> NameMatch {
     let filled = cells
         .filter(|cell| !cell.is_empty())
         .zip([Placement::Label].into_iter().chain(std::iter::repeat(Placement::Body)));
-    filled.map(|(cell, placement)| evidence.read(&table.text[cell], placement, query)).fold(Name::default(), Name::and)
+    filled
+        .map(|(cell, placement)| evidence.read(&table.text[cell], placement, query))
+        .fold(NameMatch::default(), NameMatch::and)
 }
 
 fn may_be_title(element: &Element) -> bool {

@@ -75,9 +75,11 @@ pub fn unescape_string(raw: &[u8], out: &mut Vec<u8>) {
 /// The value of a name, with each `#xx` replaced.
 #[inline]
 pub fn unescape_name(raw: &[u8]) -> Cow<'_, [u8]> {
-    if !raw.contains(&b'#') {
-        return Cow::Borrowed(raw);
-    }
+    if raw.iter().all(|&byte| byte != b'#') { Cow::Borrowed(raw) } else { Cow::Owned(replace_escapes(raw)) }
+}
+
+#[cold]
+fn replace_escapes(raw: &[u8]) -> Vec<u8> {
     let mut name = Vec::with_capacity(raw.len());
     let mut rest = raw;
     while let [byte, after @ ..] = rest {
@@ -91,5 +93,5 @@ pub fn unescape_name(raw: &[u8]) -> Cow<'_, [u8]> {
             name.push(*byte);
         }
     }
-    Cow::Owned(name)
+    name
 }

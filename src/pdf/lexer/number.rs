@@ -4,6 +4,8 @@ use super::Token;
 
 /// The most digits on either side of the point that [`plain_number`] reads.
 const PLAIN_DIGITS: usize = 9;
+/// How many bytes it wants to see.
+pub(super) const WINDOW: usize = 2 * PLAIN_DIGITS + 4;
 
 /// The number that `bytes` begin with, and its length.
 #[inline(always)]
@@ -19,7 +21,7 @@ pub(super) fn read(bytes: &[u8]) -> (Token<'static>, usize) {
 /// The same, if it is written in the usual way. Since they are more than
 /// enough, no index needs a check.
 #[inline(always)]
-pub(super) fn plain_number(bytes: &[u8; 2 * PLAIN_DIGITS + 4]) -> Option<(Token<'static>, usize)> {
+pub(super) fn plain_number(bytes: &[u8; WINDOW]) -> Option<(Token<'static>, usize)> {
     const POWERS_OF_TEN: [f64; PLAIN_DIGITS + 1] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
     if let [digit @ b'0'..=b'9', b' ', ..] = *bytes {
         return Some((Token::Integer((digit - b'0').into()), 1));

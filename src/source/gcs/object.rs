@@ -45,17 +45,21 @@ pub(in crate::source) fn open(
         };
     };
     let tail = InMemory::new(tail, start, reservation);
-    Ok(if start == 0 { Box::new(tail) } else { Box::new(Object { bucket, opened, tail, deadline: deadline.clone() }) })
+    Ok(if start == 0 {
+        Box::new(tail)
+    } else {
+        Box::new(RemoteObject { bucket, opened, tail, deadline: deadline.clone() })
+    })
 }
 
-struct Object {
+struct RemoteObject {
     bucket: Arc<Bucket>,
     opened: ObjectMeta,
     tail: InMemory,
     deadline: Deadline,
 }
 
-impl Object {
+impl RemoteObject {
     async fn fetch(&self, range: Range<u64>) -> Result<Bytes> {
         if let Some(bytes) = self.tail.get(&range)? {
             return Ok(bytes);
@@ -80,7 +84,7 @@ impl Object {
     }
 }
 
-impl ByteSource for Object {
+impl ByteSource for RemoteObject {
     fn size(&self) -> u64 {
         self.tail.size()
     }
