@@ -178,14 +178,13 @@ impl<'a> Lexer<'a> {
     pub fn plain_operation(&mut self, mut each: impl FnMut(f64)) -> Option<&'a [u8]> {
         loop {
             let window: &[u8; number::WINDOW] = self.rest.first_chunk()?;
-            let class = CLASSES[usize::from(window[0])];
-            if class == Class::Space {
-                self.rest = &self.rest[1..];
-            } else if class == Class::Numeric {
+            if matches!(window[0], b'-'..=b'9') && window[0] != b'/' {
                 let (token, length) = number::plain_number(window)?;
                 each(token.number()?);
                 self.rest = if window[length] == b' ' { &self.rest[length + 1..] } else { &self.rest[length..] };
-            } else if class == Class::Delimiter {
+            } else if is_space(window[0]) {
+                self.rest = &self.rest[1..];
+            } else if !window[0].is_ascii_alphabetic() {
                 return None;
             } else if !is_regular(window[1]) {
                 return self.rest.split_off(..1);
