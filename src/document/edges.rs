@@ -4,6 +4,7 @@ use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
 
+use super::wording::outer_words;
 use super::{Element, Role};
 use crate::page::Page;
 use crate::text::{is_page_number, roman};
@@ -92,7 +93,6 @@ impl EdgeLine {
         let value = |digits: &str| {
             digits.bytes().fold(0_u32, |value, digit| value.wrapping_mul(10).wrapping_add((digit - b'0').into()))
         };
-        let outer = |word: Option<&str>| word.and_then(|word| word.parse().ok().or_else(|| roman(word)));
         let numbers: Vec<u32> = digits.map(value).chain(numeral).collect();
         let caption = page.tables.first().and_then(|table| table.caption.as_deref());
         Self {
@@ -100,7 +100,7 @@ impl EdgeLine {
             is_top,
             depth,
             words: hasher.finish(),
-            outer_numbers: [outer(text.split(' ').next()), outer(text.rsplit(' ').next())],
+            outer_numbers: outer_words(text).map(|word| word.parse().ok().or_else(|| roman(word))),
             clearance,
             number_form: numeral.map(|_| NumberForm::Bare).or_else(|| NumberForm::of(text, &numbers)),
             numbers,

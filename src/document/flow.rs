@@ -23,15 +23,22 @@ pub fn rejoin_margins(elements: &mut Vec<Element>) {
 
 /// Makes one element of each paragraph that goes on in another column, or below a figure.
 pub fn join_within_page(elements: &mut Vec<Element>) {
-    let mut joined: Vec<Element> = Vec::with_capacity(elements.len());
-    for element in elements.drain(..) {
-        let open = (element.role == Role::Paragraph).then(|| last_paragraph(&joined, &element.traits)).flatten();
-        match open.filter(|&open| goes_on(&joined[open], &element, &joined[open + 1..], false)) {
-            Some(open) => joined[open].absorb(element),
-            None => joined.push(element),
+    // Elements are large, and most pages join none, so they are moved only from the first that is joined on.
+    let mut kept = 0;
+    for index in 0..elements.len() {
+        let (joined, element) = (&elements[..kept], &elements[index]);
+        let open = (element.role == Role::Paragraph).then(|| last_paragraph(joined, &element.traits)).flatten();
+        if let Some(open) = open.filter(|&open| goes_on(&joined[open], element, &joined[open + 1..], false)) {
+            let rest = std::mem::take(&mut elements[index]);
+            elements[open].absorb(rest);
+            continue;
         }
+        if kept < index {
+            elements.swap(kept, index);
+        }
+        kept += 1;
     }
-    *elements = joined;
+    elements.truncate(kept);
 }
 
 /// If a paragraph runs from `page` to `next`, marks its second part, and moves what stood between the two aside.

@@ -3,7 +3,7 @@
 use super::census::{LookCensus, growth};
 use super::levels::Levels;
 use super::traits::Traits;
-use super::wording::Wording;
+use super::wording::{Wording, outer_words};
 use super::{Element, Role, Structure};
 use crate::evidence::weigh;
 use crate::page::Look;
@@ -98,7 +98,7 @@ fn is_substance(element: &Element) -> bool {
 
 fn has_page_number(text: &str) -> bool {
     let is_number = |word: &str| word.parse().is_ok_and(|number: u32| (MOST_CHAPTERS + 1..1000).contains(&number));
-    text.split(' ').next().is_some_and(is_number) || text.rsplit(' ').next().is_some_and(is_number)
+    outer_words(text).into_iter().any(is_number)
 }
 
 fn is_contact(element: &Element) -> bool {

@@ -42,9 +42,13 @@ struct CharacterCounts {
 }
 
 impl CharacterCounts {
+    #[inline(always)]
     fn add(&mut self, c: char) {
+        if c.is_ascii_lowercase() { self.small += 1 } else { self.add_other(c) }
+    }
+
+    fn add_other(&mut self, c: char) {
         match c {
-            'a'..='z' => self.small += 1,
             'A'..='Z' => self.capitals += 1,
             '0'..='9' => self.symbols += 1,
             '=' | '@' | '<' | '>' | '{' | '}' | '_' | '|' | '©' | '□' | '←'..='⋿' => self.symbols += 8,
@@ -71,7 +75,7 @@ impl Wording {
         let inside = text.trim_end_matches([':', '：', '。']);
         let (mut tally, mut wording) = (CharacterCounts::default(), Self::default());
         let (mut long_small_words, mut after_stop) = (0, false);
-        for (index, word) in inside.split(' ').enumerate() {
+        for (index, word) in inside.split_ascii_whitespace().enumerate() {
             let (letters, capitals, small) = (tally.spaced_letters(), tally.capitals, tally.small);
             word.chars().for_each(|c| tally.add(c));
             let is_small = tally.capitals == capitals && tally.small > small && word.starts_with(char::is_alphabetic);
@@ -106,6 +110,12 @@ impl Wording {
 fn without_note_mark(text: &str) -> &str {
     let bracketed = text.strip_suffix(')').and_then(|open| open.trim_end_matches(is_note_mark).strip_suffix('('));
     bracketed.unwrap_or_else(|| text.trim_end_matches(is_note_mark))
+}
+
+/// The first word of `text` and its last.
+pub fn outer_words(text: &str) -> [&str; 2] {
+    let words = || text.split_ascii_whitespace();
+    [words().next(), words().next_back()].map(Option::unwrap_or_default)
 }
 
 pub fn is_note_mark(c: char) -> bool {

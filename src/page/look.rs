@@ -69,10 +69,8 @@ impl Look {
             color: word.style.color,
         };
         let first = &words[0];
-        if words
-            .iter()
-            .all(|word| word.style == first.style && word.underlined == first.underlined && word.place.size == size)
-        {
+        let is_like_first = |word: &Word| (word.style == first.style) & (word.underlined == first.underlined);
+        if first.place.size == size && words[1..].iter().all(|word| is_like_first(word) && word.place.size == size) {
             return of_word(first);
         }
         let widest = words.iter().max_by(|a, b| a.place.width().total_cmp(&b.place.width())).map_or(first, |word| word);

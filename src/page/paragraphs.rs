@@ -51,8 +51,8 @@ impl<'a> SetLine<'a> {
 
     /// Whether it is short and names its value, as "Invoice date: 3 May" does.
     fn is_labelled(&self, sheet: &Sheet) -> bool {
-        let names = |word: &Word| sheet.text_of(word).ends_with(':') || sheet.text_of(word).chars().any(|c| c == '：');
-        self.place.width() < 2.0 * LONG_LINE * self.place.size && self.words.iter().take(3).any(names)
+        let names = |word: &str| word.ends_with(':') || !word.is_ascii() && word.contains('：');
+        self.place.width() < 2.0 * LONG_LINE * self.place.size && sheet.texts_of(self.words).take(3).any(names)
     }
 }
 

@@ -88,6 +88,9 @@ impl<'a> Amount<'a> {
             text[..first].strip_suffix('.').is_some_and(|rest| !rest.ends_with(char::is_alphabetic));
         let start = first - usize::from(has_bare_fraction);
         let (prefix, digits, suffix) = (&text[..start], &text[start..=last], &text[last + 1..]);
+        if prefix.is_empty() && suffix.is_empty() {
+            return Some(Self { is_negative: false, prefix, digits });
+        }
         // "12.–" and "12,-" are twelve with no cents.
         let suffix = suffix.strip_prefix(['.', ',']).and_then(|rest| rest.strip_prefix(is_dash)).unwrap_or(suffix);
 
@@ -110,16 +113,16 @@ impl<'a> Amount<'a> {
     /// Its parts, if it is well formed with `mark` before its decimals.
     pub fn read(self, mark: DecimalMark) -> Option<Reading<'a>> {
         let (decimal, other) = if mark == DecimalMark::Point { ('.', ',') } else { (',', '.') };
-        let (units, fraction) = self.digits.split_once(decimal).unwrap_or((self.digits, ""));
+        let (units, fraction) = self.digits.split_once([decimal]).unwrap_or((self.digits, ""));
         let is_plain = |digits: &str| digits.bytes().all(|byte| byte.is_ascii_digit());
         let is_well_grouped = |separator: char| {
-            let Some((first, rest)) = units.split_once(separator) else { return false };
+            let Some((first, rest)) = units.split_once([separator]) else { return false };
             let (middle, last) =
-                rest.rsplit_once(separator).map_or((None, rest), |(middle, last)| (Some(middle), last));
+                rest.rsplit_once([separator]).map_or((None, rest), |(middle, last)| (Some(middle), last));
             // India groups by two, above the last three.
             let are_all = |size: usize| {
                 (1..=size).contains(&first.len())
-                    && middle.is_none_or(|middle| middle.split(separator).all(|g| g.len() == size && is_plain(g)))
+                    && middle.is_none_or(|middle| middle.split([separator]).all(|g| g.len() == size && is_plain(g)))
             };
             (separator == other || matches!(separator, '\'' | '’') || separator.is_whitespace())
                 && is_plain(first)

@@ -41,7 +41,7 @@ impl Cutter {
     }
 
     pub fn page(&mut self, page: ExtractedPage) -> Vec<Record> {
-        let ExtractedPage { number, page, notices, structure, .. } = page;
+        let ExtractedPage { number, page, notices, mut structure, .. } = page;
         let origin =
             FromPage { offset: 0, page: number, warnings: codes(&notices).chain(self.warnings.clone()).collect() };
         let table_indices: Vec<_> = page
@@ -52,11 +52,11 @@ impl Cutter {
                 self.tables_begun.saturating_sub(1)
             })
             .collect();
-        let says_something = |element: &Element| match element.role {
+        let says_something = |element: &&mut Element| match element.role {
             Role::Table(_) => true,
             role => role.is_content() && !element.text.as_str().is_empty(),
         };
-        let mut elements = structure.elements.into_iter().filter(says_something).peekable();
+        let mut elements = structure.elements.iter_mut().filter(says_something).peekable();
         if elements.peek().is_none() {
             self.end_paragraph();
             self.packer.push_empty(&origin);
@@ -75,12 +75,12 @@ impl Cutter {
                 Role::Table(index) => {
                     let (table, head) = (&page.tables[index], element.table_head.clone().unwrap_or_default());
                     let part = TablePart::new(table_indices[index], head, table.column_count);
-                    self.packer.push_table(table, part, &element, &origin);
+                    self.packer.push_table(table, part, element, &origin);
                 }
                 role if role.is_running_text() && elements.peek().is_none() => {
-                    self.unfinished = Some((element, vec![origin.clone()]));
+                    self.unfinished = Some((std::mem::take(element), vec![origin.clone()]));
                 }
-                _ => self.packer.push_text(&element, std::slice::from_ref(&origin)),
+                _ => self.packer.push_text(element, std::slice::from_ref(&origin)),
             }
         }
         std::mem::take(&mut self.packer.finished)
