@@ -37,6 +37,9 @@ impl Interpreter<'_> {
         let document = self.document;
         let subtype = document.get(dict, b"Subtype")?;
         let subtype = subtype.as_ref().and_then(|name| name.as_name()).unwrap_or_default();
+        if subtype == b"Link" {
+            self.note_link(dict, initial.ctm)?;
+        }
         // A pop-up is a window of the viewer's, and a link rarely shows anything.
         if subtype == b"Popup" || subtype == b"Link" && !dict.has(b"AP") {
             return Ok(());

@@ -1,5 +1,6 @@
 //! What reading a page has brought to light.
 
+use super::links::Link;
 use crate::{Error, Result};
 
 /// What a caller should know about a page besides its marks.
@@ -13,6 +14,8 @@ pub struct Findings {
     pub unmapped_share: f32,
     /// Text other than spaces was left out as hidden.
     pub hidden_text: bool,
+    /// Its links, if the reader wants them.
+    pub links: Vec<Link>,
     /// The first damage that was met, and any limit that cut the page short.
     pub faults: Vec<Error>,
 }

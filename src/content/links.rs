@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use super::lookup::{get_in, has_name, rectangle};
-use super::reader::PageReader;
+use super::interpreter::Interpreter;
+use super::lookup::{get_in, rectangle};
 use crate::Result;
-use crate::budget::Allowance;
-use crate::geometry::Rect;
-use crate::pdf::Object;
-use crate::pdf::{PageObject, items, text_string, unless_damaged};
+use crate::geometry::{Matrix, Rect};
+use crate::pdf::{Dictionary, Document, text_string, unless_damaged};
 
 /// An index has a few hundred links on a page, and matching them to words takes time.
-const MOST_ANNOTATIONS: usize = 1024;
+const MOST_LINKS: usize = 1024;
 /// Browsers refuse much longer addresses.
 const LONGEST_TARGET: usize = 2048;
 /// Other schemes, such as `javascript` and `file`, can do harm where Markdown is rendered.
@@ -26,38 +24,27 @@ pub struct Link {
     pub target: Arc<str>,
 }
 
-impl PageReader<'_> {
-    /// The links of `page`. Those that are damaged are left out.
-    pub fn links(&self, page: &PageObject, allowance: &Allowance) -> Result<Vec<Link>> {
-        let Some(dict) = page.dict.as_dict() else { return Ok(Vec::new()) };
-        let annotations = unless_damaged(self.document.get(dict, b"Annots"))?.flatten();
-        let mut links = Vec::new();
-        for annotation in items(annotations.as_deref()).iter().take(MOST_ANNOTATIONS) {
-            if let Some(link) = unless_damaged(self.link(annotation))?.flatten() {
-                allowance.take(2 * (size_of::<Link>() + link.target.len()))?;
-                links.push(link);
-            }
+impl Interpreter<'_> {
+    /// Adds the link `annotation` to the findings, if links are wanted. One that is damaged is left out.
+    pub fn note_link(&mut self, annotation: &Dictionary, to_page: Matrix) -> Result<()> {
+        if self.resources.reader.wants_links
+            && self.findings.links.len() < MOST_LINKS
+            && let Some(link) = unless_damaged(Link::read(self.document, annotation, to_page))?.flatten()
+        {
+            self.allowance.take(2 * (size_of::<Link>() + link.target.len()))?;
+            self.findings.links.push(link);
         }
-        if !links.is_empty() {
-            let (to_page, _) = self.page_space(page)?;
-            links.iter_mut().for_each(|link| link.rect = to_page.bounds(link.rect));
-        }
-        Ok(links)
+        Ok(())
     }
+}
 
-    /// The link that `annotation` is, in user space.
-    fn link(&self, annotation: &Object) -> Result<Option<Link>> {
-        let document = self.document;
-        let annotation = document.resolve(annotation)?;
-        let Some(dict) = annotation.dict() else { return Ok(None) };
-        if !has_name(document, dict, b"Subtype", b"Link")? {
-            return Ok(None);
-        }
-        let action = document.get(dict, b"A")?;
+impl Link {
+    fn read(document: &Document, annotation: &Dictionary, to_page: Matrix) -> Result<Option<Self>> {
+        let action = document.get(annotation, b"A")?;
         let address = get_in(document, action.as_ref(), b"URI")?;
         let target = address.as_deref().and_then(|address| address.as_string()).and_then(safe_target);
-        let rect = document.numbers(dict, b"Rect")?.map(rectangle);
-        Ok(rect.zip(target).map(|(rect, target)| Link { rect, target }))
+        let rect = document.numbers(annotation, b"Rect")?.map(rectangle);
+        Ok(rect.zip(target).map(|(rect, target)| Self { rect: to_page.bounds(rect), target }))
     }
 }
 

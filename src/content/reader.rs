@@ -13,12 +13,18 @@ use crate::{Error, ErrorCode, Result};
 pub struct PageReader<'d> {
     pub(super) document: &'d Document,
     pub(super) fonts: Fonts,
+    pub(super) wants_links: bool,
     layers: OnceLock<Result<Layers>>,
 }
 
 impl<'d> PageReader<'d> {
     pub fn new(document: &'d Document) -> Self {
-        Self { document, fonts: Fonts::default(), layers: OnceLock::new() }
+        Self { document, fonts: Fonts::default(), wants_links: false, layers: OnceLock::new() }
+    }
+
+    /// This reader, which also follows each link to its address if that is `wanted`.
+    pub fn with_links(self, wanted: bool) -> Self {
+        Self { wants_links: wanted, ..self }
     }
 
     /// Whether `owner`, a layer or a membership dictionary, is off.

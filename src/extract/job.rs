@@ -104,7 +104,7 @@ impl Job<'_> {
         }
         allowance.take(layout_bytes(&scratch.marks))?;
         if self.wants.structure {
-            let mut links = self.reader.links(&object, allowance)?;
+            let mut links = findings.links;
             if let Some(recognition) = &out.recognition {
                 links.iter_mut().for_each(|link| link.rect = recognition.to_upright().bounds(link.rect));
             }

@@ -235,7 +235,7 @@ impl Extractor {
         let job = Job {
             document,
             pages,
-            reader: PageReader::new(document),
+            reader: PageReader::new(document).with_links(sink.wants().structure),
             wants: sink.wants(),
             deadline,
             ocr: selection.ocr,

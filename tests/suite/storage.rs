@@ -228,7 +228,21 @@ fn a_large_file_is_read_by_range_until_it_changes() {
     assert_eq!(source.read(5..50).unwrap(), bytes[5..50]);
     assert_eq!(source.read(0..u64::MAX).unwrap_err().code(), ErrorCode::CorruptPdf);
     file.as_file().set_len(20).unwrap();
-    assert_eq!(source.read(5..50).unwrap_err().code(), ErrorCode::SourceChanged);
+    assert_eq!(source.read(40..90).unwrap(), bytes[40..90], "what was read ahead is of the file as it was opened");
+    assert_eq!(source.read(50_000..50_050).unwrap_err().code(), ErrorCode::SourceChanged);
+}
+
+#[test]
+fn reads_of_any_length_and_order_give_the_bytes_of_the_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let bytes = pattern(200_000);
+    fs::write(&file, &bytes).unwrap();
+    let source = Setup::with("").open(file.path().to_str().unwrap());
+    for step in 0..2000 {
+        let start = step * 7919 % bytes.len();
+        let end = bytes.len().min(start + step * 104_729 % 10_000);
+        assert!(source.read(start as u64..end as u64).unwrap() == bytes[start..end], "{start}..{end}");
+    }
 }
 
 #[test]

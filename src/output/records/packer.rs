@@ -50,7 +50,8 @@ impl Packer {
     /// Adds an element that is no table.
     pub fn push_text(&mut self, element: &Element, origins: &[FromPage]) {
         let is_heading = matches!(element.role, Role::Heading { .. });
-        if is_heading || self.open.kind != RecordKind::Text || self.open.section != element.section {
+        let is_in_section = Arc::ptr_eq(&self.open.section, &element.section) || self.open.section == element.section;
+        if is_heading || self.open.kind != RecordKind::Text || !is_in_section {
             self.begin(RecordKind::Text, element.section.clone(), None);
         }
         self.place(element, origins);
