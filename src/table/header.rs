@@ -105,7 +105,12 @@ fn score_end(draft: &Draft, bands: &Bands, line: &DraftLine, next: &DraftLine) -
     let is_early = next.number * 3 <= draft.lines.len() * 2 || next.has_values;
     let is_inside_row =
         is_staggered || bands.part_rows && !is_ruled_off(draft, next) && (bands.binds(next) || draft.graphics.boxed);
-    weigh([(!bands.part_rows && is_early && is_ruled_off(draft, next), w::RULED_OFF), (is_inside_row, w::INSIDE_ROW)])
+    let is_over_plain_row = line.is_bold() && !next.is_bold() && next.is_labelled() && next.has_values;
+    weigh([
+        (!bands.part_rows && is_early && is_ruled_off(draft, next), w::RULED_OFF),
+        (is_inside_row, w::INSIDE_ROW),
+        (is_inside_row && is_over_plain_row, w::OVER_PLAIN_ROW),
+    ])
 }
 
 fn is_word_over_figures(draft: &Draft, fragment: &Fragment) -> bool {

@@ -108,6 +108,13 @@ pub fn is_justified_text(draft: &Draft) -> bool {
     draft.lines.windows(2).filter(runs_on).count() * 5 >= draft.lines.len() * 2
 }
 
+/// Whether no gap is wider than a space may be stretched, as in a line of a bold paragraph.
+pub fn has_only_spaces(draft: &Draft) -> bool {
+    const WIDEST_SPACE: f32 = 1.5;
+    let is_space = |pair: &[Fragment]| pair[1].place.x0 - pair[0].place.x1 < WIDEST_SPACE * pair[0].place.size;
+    draft.lines.iter().all(|line| line.fragments.windows(2).all(is_space))
+}
+
 /// Whether the lines are equations, aligned on their signs.
 pub fn is_formula(draft: &Draft) -> bool {
     let is_sign = |word: &str| {

@@ -61,7 +61,8 @@ fn is_remnant(draft: &Draft, header: Header, census: &Census) -> bool {
     let are_entries = census.value_rows.min(census.full_rows) > 0;
     // Two bold cells are more often a heading with its number.
     let is_only_a_header = header.is_distinct && header.lines == draft.lines.len() && draft.columns.len() > 2;
-    are_entries || is_only_a_header || draft.graphics.boxed && census.rows == 1
+    let is_in_columns = draft.graphics.boxed || !lookalikes::has_only_spaces(draft);
+    (are_entries || is_only_a_header) && is_in_columns || draft.graphics.boxed && census.rows == 1
 }
 
 fn is_table(draft: &Draft, header: Header, rows: &Rows, census: &Census, is_blank_form: bool) -> bool {

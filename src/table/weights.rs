@@ -62,6 +62,8 @@ pub mod below {
     pub const WRAPPED_LABEL: f32 = 2.0;
     /// It is the last line above one more of the table's rules.
     pub const ABOVE_RULE: f32 = 6.0;
+    /// After a pause, it has several cells in no column: they are the headings of the next table.
+    pub const OWN_COLUMNS: f32 = -4.0;
     /// A lone phrase under a rule is usually under the table.
     pub const UNDER_RULE: f32 = -5.0;
     pub const NOTE: f32 = -8.0;
@@ -109,6 +111,8 @@ pub mod above {
     /// A rule over the header is the top of the table, unless another is over this line.
     pub const OVER_TOP_RULE: f32 = -5.0;
     pub const UNIT_LINE: f32 = -7.0;
+    /// It is bold and centred on the whole table, where a heading over several columns is centred on those.
+    pub const CENTRED_TITLE: f32 = -12.0;
     /// It is a sentence, or ends the paragraph or the title above it.
     pub const ENDS_TEXT: f32 = -7.0;
     /// It begins among the labels and runs on over the values, as a title does.
@@ -210,6 +214,8 @@ pub mod header {
     pub const RULE_INSIDE: f32 = -2.0;
     /// The next line is of the same ruled row, or overlaps this one.
     pub const INSIDE_ROW: f32 = -8.0;
+    /// It is bold, and the next line has a label and values in plain type: the rule between the two was left out.
+    pub const OVER_PLAIN_ROW: f32 = 2.0;
 }
 
 /// Does a heading stand for the columns beside its own, over which it is centred?

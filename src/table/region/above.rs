@@ -6,7 +6,7 @@ use super::aligned::is_running_head;
 use super::below::Body;
 use super::scan::{HEADING_SCALE, MOST_LOOSE_LINES, PAUSE, Scan, WIDE_GAP};
 use crate::evidence::weigh;
-use crate::layout::Place;
+use crate::layout::{Place, Ruling};
 use crate::table::tracks::Tracks;
 use crate::table::weights::above as w;
 use crate::text::{Kind, ends_in_colon, ends_sentence, is_unit_line};
@@ -138,7 +138,16 @@ impl Top<'_> {
             && under.start == 0
             && under.len() > 1
             && !is_title_bar(scan, line, tracks);
+        let is_centred_on = |rule: Ruling| (place.center() - (rule.from + rule.to) / 2.0).abs() < 0.3 * place.size;
+        let is_one_text = cells.windows(2).all(|pair| pair[1].place.x0 - pair[0].place.x1 < place.size);
+        let is_a_title = is_one_text
+            && scan.is_bold(line)
+            && has_header
+            && !self.passed.has_rule
+            && rule_above.is_some_and(is_centred_on)
+            && scan.cells(self.start).len() > 2;
         weigh([
+            (is_a_title, w::CENTRED_TITLE),
             (!is_single && !scan.is_list_item(line), w::IN_COLUMNS),
             (!has_header && heads_amounts, w::HEADS_AMOUNTS),
             (!has_header && stands_out, w::STANDS_OUT),

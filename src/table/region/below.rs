@@ -86,7 +86,7 @@ pub fn follow(scan: &Scan, lines: Range<usize>) -> Body {
             }
             body.take_full(scan, line);
         }
-        if fits || !is_displaced && against + body.score_rest_of_row(scan, line, &between, &passed) > 0.0 {
+        if fits || !is_displaced && against + body.score_rest_of_row(scan, line, &between, &passed, &fit) > 0.0 {
             (body.end, passed) = (line + 1, Passed::default());
         } else {
             passed.has_totals |= is_displaced && passed.has_pause;
@@ -250,7 +250,7 @@ impl Body {
     }
 
     /// The signs that a line which is not in the columns is more of the last row.
-    fn score_rest_of_row(&self, scan: &Scan, line: usize, between: &Between, passed: &Passed) -> f32 {
+    fn score_rest_of_row(&self, scan: &Scan, line: usize, between: &Between, passed: &Passed, fit: &Fit) -> f32 {
         let (first, tracks) = (scan.cells(line)[0], &self.tracks);
         let under = tracks.under(first.place);
         let track = tracks.0.get(under.start).filter(|_| !passed.has_label && !passed.has_rule);
@@ -275,6 +275,7 @@ impl Body {
             (is_flush_detail, w::FLUSH_DETAIL),
             (track.is_some() && under == (0..1) && is_wrapped, w::WRAPPED_LABEL),
             (is_above_rule, w::ABOVE_RULE),
+            (passed.has_pause && fit.strangers > 1, w::OWN_COLUMNS),
             (passed.has_rule, w::UNDER_RULE),
             (under.start == 0 && (is_note(word) || is_list_marker(word) && !is_painted_within), w::NOTE),
             (scan.frame(self.last_full).is_some() && !scan.share_frame(self.last_full, line), w::OTHER_FRAME),

@@ -34,7 +34,7 @@ fn bold(size: i32, x: i32, y: i32, words: &str) -> String {
     text_in("F2", size, x, y, words)
 }
 
-fn markdown(file: &[u8]) -> String {
+pub fn markdown(file: &[u8]) -> String {
     extract_as(file, Options::default().with_markdown(true)).text_content
 }
 

@@ -2,7 +2,7 @@
 
 use super::{grids, prose, read, typeset};
 use crate::reader::extract;
-use crate::support::pdf::{Pdf, rule, text, text_in};
+use crate::support::pdf::{Pdf, pages, rule, text, text_in};
 
 const PARAGRAPH: [&str; 5] = [
     "The supplier shall deliver the goods to the",
@@ -268,4 +268,59 @@ fn a_form_that_is_still_blank_is_a_table() {
     let lines = ["*Sample|Reading", "Sand", "Clay", "Loam"];
     let content = typeset(600, &[72, 200], &lines) + &[612, 596, 552].map(|y| rule(68, y, 300, y)).concat();
     assert_eq!(grids(&read(&[content])), [["Sample|Reading", "Sand|", "Clay|", "Loam|"]]);
+}
+
+#[test]
+fn a_title_inside_the_rules_is_the_caption_and_no_heading() {
+    let lines = [
+        "*Code|Name|Seats|Doors|Description",
+        "A1|Coupe|2|2|A small car for the town,",
+        "||||with room for one case.",
+        "B2|Saloon|5|4|A family car for long journeys,",
+        "||||with room for three cases.",
+        "C3|Van|3|5|A vehicle for the trades,",
+        "||||with room for two pallets.",
+        "D4|Bus|9|3|A vehicle for clubs and schools,",
+        "||||with room for nine bags.",
+    ];
+    let rules = [725, 666, 638, 610, 582].map(|y| rule(60, y, 460, y)).concat();
+    let title = text_in("F2", 10, 220.5, 713, "Vehicles for hire");
+    let result = read(&[title + &typeset(698, &[64, 110, -200, -250, 270], &lines) + &rules]);
+    assert_eq!(result.tables[0].caption.as_deref(), Some("Vehicles for hire"));
+    assert_eq!(
+        grids(&result)[0][..2],
+        ["Code|Name|Seats|Doors|Description", "A1|Coupe|2|2|A small car for the town, with room for one case."]
+    );
+}
+
+#[test]
+fn the_references_of_an_invoice_take_no_headings_from_its_items() {
+    let references = ["*Date|Number|Customer|Agreement|Tax number", "16 May 2031|98231|10699|78|BE 0202 239"];
+    let items = [
+        "|||Duration or",
+        "|Period|Quantity|unit price|Total",
+        "Service|or date|or volume|before tax|before tax",
+        "Internet|May 2031|1|38,18|38,18",
+        "Telephone|May 2031|2|5,60|11,20",
+        "Television|May 2031|1|12,00|12,00",
+    ];
+    let content =
+        typeset(740, &[40, 120, 190, 260, 420], &references) + &typeset(696, &[40, -290, -380, -490, -600], &items);
+    let grids = grids(&read(&[content]));
+    assert_eq!(grids[0][1], "16 May 2031|98231|10699|78|BE 0202 239");
+    assert_eq!(
+        grids[1][0],
+        "Service|Period or date|Quantity or volume|Duration or unit price before tax|Total before tax"
+    );
+}
+
+#[test]
+fn a_line_of_stretched_spaces_stays_in_its_paragraph() {
+    let stretched = |y: i32, line: &str| format!("q 5.2 Tw {}Q\n", text_in("F2", 10, 72, y, line));
+    let plain = |y: i32, line: &str| text_in("F2", 10, 72, y, line);
+    let content = stretched(740, "Step 1: The supplier shall deliver the goods to")
+        + &plain(728, "the premises that are named in the order, and shall bear")
+        + &plain(716, "the risk of their loss until the buyer has signed for them.");
+    let markdown = crate::structure::markdown(&pages([content]));
+    assert!(markdown.contains("the goods to the premises"), "{markdown}");
 }
