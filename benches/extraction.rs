@@ -10,8 +10,8 @@ use std::ops::ControlFlow;
 use bytes::Bytes;
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use pdf_parser::internals::{
-    Allowance, Composer, Document, DocumentInfo, ExtractedPage, Fonts, Lexer, Marks, Notice, PageObject, PageReader,
-    Pages, Resolved, Scratch, Sink, Wants, Writer,
+    Allowance, Breaks, Composer, Document, DocumentInfo, ExtractedPage, Fonts, Lexer, Marks, Notice, PageObject,
+    PageReader, Pages, Resolved, Scratch, Sink, Wants, Writer,
 };
 use pdf_parser::{Extractor, Format, Options, Resources, Result, Selection, Source};
 
@@ -147,7 +147,11 @@ fn composing(criterion: &mut Criterion) {
 
     let mut composer = Composer::default();
     group.bench_function("layout and tables", |bencher| {
-        bencher.iter(|| marks.iter().for_each(|marks| drop(black_box(composer.compose(marks)))));
+        bencher.iter(|| {
+            marks
+                .iter()
+                .for_each(|marks| drop(black_box(composer.compose(marks, Breaks { before: true, after: true }))))
+        });
     });
 
     for format in [Format::Json, Format::Markdown] {

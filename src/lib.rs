@@ -104,7 +104,7 @@ pub mod internals {
     pub use crate::geometry::{Direction, Rect};
     pub use crate::limits::{FORM_CALLS, FORM_DEPTH, GLYPHS, NESTING, OPERATORS, RULES, SAVED_STATES};
     pub use crate::output::{DocumentInfo, ExtractedPage, Notice, Sink, Wants, Writer};
-    pub use crate::page::{Block, BlockKind, Cell, Composer, Page, Table};
+    pub use crate::page::{Block, BlockKind, Breaks, Cell, Composer, Page, Table};
     pub use crate::pdf::lexer::Lexer;
     pub use crate::pdf::{Document, Object, PageObject, Pages, Resolved};
     #[cfg(feature = "cli")]

@@ -9,7 +9,7 @@ use crate::deadline::Deadline;
 use crate::document::Structure;
 use crate::ocr::{Ocr, OcrReader, Recognition, Subject, Task};
 use crate::output::{ExtractedPage, Notice, Wants, WarningCode};
-use crate::page::Composer;
+use crate::page::{Breaks, Composer};
 use crate::pdf::{Document, Pages};
 use crate::{Error, ErrorCode, Result};
 
@@ -103,16 +103,17 @@ impl Job<'_> {
             }
         }
         allowance.take(layout_bytes(&scratch.marks))?;
+        let breaks = Breaks { before: out.number > 1, after: out.number < self.pages.count };
         if self.wants.structure {
             let mut links = findings.links;
             if let Some(recognition) = &out.recognition {
                 links.iter_mut().for_each(|link| link.rect = recognition.to_upright().bounds(link.rect));
             }
-            out.page = composer.compose_in_detail(&scratch.marks, links);
+            out.page = composer.compose_in_detail(&scratch.marks, breaks, links);
             allowance.take(Structure::cost(&out.page))?;
             out.structure = Structure::draft(&out.page, &scratch.marks);
         } else {
-            out.page = composer.compose(&scratch.marks);
+            out.page = composer.compose(&scratch.marks, breaks);
         }
         out.notices.extend(out.page.cut_by.as_ref().map(notice_of));
         out.hidden_text = self.wants.hidden_text.then(|| composer.hidden_text(&scratch.marks));

@@ -4,7 +4,7 @@ use super::blocks::{BlockWriter, Piece, Verbatim};
 use super::{BlockKind, Look, Page, captions, listings, margin_numbers, margins};
 use crate::content::{Link, Marks, Run};
 use crate::layout::{self, Item, Sheet};
-use crate::table::{self, Found};
+use crate::table::{self, Breaks, Found};
 
 /// Makes pages out of marks, with buffers that one thread reuses.
 #[derive(Default)]
@@ -15,16 +15,16 @@ pub struct Composer {
 
 impl Composer {
     /// Lays out the visible text of `marks`.
-    pub fn compose(&mut self, marks: &Marks) -> Page {
-        self.fill(Page::default(), marks, false)
+    pub fn compose(&mut self, marks: &Marks, breaks: Breaks) -> Page {
+        self.fill(Page::default(), marks, breaks, false)
     }
 
     /// The same, with what the document stage needs: how each line is set, and the text that `links` cover.
-    pub fn compose_in_detail(&mut self, marks: &Marks, links: Vec<Link>) -> Page {
-        self.fill(Page { links, lines: Vec::with_capacity(64), ..Page::default() }, marks, true)
+    pub fn compose_in_detail(&mut self, marks: &Marks, breaks: Breaks, links: Vec<Link>) -> Page {
+        self.fill(Page { links, lines: Vec::with_capacity(64), ..Page::default() }, marks, breaks, true)
     }
 
-    fn fill(&mut self, mut page: Page, marks: &Marks, in_detail: bool) -> Page {
+    fn fill(&mut self, mut page: Page, marks: &Marks, breaks: Breaks, in_detail: bool) -> Page {
         let settled = layout::settle_drop_caps(marks);
         let marks = settled.as_ref().unwrap_or(marks);
         (page.width, page.height) = (marks.width, marks.height);
@@ -41,8 +41,10 @@ impl Composer {
             let listings = listings::take(sheet);
             let mut tables = Vec::new();
             if !sheet.direction.is_slanted() {
-                page.cut_by =
-                    table::find(sheet, others, &mut tables).err().filter(|_| !marks.is_drawing()).or(page.cut_by);
+                page.cut_by = table::find(sheet, others, breaks, &mut tables)
+                    .err()
+                    .filter(|_| !marks.is_drawing())
+                    .or(page.cut_by);
             }
             // Tables look to the blocks around them, and a paragraph's number is written before it.
             let needs_blocks =

@@ -21,7 +21,7 @@ pub use look::{Look, PrintedLine};
 use crate::Error;
 use crate::content::Link;
 use crate::geometry::Rect;
-pub use crate::table::{Cell, Table};
+pub use crate::table::{Breaks, Cell, Table};
 
 /// The text and tables of one page. It owns its data, and so outlives the buffers that it was made from.
 #[derive(Debug, Clone, Default)]

@@ -117,9 +117,13 @@ fn is_word_over_figures(draft: &Draft, fragment: &Fragment) -> bool {
     fragment.kind == Kind::Text && fragment.columns.start > 0 && draft.columns[fragment.columns.end - 1].numeric
 }
 
-/// Whether `line` has headings over columns of figures.
+/// Whether `line` has headings over columns of figures. "Company: Acme" above "Amount: 12.50" has none.
 fn names_figures(draft: &Draft, line: &DraftLine) -> bool {
-    line.fragments.iter().any(|fragment| is_word_over_figures(draft, fragment) && fragment.words.len() <= MOST_WORDS)
+    !matches!(line.fragments, [label, _] if label.columns.start == 0 && label.ends_in_colon())
+        && line
+            .fragments
+            .iter()
+            .any(|fragment| is_word_over_figures(draft, fragment) && fragment.words.len() <= MOST_WORDS)
 }
 
 /// Whether a divider runs above `line` in all columns, the first aside.

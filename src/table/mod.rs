@@ -44,7 +44,7 @@ pub use continuation::{Ending, Surroundings};
 use draft::Draft;
 use fragment::Fragment;
 use graphics::Graphics;
-pub use model::{Cell, Table};
+pub use model::{Breaks, Cell, Table};
 use painting::Passes;
 use region::Region;
 use turned::Turned;
@@ -66,9 +66,9 @@ pub struct Found {
 
 /// Appends the tables of `sheet` to `found`, and marks their phrases as taken. Cells may hold turned text, which
 /// is taken from the `others`.
-pub fn find(sheet: &mut Sheet, others: &mut [Sheet], found: &mut Vec<Found>) -> Result<()> {
+pub fn find(sheet: &mut Sheet, others: &mut [Sheet], breaks: Breaks, found: &mut Vec<Found>) -> Result<()> {
     let is_taken = sheet.phrases.iter().map(|phrase| phrase.taken).collect();
-    let outcome = TableSearch { sheet, others, is_taken, found }.run();
+    let outcome = TableSearch { sheet, others, breaks, is_taken, found }.run();
     for Found { phrases, turned, .. } in found.iter() {
         phrases.iter().for_each(|&index| sheet.phrases[index].taken = true);
         turned.iter().for_each(|turned| others[turned.sheet].phrases[turned.phrase].taken = true);
@@ -79,6 +79,7 @@ pub fn find(sheet: &mut Sheet, others: &mut [Sheet], found: &mut Vec<Found>) -> 
 struct TableSearch<'s> {
     sheet: &'s Sheet,
     others: &'s [Sheet],
+    breaks: Breaks,
     /// For each phrase of the sheet, whether something has it already.
     is_taken: Vec<bool>,
     found: &'s mut Vec<Found>,
@@ -87,7 +88,7 @@ struct TableSearch<'s> {
 impl TableSearch<'_> {
     fn run(&mut self) -> Result<()> {
         region::ruled(self.sheet)?.into_iter().try_for_each(|region| self.add(region))?;
-        let regions = region::aligned(self.sheet, &self.is_taken);
+        let regions = region::aligned(self.sheet, &self.is_taken, self.breaks);
         TABLE_REGIONS.check(regions.len())?;
         regions.into_iter().try_for_each(|region| self.add(region))
     }
@@ -106,7 +107,11 @@ impl TableSearch<'_> {
             region.phrases.extend(&inner.phrases);
         }
         region.details.sort_unstable();
-        let is_wanted = |table: &Table| !table.is_remnant || region.is_at_an_edge(self.sheet);
+        // Rows can only end a table, and a header alone can only begin one.
+        let near = region.near(self.breaks, self.sheet);
+        let is_wanted = |table: &Table| {
+            !table.is_remnant || if table.header_rows == table.row_count { near.after } else { near.before }
+        };
         let Some(table) = self.read(&region, &turned)?.filter(is_wanted) else { return Ok(()) };
 
         let mut is_nested = is_nested.into_iter();

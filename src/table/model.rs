@@ -47,6 +47,13 @@ pub struct Cell {
     pub bbox: Rect,
 }
 
+/// Which page breaks a table could run across.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Breaks {
+    pub before: bool,
+    pub after: bool,
+}
+
 impl Table {
     pub fn text_of(&self, cell: &Cell) -> &str {
         &self.text[cell.text.clone()]

@@ -9,20 +9,22 @@ use super::scan::{MOST_LOOSE_LINES, Scan};
 use super::{Region, above, below, beside};
 use crate::geometry::Rect;
 use crate::layout::{Phrase, Sheet};
+use crate::table::model::Breaks;
 use crate::table::tracks::Tracks;
 use crate::text::{Kind, is_money, is_page_number, is_reference, is_unit_line};
 
 /// The regions among the phrases of `sheet` that are not taken.
-pub fn aligned(sheet: &Sheet, is_taken: &[bool]) -> Vec<Region> {
+pub fn aligned(sheet: &Sheet, is_taken: &[bool], breaks: Breaks) -> Vec<Region> {
     let mut regions = Vec::new();
     if sheet.phrases.len() > sheet.rows.len() {
-        AlignedSearch { scan: &Scan::new(sheet, is_taken), may_split: true, regions: &mut regions }.run();
+        AlignedSearch { scan: &Scan::new(sheet, is_taken), breaks, may_split: true, regions: &mut regions }.run();
     }
     regions
 }
 
 struct AlignedSearch<'s> {
     scan: &'s Scan<'s>,
+    breaks: Breaks,
     /// Whether to look for tables side by side. Each side is not split again, which bounds the work.
     may_split: bool,
     regions: &'s mut Vec<Region>,
@@ -54,7 +56,8 @@ impl AlignedSearch<'_> {
             let is_form = body.end > seed + 2 && scan.rule_below(body.end - 1, &body.tracks).is_some();
             // What is long is taken whatever it is, so that no line is followed again and again.
             let is_long = body.end > seed + MOST_LOOSE_LINES;
-            if body.full_lines + headings < 2 && !is_form && !is_long && !region.is_at_an_edge(scan.sheet) {
+            let near = region.near(self.breaks, scan.sheet);
+            if body.full_lines + headings < 2 && !is_form && !is_long && !near.before && !near.after {
                 continue;
             }
             match beside::gutter(scan, own.clone(), &body.tracks).filter(|_| self.may_split) {
@@ -81,7 +84,13 @@ impl AlignedSearch<'_> {
             for index in all[lines.start..end].iter().flat_map(|line| line.phrases.clone()) {
                 is_taken[index] = (sheet.phrases[index].place.center() < x) != is_left;
             }
-            AlignedSearch { scan: &Scan::new(sheet, &is_taken), may_split: false, regions: self.regions }.run();
+            AlignedSearch {
+                scan: &Scan::new(sheet, &is_taken),
+                breaks: self.breaks,
+                may_split: false,
+                regions: self.regions,
+            }
+            .run();
         }
         lines.start..end
     }

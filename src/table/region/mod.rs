@@ -10,6 +10,7 @@ mod scan;
 pub use aligned::aligned;
 pub use ruled::ruled;
 
+use super::model::Breaks;
 use crate::geometry::Rect;
 use crate::layout::Sheet;
 
@@ -28,9 +29,12 @@ pub struct Region {
 }
 
 impl Region {
-    /// Whether it is near enough to the top or the foot of the page to be part of a table on another.
-    pub fn is_at_an_edge(&self, sheet: &Sheet) -> bool {
+    /// Those of the page's `breaks` that it is near enough to for it to be part of a table on the other side.
+    pub fn near(&self, breaks: Breaks, sheet: &Sheet) -> Breaks {
         let rows_above = |y: f32| sheet.rows.partition_point(|row| row.baseline < y);
-        rows_above(self.bounds.y0) <= EDGE_ROWS || sheet.rows.len() - rows_above(self.bounds.y1) <= EDGE_ROWS / 2
+        Breaks {
+            before: breaks.before && rows_above(self.bounds.y0) <= EDGE_ROWS,
+            after: breaks.after && sheet.rows.len() - rows_above(self.bounds.y1) <= EDGE_ROWS / 2,
+        }
     }
 }
