@@ -1,6 +1,8 @@
 //! What reading a page has brought to light.
 
-use super::links::Link;
+use std::sync::Arc;
+
+use crate::geometry::Rect;
 use crate::{Error, Result};
 
 /// What a caller should know about a page besides its marks.
@@ -18,6 +20,15 @@ pub struct Findings {
     pub links: Vec<Link>,
     /// The first damage that was met, and any limit that cut the page short.
     pub faults: Vec<Error>,
+}
+
+/// An area of the page that leads to an address.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Link {
+    /// In page space.
+    pub rect: Rect,
+    /// An `http`, `https` or `mailto` address.
+    pub target: Arc<str>,
 }
 
 impl Findings {

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::findings::Link;
 use super::interpreter::Interpreter;
 use super::lookup::{get_in, rectangle};
 use crate::Result;
-use crate::geometry::{Matrix, Rect};
+use crate::geometry::Matrix;
 use crate::pdf::{Dictionary, Document, text_string, unless_damaged};
 
 /// An index has a few hundred links on a page, and matching them to words takes time.
@@ -14,15 +15,6 @@ const MOST_LINKS: usize = 1024;
 const LONGEST_TARGET: usize = 2048;
 /// Other schemes, such as `javascript` and `file`, can do harm where Markdown is rendered.
 const SCHEMES: [&str; 3] = ["http://", "https://", "mailto:"];
-
-/// An area of the page that leads to an address.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Link {
-    /// In page space.
-    pub rect: Rect,
-    /// An `http`, `https` or `mailto` address.
-    pub target: Arc<str>,
-}
 
 impl Interpreter<'_> {
     /// Adds the link `annotation` to the findings, if links are wanted. One that is damaged is left out.

@@ -46,8 +46,7 @@ mod xobject;
 
 use std::mem;
 
-pub use findings::Findings;
-pub use links::Link;
+pub use findings::{Findings, Link};
 pub use marks::{Fill, Glyph, Marks, Origin, Run, Style};
 pub use reader::PageReader;
 

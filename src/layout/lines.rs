@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Phrase, Place, Sheet, Zone};
-use crate::text::{ends_in_colon, is_clause_number, is_list_marker, is_number, roman};
+use crate::text::{Kind, ends_in_colon, is_clause_number, is_list_marker, is_number, roman};
 
 /// Phrases this close are one line, unless each was painted as part of a block of its own.
 const NEAR: f32 = 1.2;
@@ -98,7 +98,7 @@ fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_blocks: [bool; 2]) 
     }
     // A template and the values that fill it are often painted apart.
     let is_label = ends_in_colon(sheet.text_of(last));
-    let is_value = right.words.len() <= 2 && is_number(sheet.text_of(first));
+    let is_value = right.kind == Kind::Date || right.words.len() <= 2 && is_number(sheet.text_of(first));
     (left.place.baseline - right.place.baseline).abs() < 0.25 * size
         && (is_label || is_value || in_blocks == [false; 2])
 }

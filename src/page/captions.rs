@@ -17,6 +17,8 @@ const REACH_POINTS: f32 = 30.0;
 const LONG_REACH_POINTS: f32 = 48.0;
 /// Titles that are closer than this, in points, are one, as a company's name and its statement's are.
 const STACKED_POINTS: f32 = 14.0;
+/// The boxes of two tightly set lines may overlap by this much, in points.
+const OVERLAP_POINTS: f32 = 5.0;
 const MOST_BLOCKS: usize = 6;
 const LONGEST_BYTES: usize = 400;
 const LONGEST_LINE_BYTES: usize = 130;
@@ -71,7 +73,12 @@ fn above(page: &Page, candidates: Range<usize>) -> Range<usize> {
         // Over one line of text, a title is that text's. Over a unit line, it is the table's.
         let is_cut_off =
             start > index + 1 && !has_unit && part == CaptionPart::Title && !names_a_period(page, index + 1..start);
+        // What stands side by side is the references of a letterhead.
+        let is_beside = part == CaptionPart::Line
+            && index + 1 < candidates.end
+            && gap(&page.blocks[index], &page.blocks[index + 1]) < -OVERLAP_POINTS;
         if gap(&page.blocks[index], &page.blocks[index + 1]) > reach
+            || is_beside
             || is_cut_off
             || has_title && part == CaptionPart::Line
         {

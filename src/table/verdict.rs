@@ -61,8 +61,16 @@ fn is_remnant(draft: &Draft, header: Header, census: &Census) -> bool {
     let are_entries = census.value_rows.min(census.full_rows) > 0;
     // Two bold cells are more often a heading with its number.
     let is_only_a_header = header.is_distinct && header.lines == draft.lines.len() && draft.columns.len() > 2;
-    let is_in_columns = draft.graphics.boxed || !lookalikes::has_only_spaces(draft);
-    (are_entries || is_only_a_header) && is_in_columns || draft.graphics.boxed && census.rows == 1
+    let has_money = draft.fragments.iter().any(Fragment::is_money);
+    let is_text = || {
+        lookalikes::has_only_spaces(draft)
+            || lookalikes::is_list(draft)
+            || lookalikes::is_formula(draft)
+            || lookalikes::is_contents(draft, census.full_rows.max(1))
+            || !is_only_a_header && !has_money && lookalikes::is_signature_block(draft, header)
+    };
+    (are_entries || is_only_a_header) && (draft.graphics.boxed || !is_text())
+        || draft.graphics.boxed && census.rows == 1
 }
 
 fn is_table(draft: &Draft, header: Header, rows: &Rows, census: &Census, is_blank_form: bool) -> bool {

@@ -12,7 +12,7 @@ pub use ruled::ruled;
 
 use super::model::Breaks;
 use crate::geometry::Rect;
-use crate::layout::Sheet;
+use crate::layout::{Phrase, Sheet};
 
 /// No letterhead has more rows of text than this, and no footer more than half as many.
 const EDGE_ROWS: usize = 10;
@@ -29,6 +29,17 @@ pub struct Region {
 }
 
 impl Region {
+    /// Whether a line of running text stands as close above or below it as the lines of one paragraph do.
+    pub fn is_in_a_paragraph(&self, sheet: &Sheet) -> bool {
+        const WIDEST_LEADING: f32 = 0.6;
+        let size = sheet.phrases[self.phrases[0]].place.size;
+        let reach = (WIDEST_LEADING + 0.5) * size;
+        let around = Rect { y0: self.bounds.y0 - reach, y1: self.bounds.y1 + reach, ..self.bounds };
+        let is_prose = |phrase: &Phrase| phrase.words.len() >= 4 && phrase.place.width() > 0.5 * self.bounds.width();
+        let mut neighbours = sheet.phrases_in(around).filter(|index| !self.phrases.contains(index));
+        neighbours.any(|index| is_prose(&sheet.phrases[index]))
+    }
+
     /// Those of the page's `breaks` that it is near enough to for it to be part of a table on the other side.
     pub fn near(&self, breaks: Breaks, sheet: &Sheet) -> Breaks {
         let rows_above = |y: f32| sheet.rows.partition_point(|row| row.baseline < y);
