@@ -33,6 +33,7 @@ mod pieces;
 mod reader;
 mod resources;
 mod scan;
+mod seams;
 mod shapes;
 mod soft_mask;
 mod state;

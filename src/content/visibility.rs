@@ -1,12 +1,13 @@
 //! Decides what a reader sees of all that was painted. Whatever is in doubt is seen.
 
-use super::boxes::{CORE, LOOSE_REACH, REACH, extent, page_box};
+use super::boxes::{ADVANCE, CORE, LOOSE_REACH, REACH, extent, page_box};
 use super::buffer::Buffer;
 use super::canvas::{Area, AreaKind, Canvas, FARTHEST, Presence, Rule, Span, continues};
 use super::color::{PAPER, Rgb, is_pale, look_alike};
 use super::findings::Findings;
 use super::marks::{Fill, Glyph, Marks, Run};
 use super::overlap::Index;
+use super::seams::{self, CutGlyph};
 use super::{scan, transcript, unmapped};
 use crate::Result;
 use crate::budget::Allowance;
@@ -43,12 +44,14 @@ pub(super) fn sort_out(
             AreaKind::Drawing { .. } => marks.drawings.add(area.rect, allowance)?,
         }
     }
+    let cut = judge.cut;
     findings.needs_ocr = !findings.ocr_layer && scan::needs_ocr(canvas, marks);
     findings.hidden_text = marks.hidden_runs.iter().any(|run| scan::letters_in(canvas.glyphs_of(run)) > 0);
     if canvas.has_unknown_glyphs {
         findings.unmapped_share = unmapped::settle(&mut canvas.glyphs, &marks.runs);
     }
-    Ok(())
+    // Tags name glyphs by their place in the painting order, and no printer driver writes any.
+    if canvas.parts.is_empty() { seams::mend(cut, &mut canvas.glyphs, marks, allowance) } else { Ok(()) }
 }
 
 fn is_tame(glyph: &Glyph) -> bool {
@@ -70,12 +73,13 @@ struct Judge<'a> {
     opaque_end: usize,
     /// The baseline of the last span whose widths were guessed, which moves all that follows it on its line too.
     guessed_line: Option<f32>,
+    cut: Vec<CutGlyph>,
 }
 
 impl<'a> Judge<'a> {
     fn new(canvas: &'a Canvas, index: &'a mut Index, allowance: &'a Allowance) -> Self {
         let opaque_end = canvas.areas.iter().rposition(|area| area.is_opaque).map_or(0, |last| last + 1);
-        Self { canvas, index, allowance, opaque_end, guessed_line: None }
+        Self { canvas, index, allowance, opaque_end, guessed_line: None, cut: Vec::new() }
     }
 
     /// Adds the glyphs of `span` to the visible or the hidden runs.
@@ -92,7 +96,11 @@ impl<'a> Judge<'a> {
         }
         self.allowance.check_deadline()?;
         for (place, glyph) in span.run.glyphs.clone().zip(glyphs) {
-            let runs = if self.hides(number, span, glyph)? { &mut marks.hidden_runs } else { &mut marks.runs };
+            let is_hidden = self.hides(number, span, glyph)?;
+            if !is_hidden && is_cut(span, (glyph.left, glyph.right)) {
+                self.cut.add(CutGlyph { index: place, glyph: *glyph, baseline: span.run.baseline }, self.allowance)?;
+            }
+            let runs = if is_hidden { &mut marks.hidden_runs } else { &mut marks.runs };
             append(runs, Run { glyphs: place..place + 1, ..span.run }, self.allowance)?;
         }
         Ok(())
@@ -109,7 +117,7 @@ impl<'a> Judge<'a> {
             self.canvas.backgrounds.may_match(color)
                 && (look_alike(color, PAPER) || is_found(0..order, &|area| area.is_opaque && area.is_of(color)))
         };
-        !span.paint.clip.encloses(core)
+        is_cut(span, extent)
             || span.paint.clip.area() == 0.0
             || span.paint.color.is_some_and(may_blend_in)
             || (order < self.opaque_end && is_found(order..self.opaque_end, &|area| area.is_opaque))
@@ -189,6 +197,12 @@ impl<'a> Judge<'a> {
         // A tinted strip along a fill of the same tint is that fill's padding.
         if is_pale(color) && !look_alike(color, PAPER) { !alike.any(|alike| alike) } else { !alike.all(|alike| alike) }
     }
+}
+
+/// Whether the clip of `span` takes any of the part within `extent`.
+#[inline]
+fn is_cut(span: &Span, extent: (f32, f32)) -> bool {
+    !span.paint.clip.encloses(page_box(&span.run, extent, ADVANCE))
 }
 
 impl Area {

@@ -2,7 +2,7 @@
 
 use pdf_parser::Options;
 
-use super::prose;
+use super::{prose, read, width};
 use crate::reader::extract_as;
 use crate::support::pdf::{pages, text, text_in};
 
@@ -51,4 +51,23 @@ fn a_defined_term_that_wraps_is_not_mixed_into_its_definition() {
     let definition = ["means a day other than a Saturday or a Sunday", "on which the banks are open."];
     let content = prose(72, 600, &["Business", "Day"]) + &prose(160, 600, &definition);
     assert_eq!(blocks(content).join(" "), format!("Business Day {}", definition.join(" ")));
+}
+
+#[test]
+fn a_page_that_is_painted_in_strips_reads_as_if_it_were_whole() {
+    const SEAM: f32 = 160.0;
+    let lines =
+        ["The tenant pays 190.50 a week under", "clause 12 of the lease, and the", "deposit is 2,000.00 in all."];
+    let strip = |from: f32, to: f32| {
+        let mut content = format!("q {from} 0 {} 792 re W n ", to - from);
+        for (line, y) in lines.iter().zip([700, 688, 676]) {
+            let x = |index: usize| 72.0 + width(&line[..index], 10.0);
+            let shown: Vec<usize> = (0..line.len()).filter(|&index| x(index + 1) > from && x(index) < to).collect();
+            content += &text(x(shown[0]), y, &line[shown[0]..=shown[shown.len() - 1]]);
+        }
+        content + " Q "
+    };
+    for seam in (0..30).map(|step| SEAM - step as f32) {
+        assert_eq!(read(&[strip(0.0, seam) + &strip(seam, 612.0)]).text_content.trim(), lines.join("\n"), "at {seam}");
+    }
 }
