@@ -107,12 +107,11 @@ impl TableSearch<'_> {
             region.phrases.extend(&inner.phrases);
         }
         region.details.sort_unstable();
-        // Rows can only end a table, and a header alone can only begin one. A box keeps its text from the tables
-        // around it wherever it stands.
+        // Rows can only end a table, and a header alone can only begin one.
         let near = region.near(self.breaks, self.sheet);
         let is_wanted = |table: &Table| {
             let is_at_its_break = if table.header_rows == table.row_count { near.after } else { near.before };
-            !table.is_remnant || region.boxed || is_at_its_break && !region.is_in_a_paragraph(self.sheet)
+            !table.is_remnant || is_at_its_break && (region.boxed || !region.is_in_a_paragraph(self.sheet))
         };
         let Some(table) = self.read(&region, &turned)?.filter(is_wanted) else { return Ok(()) };
 

@@ -6,7 +6,7 @@ use super::aligned::is_running_head;
 use super::below::Body;
 use super::scan::{HEADING_SCALE, MOST_LOOSE_LINES, PAUSE, Scan, WIDE_GAP};
 use crate::evidence::weigh;
-use crate::layout::{Place, Ruling};
+use crate::layout::{Phrase, Place, Ruling};
 use crate::table::tracks::Tracks;
 use crate::table::weights::above as w;
 use crate::text::{Kind, ends_in_colon, ends_sentence, is_unit_line};
@@ -125,11 +125,18 @@ impl Top<'_> {
             && scan.cells(self.start).len() > 1
             && cells.len() == 2
             && tracks.under(cells[1].place).start > 0;
+        let has_label_and_value = |cell: &&Phrase| {
+            let but_last = &scan.sheet.words[cell.words.start..cell.words.end - 1];
+            but_last.iter().any(|word| ends_in_colon(scan.sheet.text_of(word)))
+        };
         let names_a_value = match cells {
             [name, value] if name.kind == Kind::Text && matches!(value.kind, Kind::Date | Kind::Code) => {
                 self.passed.has_pause && !stands_out
             }
-            _ => (2..=4).contains(&cells.len()) && ends_in_colon(scan.end_of_label(line)),
+            _ => {
+                (2..=4).contains(&cells.len())
+                    && (ends_in_colon(scan.end_of_label(line)) || cells.iter().all(has_label_and_value))
+            }
         };
         let (left, _) = tracks.extent();
         let is_running_text = is_single
