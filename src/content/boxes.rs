@@ -10,9 +10,6 @@ pub(super) const LOOSE_REACH: Margins = Margins { above: 1.5, below: 1.5, beside
 /// The part of a glyph without which it cannot be read.
 pub(super) const CORE: Margins = Margins { above: 0.62, below: -0.02, beside: -0.08 };
 
-/// The same from one end of its advance to the other.
-pub(super) const ADVANCE: Margins = Margins { beside: 0.0, ..CORE };
-
 #[derive(Clone, Copy)]
 pub(super) struct Margins {
     above: f32,

@@ -3,6 +3,7 @@
 
 use super::boxes::extent;
 use super::buffer::Buffer;
+use super::canvas::continues;
 use super::marks::{Glyph, Marks, Run};
 use crate::Result;
 use crate::budget::Allowance;
@@ -16,21 +17,19 @@ const WIDEST_SPACE: f32 = 3.0;
 
 /// A glyph that shows only in part, because the edge of its clip runs through it.
 pub(super) struct CutGlyph {
-    pub index: u32,
-    pub glyph: Glyph,
     pub baseline: f32,
+    pub left: f32,
+    pub index: u32,
 }
 
 /// If any of the `cut` glyphs completes another, rewrites the text as if each line had been painted whole.
 pub(super) fn mend(
-    mut cut: Vec<CutGlyph>,
+    cut: Vec<CutGlyph>,
     glyphs: &mut Vec<Glyph>,
     marks: &mut Marks,
     allowance: &Allowance,
 ) -> Result<()> {
-    cut.sort_by(|a, b| a.baseline.total_cmp(&b.baseline).then(a.glyph.left.total_cmp(&b.glyph.left)));
-    let copies = cut.windows(2).filter(|pair| is_same(&pair[0], &pair[1])).map(|pair| &pair[1]);
-    let (mut copies, mut seams): (Vec<u32>, Vec<f32>) = copies.map(|copy| (copy.index, copy.glyph.left)).unzip();
+    let (mut copies, mut seams): (Vec<u32>, Vec<f32>) = copies(cut, &marks.runs, glyphs).into_iter().unzip();
     if copies.is_empty() {
         return Ok(());
     }
@@ -49,13 +48,33 @@ pub(super) fn mend(
             !run.glyphs.is_empty()
         });
     }
+    marks.runs.dedup_by(|next, run| {
+        let is_part = continues(run, next);
+        if is_part {
+            run.glyphs.end = next.glyphs.end;
+        }
+        is_part
+    });
     Ok(())
 }
 
-fn is_same(a: &CutGlyph, b: &CutGlyph) -> bool {
-    a.glyph.character == b.glyph.character
-        && (a.glyph.left - b.glyph.left).abs() < SAME_PLACE
-        && (a.baseline - b.baseline).abs() < SAME_PLACE
+/// The index and the place of the later copy of each `cut` glyph that has been painted twice.
+fn copies(mut cut: Vec<CutGlyph>, runs: &[Run], glyphs: &[Glyph]) -> Vec<(u32, f32)> {
+    let mut copies = Vec::new();
+    cut.sort_by(|a, b| a.baseline.total_cmp(&b.baseline).then(a.left.total_cmp(&b.left)));
+    for run in runs {
+        let level = &cut[cut.partition_point(|cut| cut.baseline < run.baseline)..];
+        let level = &level[..level.partition_point(|cut| cut.baseline == run.baseline)];
+        for index in run.glyphs.clone().take_while(|_| !level.is_empty()) {
+            let Glyph { left, character, .. } = glyphs[index as usize];
+            let nearest = level.get(level.partition_point(|cut| cut.left < left - SAME_PLACE));
+            let is_twin = |cut: &&CutGlyph| {
+                cut.index != index && cut.left < left + SAME_PLACE && glyphs[cut.index as usize].character == character
+            };
+            copies.extend(nearest.filter(is_twin).map(|twin| (twin.index.max(index), left)));
+        }
+    }
+    copies
 }
 
 /// `runs` with the pieces of each line together, where the first of them was painted.

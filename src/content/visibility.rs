@@ -1,6 +1,6 @@
 //! Decides what a reader sees of all that was painted. Whatever is in doubt is seen.
 
-use super::boxes::{ADVANCE, CORE, LOOSE_REACH, REACH, extent, page_box};
+use super::boxes::{CORE, LOOSE_REACH, REACH, extent, page_box};
 use super::buffer::Buffer;
 use super::canvas::{Area, AreaKind, Canvas, FARTHEST, Presence, Rule, Span, continues};
 use super::color::{PAPER, Rgb, is_pale, look_alike};
@@ -97,8 +97,9 @@ impl<'a> Judge<'a> {
         self.allowance.check_deadline()?;
         for (place, glyph) in span.run.glyphs.clone().zip(glyphs) {
             let is_hidden = self.hides(number, span, glyph)?;
-            if !is_hidden && is_cut(span, (glyph.left, glyph.right)) {
-                self.cut.add(CutGlyph { index: place, glyph: *glyph, baseline: span.run.baseline }, self.allowance)?;
+            if !is_hidden && !span.paint.clip.encloses(page_box(&span.run, (glyph.left, glyph.right), CORE)) {
+                self.cut
+                    .add(CutGlyph { baseline: span.run.baseline, left: glyph.left, index: place }, self.allowance)?;
             }
             let runs = if is_hidden { &mut marks.hidden_runs } else { &mut marks.runs };
             append(runs, Run { glyphs: place..place + 1, ..span.run }, self.allowance)?;
@@ -117,7 +118,7 @@ impl<'a> Judge<'a> {
             self.canvas.backgrounds.may_match(color)
                 && (look_alike(color, PAPER) || is_found(0..order, &|area| area.is_opaque && area.is_of(color)))
         };
-        is_cut(span, extent)
+        !span.paint.clip.encloses(core)
             || span.paint.clip.area() == 0.0
             || span.paint.color.is_some_and(may_blend_in)
             || (order < self.opaque_end && is_found(order..self.opaque_end, &|area| area.is_opaque))
@@ -197,12 +198,6 @@ impl<'a> Judge<'a> {
         // A tinted strip along a fill of the same tint is that fill's padding.
         if is_pale(color) && !look_alike(color, PAPER) { !alike.any(|alike| alike) } else { !alike.all(|alike| alike) }
     }
-}
-
-/// Whether the clip of `span` takes any of the part within `extent`.
-#[inline]
-fn is_cut(span: &Span, extent: (f32, f32)) -> bool {
-    !span.paint.clip.encloses(page_box(&span.run, extent, ADVANCE))
 }
 
 impl Area {
