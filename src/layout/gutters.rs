@@ -43,7 +43,7 @@ pub fn assign_zones(sheet: &mut Sheet) {
     let mut gutters: Vec<Channel> = channels(sheet).into_iter().filter(|channel| is_gutter(sheet, channel)).collect();
     gutters.sort_by(|a, b| a.x0.total_cmp(&b.x0));
     for (gutter, number) in gutters.iter().zip(1..=u16::MAX) {
-        for row in &sheet.rows[gutter.rows.clone()] {
+        for row in &sheet.rows[top_row(sheet, gutter)..gutter.rows.end] {
             for phrase in &mut sheet.phrases[row.phrases.clone()] {
                 if phrase.place.x0 >= gutter.x1 {
                     phrase.zone.left = number;
@@ -53,6 +53,23 @@ pub fn assign_zones(sheet: &mut Sheet) {
             }
         }
     }
+}
+
+/// The first row that `gutter` parts. It may have been found further down, where a narrower channel ended.
+fn top_row(sheet: &Sheet, gutter: &Channel) -> usize {
+    const WIDEST_LEADING: f32 = 2.0;
+    let is_parted = |&index: &usize| {
+        let (row, below) = (&sheet.rows[index], sheet.rows[index + 1].baseline);
+        let (phrases, middle) = (&sheet.phrases[row.phrases.clone()], gutter.x0.midpoint(gutter.x1));
+        let is_clear = |phrase: &Phrase| phrase.place.x1 <= gutter.x0 || phrase.place.x0 >= gutter.x1;
+        let runs_across = |pair: &[Phrase]| {
+            (pair[0].place.x1..pair[1].place.x0).contains(&middle) && pair[1].is_painted_after(&pair[0])
+        };
+        phrases.iter().all(|phrase| is_clear(phrase) && below - row.baseline < WIDEST_LEADING * phrase.place.size)
+            && !phrases.windows(2).any(runs_across)
+            && !across(&sheet.rulings.horizontal, row.baseline..below).iter().any(|rule| rule.covers(middle))
+    };
+    (0..gutter.rows.start).rev().take_while(is_parted).last().unwrap_or(gutter.rows.start)
 }
 
 fn channels(sheet: &Sheet) -> Vec<Channel> {

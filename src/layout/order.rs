@@ -35,15 +35,16 @@ pub fn reading_order(items: &[Item], right_to_left: bool) -> Vec<usize> {
     let edges = above_and_below(&chains);
 
     // A chain waits for all that stand above it. A small one that was painted late moves up to take its turn,
-    // so that a label cannot hold back the column below it.
+    // so that no label, and no pile of labels, can hold back the column below it.
     let mut turns: Vec<usize> = (0..chains.len()).collect();
     let mut waits_for = vec![0_u32; chains.len()];
+    let mut largest_held: Vec<f32> = chains.iter().map(|chain| chain.bbox.area()).collect();
     let mut pulls = edges.clone();
     pulls.sort_by(|a, b| chains[b.0].bbox.y0.total_cmp(&chains[a.0].bbox.y0));
     for (upper, lower) in pulls {
         waits_for[lower] += 1;
-        if chains[upper].bbox.area() < chains[lower].bbox.area() {
-            turns[upper] = turns[upper].min(turns[lower]);
+        if chains[upper].bbox.area() < largest_held[lower] && turns[lower] < turns[upper] {
+            (turns[upper], largest_held[upper]) = (turns[lower], largest_held[lower]);
         }
     }
     for (chain, turn) in early {

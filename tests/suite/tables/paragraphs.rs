@@ -71,3 +71,24 @@ fn a_page_that_is_painted_in_strips_reads_as_if_it_were_whole() {
         assert_eq!(read(&[strip(0.0, seam) + &strip(seam, 612.0)]).text_content.trim(), lines.join("\n"), "at {seam}");
     }
 }
+
+const LEFT: &str = "the left column has a line of running text here";
+const RIGHT: &str = "the right column has a line of running text too";
+
+#[test]
+fn the_headings_of_two_columns_stay_with_their_columns_under_a_running_head() {
+    let head = text(72, 750, "Report 190") + &text(260, 750, "The care of the chronically ill");
+    let column = |x, heading, line| text(x, 720, heading) + &prose(x, 702, &[line; 8]);
+    let content = head + &column(72, "6.3 Screening", LEFT) + &column(320, "6.4 Support", RIGHT);
+    let text = read(&[content]).text_content;
+    assert!(text.contains(&format!("6.3 Screening\n{LEFT}")), "{text}");
+    assert!(text.contains(&format!("{LEFT}\n6.4 Support\n{RIGHT}")), "{text}");
+}
+
+#[test]
+fn labels_that_are_painted_last_do_not_hold_back_the_column_below_them() {
+    let labels = text(72, 700, "Share of the rated power") + &text(72, 660, "80");
+    let content = prose(72, 600, &[LEFT; 3]) + &prose(320, 600, &[RIGHT; 3]) + &labels;
+    let text = read(&[content]).text_content;
+    assert!(text.ends_with(&format!("{LEFT}\n{RIGHT}\n{RIGHT}\n{RIGHT}\n")), "{text}");
+}
