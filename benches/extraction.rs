@@ -10,8 +10,8 @@ use std::ops::ControlFlow;
 use bytes::Bytes;
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use pdf_parser::internals::{
-    Allowance, Breaks, Composer, Document, DocumentInfo, ExtractedPage, Fonts, Lexer, Marks, Notice, PageObject,
-    PageReader, Pages, Resolved, Scratch, Sink, Wants, Writer,
+    Allowance, Breaks, Composer, Document, DocumentInfo, ExtractedPage, Fonts, Lexer, Marks, Notice, Object,
+    PageObject, PageReader, Pages, Resolved, Scratch, Sink, Wants, Writer,
 };
 use pdf_parser::{Extractor, Format, Options, Resources, Result, Selection, Source};
 
@@ -95,7 +95,7 @@ fn inflate(document: &Document, page: &PageObject, out: &mut Vec<u8>) {
 fn fonts_of(document: &Document, page: &PageObject) -> Vec<Resolved<'static>> {
     let resources = document.resolve(page.resources.as_ref().unwrap()).unwrap();
     let fonts = document.get(resources.dict().unwrap(), b"Font").unwrap().unwrap();
-    let font = |(_, font)| match document.resolve(font).unwrap() {
+    let font = |(_, font): &(_, Object)| match document.resolve(font).unwrap() {
         Resolved::Indirect(id, object) => Resolved::Indirect(id, object),
         Resolved::Direct(_) => panic!("the report's fonts are indirect objects"),
     };
