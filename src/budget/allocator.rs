@@ -1,7 +1,7 @@
 //! Keeps the memory that mimalloc holds back within the budget's slack.
 //!
-//! Left alone, it keeps freed blocks of up to 32 MiB resident for seconds, and asks for huge pages. None of this has any effect in a program
-//! with another allocator.
+//! Left alone, it keeps freed blocks of up to 32 MiB resident for seconds, and asks for huge pages. None of this
+//! has any effect in a program with another allocator.
 #![allow(unsafe_code, reason = "mimalloc has no safe interface for its options")]
 
 use std::ffi::c_long;

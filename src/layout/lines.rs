@@ -89,7 +89,9 @@ fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_blocks: [bool; 2]) 
     let size = left.place.size.max(right.place.size);
     let gap = (right.place.x0 - left.place.x1) / size;
     let follows = match in_blocks {
-        [true, true] => right.painted.start.wrapping_sub(left.painted.end) <= 1,
+        [true, true] => {
+            right.painted.start.wrapping_sub(left.painted.end) <= 1 || gap < NEAR && right.is_painted_after(left)
+        }
         _ => gap < NEAR || right.is_painted_after(left),
     };
     let is_marker = || left.words.len() == 1 && is_list_marker(sheet.text_of(last));

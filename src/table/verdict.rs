@@ -44,7 +44,7 @@ pub fn judge(draft: &Draft, header: Header, rows: &Rows) -> DraftVerdict {
         || census.rows > 1 && is_table(draft, header, rows, &census, is_blank_form)
     {
         DraftVerdict::Table
-    } else if census.rows <= LONGEST_REMNANT && is_remnant(draft, header, &census) {
+    } else if census.rows <= LONGEST_REMNANT && is_remnant(draft, header, rows, &census) {
         DraftVerdict::Remnant
     } else {
         return DraftVerdict::Text;
@@ -57,7 +57,7 @@ pub fn judge(draft: &Draft, header: Header, rows: &Rows) -> DraftVerdict {
     }
 }
 
-fn is_remnant(draft: &Draft, header: Header, census: &Census) -> bool {
+fn is_remnant(draft: &Draft, header: Header, rows: &Rows, census: &Census) -> bool {
     let are_entries = census.value_rows.min(census.full_rows) > 0;
     // Two bold cells are more often a heading with its number.
     let is_only_a_header = header.is_distinct && header.lines == draft.lines.len() && draft.columns.len() > 2;
@@ -65,9 +65,12 @@ fn is_remnant(draft: &Draft, header: Header, census: &Census) -> bool {
     let is_text = || {
         lookalikes::has_only_spaces(draft)
             || lookalikes::is_list(draft)
+            || lookalikes::is_justified_text(draft)
             || lookalikes::is_formula(draft)
             || lookalikes::is_contents(draft, census.full_rows.max(1))
-            || !is_only_a_header && !has_money && lookalikes::is_signature_block(draft, header)
+            || !is_only_a_header
+                && !has_money
+                && (lookalikes::is_signature_block(draft, header) || lookalikes::is_prose(draft, header, rows))
     };
     (are_entries || is_only_a_header) && (draft.graphics.boxed || !is_text())
         || draft.graphics.boxed && census.rows == 1

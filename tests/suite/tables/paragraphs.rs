@@ -92,3 +92,22 @@ fn labels_that_are_painted_last_do_not_hold_back_the_column_below_them() {
     let text = read(&[content]).text_content;
     assert!(text.ends_with(&format!("{LEFT}\n{RIGHT}\n{RIGHT}\n{RIGHT}\n")), "{text}");
 }
+
+#[test]
+fn two_stretched_spaces_after_a_sentence_do_not_end_its_paragraph() {
+    let lines =
+        ["The tenant shall give notice of a defect", "in writing.  The landlord shall then come", "and repair it."];
+    assert_eq!(blocks(format!("2.5 Tw {}", prose(72, 600, &lines))), [lines.join(" ").replace("  ", " ")]);
+}
+
+#[test]
+fn a_clause_with_a_wide_space_at_the_top_of_a_page_keeps_its_order() {
+    let rest = ["concerning the examination of variations to the terms of marketing", "authorisations."];
+    let right = 110.0 + width(rest[0], 10.0);
+    let first = ["vi)", "in accordance with", "Article 13 of Regulation 1234/2008"];
+    let line =
+        [72.0, 110.0, right - width(first[2], 10.0)].into_iter().zip(first).map(|(x, words)| text(x, 720, words));
+    let pages = [text(72, 700, "A first page."), line.collect::<String>() + &prose(110, 708, &rest)];
+    let read = read(&pages).text_content.replace('\n', " ");
+    assert!(read.contains(&[&first[..], &rest].concat().join(" ")), "{read}");
+}
