@@ -11,6 +11,9 @@ use mimalloc::sys;
 
 /// Below this, the slack cannot cover even the small blocks that are kept for a moment.
 const TIGHT: usize = 96 << 20;
+/// Below this, it cannot cover a second's worth of them, which is how long they are kept by default.
+const SNUG: usize = 256 << 20;
+const SNUG_DELAY_MS: c_long = 100;
 /// A huge page saves hundreds of faults, but is resident as a whole for one block in it. Below this, that is too much.
 const ROOMY: usize = 1 << 30;
 
@@ -25,6 +28,9 @@ pub(crate) fn fit_to(memory: usize) {
         // SAFETY: this stores one integer, which the allocator only compares with. `ONCE` rules out two writers.
         let set = |option, value| unsafe { sys::mi_option_set(option, value) };
         set(option, value);
+        if (TIGHT..SNUG).contains(&memory) {
+            set(sys::mi_option_purge_delay, SNUG_DELAY_MS);
+        }
         if memory < ROOMY {
             set(sys::mi_option_allow_thp, 0);
             // A kernel that refuses this has no huge pages.
