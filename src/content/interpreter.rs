@@ -16,10 +16,10 @@ use super::reader::PageReader;
 use super::resources::{PageResources, Properties};
 use super::shapes::Painting;
 use super::state::State;
-use super::stroke::Step;
 use super::text::Cursor;
 use crate::budget::Allowance;
 use crate::geometry::Matrix;
+use crate::pdf::lexer::plain::{self, PlainOperands};
 use crate::pdf::lexer::{Lexer, Token};
 use crate::pdf::{Document, Object, PageObject};
 use crate::{ErrorCode, Result, limits};
@@ -155,24 +155,17 @@ impl<'p> Interpreter<'p> {
     /// Runs one content stream in the current state.
     pub fn run(&mut self, content: &[u8]) -> Result<()> {
         self.count_operators(content.len() / BYTES_PER_OPERATOR)?;
-        let mut lexer = Lexer::new(content);
-        let mut operands = Operands::default();
-        let mut pen = None;
-        loop {
-            let mut operator = lexer.plain_operation(|number| operands.push_number(number));
+        let (mut rest, mut operands, mut pen) = (content, Operands::default(), None);
+        while !rest.is_empty() {
+            let mut operator;
+            (operator, rest) = plain::operation(rest, &mut operands);
             if operator.is_none() {
-                let mut ahead = lexer.clone();
-                operator = self.read_token(&mut ahead, &mut operands, &mut pen)?;
-                lexer = ahead;
+                (operator, rest) = self.read_other(rest, &mut operands, &mut pen)?;
             }
-            match operator {
-                Some(operator) => {
-                    self.count_operators(1)?;
-                    self.operate(operator, &mut operands, &mut pen, &mut lexer)?;
-                    operands.clear();
-                }
-                None if lexer.rest().is_empty() => break,
-                None => {}
+            if let Some(operator) = operator {
+                self.count_operators(1)?;
+                self.operate(operator, &mut operands, &mut pen, &mut rest, content)?;
+                operands.clear();
             }
         }
         if operands.string.is_some() {
@@ -181,16 +174,37 @@ impl<'p> Interpreter<'p> {
         Ok(())
     }
 
-    /// Reads one token of any kind, and returns it if it is an operator.
+    /// Reads what is not plain. It gives an operator if that is what it was, and the bytes after it.
+    #[inline(always)]
+    fn read_other<'a>(
+        &mut self,
+        rest: &'a [u8],
+        operands: &mut Operands<'a>,
+        pen: &mut Option<Pen>,
+    ) -> Result<(Option<&'a [u8]>, &'a [u8])> {
+        let after_text = match rest {
+            _ if operands.string.is_some() => None,
+            [b'[', items @ ..] => Some(self.show_array(pen, items)?),
+            [b'(', ..] | [b'<', b'0'..=b'9' | b'A'..=b'f', ..] => self.show_quickly(pen, rest)?,
+            _ => None,
+        };
+        let Some(after) = after_text else { return self.read_token(rest, operands, pen) };
+        self.count_operators(1)?;
+        operands.clear();
+        Ok((None, after))
+    }
+
+    /// [`Self::read_other`] for a token of any kind.
     #[inline(never)]
     fn read_token<'a>(
         &mut self,
-        lexer: &mut Lexer<'a>,
+        rest: &'a [u8],
         operands: &mut Operands<'a>,
         pen: &mut Option<Pen>,
-    ) -> Result<Option<&'a [u8]>> {
+    ) -> Result<(Option<&'a [u8]>, &'a [u8])> {
+        let mut lexer = Lexer::new(rest);
         match lexer.next() {
-            Some(Token::Keyword(operator)) => return Ok(Some(operator)),
+            Some(Token::Keyword(operator)) => return Ok((Some(operator), lexer.rest())),
             Some(Token::Integer(value)) => operands.push_number(value as f64),
             Some(Token::Real(value)) => operands.push_number(value),
             Some(Token::Name(name)) => operands.push_name(name),
@@ -203,38 +217,46 @@ impl<'p> Interpreter<'p> {
                 if operands.string.take().is_some() {
                     self.lost_string();
                 }
-                *lexer = self.show_array(pen, lexer.clone())?;
+                return Ok((None, self.show_array(pen, lexer.rest())?));
             }
-            Some(Token::DictStart) => operands.properties = Some(Properties::read(lexer)?),
+            Some(Token::DictStart) => operands.properties = Some(Properties::read(&mut lexer)?),
             Some(Token::ArrayEnd | Token::DictEnd) | None => {}
         }
-        Ok(None)
+        Ok((None, lexer.rest()))
     }
 
-    /// Deals with a keyword that is no operator, and returns how much of its end is to be read again.
+    /// Deals with a `keyword` of `content` that is no operator. If its end is to be read again, it gives the bytes
+    /// from there on.
     #[cold]
-    fn run_unknown(&mut self, keyword: &[u8], operands: &mut Operands) -> Result<usize> {
+    fn run_unknown<'a>(
+        &mut self,
+        keyword: &[u8],
+        operands: &mut Operands,
+        content: &'a [u8],
+    ) -> Result<Option<&'a [u8]>> {
         // Streams that are joined carelessly leave no space after their last operator.
         const FINAL: [&[u8]; 3] = [b"Q", b"ET", b"EMC"];
         match FINAL.into_iter().find(|operator| keyword.starts_with(operator)) {
             Some(operator) if keyword.len() <= LONGEST_JOINED => {
                 self.run(operator)?;
-                return Ok(keyword.len() - operator.len());
+                let end = keyword.get(operator.len()).and_then(|first| content.element_offset(first));
+                return Ok(end.map(|end| &content[end..]));
             }
             _ if self.is_lenient => operands.string = None,
             _ => self.damaged("the page's content has an unknown operator"),
         }
-        Ok(0)
+        Ok(None)
     }
 
-    /// Runs `operator`. A few read on in `lexer`.
+    /// Runs `operator`. A few read on in `rest`, which is what is left of `content`.
     #[inline(always)]
-    fn operate(
+    fn operate<'a>(
         &mut self,
         operator: &[u8],
         operands: &mut Operands,
         pen: &mut Option<Pen>,
-        lexer: &mut Lexer,
+        rest: &mut &'a [u8],
+        content: &'a [u8],
     ) -> Result<()> {
         let Self { state, cursor, .. } = self;
         // These leave the pen as it is, and are most of a page.
@@ -242,11 +264,8 @@ impl<'p> Interpreter<'p> {
             b"Tj" | b"TJ" if operands.string.is_none() => {}
             b"Tj" | b"TJ" => {
                 self.show(pen, operands.string.take())?;
-                if let Some(pen) = pen
-                    && pen.step.0 != 0.0
-                    && Step::read(lexer.clone()).is_some()
-                {
-                    *lexer = self.show_steps(pen, lexer.clone())?;
+                if let Some(pen) = pen {
+                    *rest = self.show_steps(pen, rest)?;
                 }
             }
             b"Td" => with!(operands, [x, y] => cursor.next_line(x, y)),
@@ -264,7 +283,7 @@ impl<'p> Interpreter<'p> {
             }),
             _ => {
                 *pen = None;
-                return self.change_state(operator, operands, lexer);
+                return self.change_state(operator, operands, rest, content);
             }
         }
         Ok(())
@@ -272,7 +291,13 @@ impl<'p> Interpreter<'p> {
 
     /// [`Self::operate`] for the operators after which text may look different.
     #[inline(always)]
-    fn change_state(&mut self, operator: &[u8], operands: &mut Operands, lexer: &mut Lexer) -> Result<()> {
+    fn change_state<'a>(
+        &mut self,
+        operator: &[u8],
+        operands: &mut Operands,
+        rest: &mut &'a [u8],
+        content: &'a [u8],
+    ) -> Result<()> {
         let Self { state, cursor, workspace: InterpreterBuffers { path, .. }, allowance, .. } = self;
         match operator {
             b"q" => self.save_state()?,
@@ -338,8 +363,8 @@ impl<'p> Interpreter<'p> {
             b"DP" => operands.properties = None,
             b"BX" | b"EX" => self.is_lenient = operator == b"BX",
             b"j" | b"M" | b"d" | b"ri" | b"i" | b"MP" | b"d0" | b"d1" => {}
-            b"BI" => *lexer = self.inline_image(lexer.clone())?,
-            _ => lexer.seek(Lexer::position(lexer) - self.run_unknown(operator, operands)?),
+            b"BI" => *rest = self.inline_image(Lexer::new(rest))?.rest(),
+            _ => *rest = self.run_unknown(operator, operands, content)?.unwrap_or(rest),
         }
         Ok(())
     }

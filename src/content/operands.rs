@@ -2,6 +2,7 @@
 
 use super::resources::Properties;
 use crate::pdf::lexer::Token;
+use crate::pdf::lexer::plain::PlainOperands;
 
 /// No operator that we act on takes more numbers than this.
 const KEPT_NUMBERS: usize = 8;
@@ -19,18 +20,20 @@ pub(super) struct Operands<'a> {
     pub properties: Option<Properties>,
 }
 
-impl<'a> Operands<'a> {
+impl<'a> PlainOperands<'a> for Operands<'a> {
     #[inline(always)]
-    pub fn push_number(&mut self, value: f64) {
+    fn push_number(&mut self, value: f64) {
         self.numbers[self.count % KEPT_NUMBERS] = value;
         self.count += 1;
     }
 
     #[inline(always)]
-    pub fn push_name(&mut self, name: &'a [u8]) {
+    fn push_name(&mut self, name: &'a [u8]) {
         (self.tag, self.name) = (self.name, name);
     }
+}
 
+impl Operands<'_> {
     /// The last `N` numbers, if there are so many.
     #[inline(always)]
     pub fn last<const N: usize>(&self) -> Option<[f64; N]> {

@@ -1,5 +1,7 @@
 //! Writes glyphs along a baseline. These are the innermost loops of reading a page.
 
+use std::mem;
+
 use super::boxes::spread;
 use super::canvas::Canvas;
 use super::marks::Glyph;
@@ -8,7 +10,7 @@ use crate::budget::Allowance;
 use crate::font::{Character, Font, KnownCodes, Meaning};
 use crate::geometry::{Extremes, Point};
 use crate::pdf::Document;
-use crate::pdf::lexer::{Lexer, Token, hex_byte};
+use crate::pdf::lexer::plain::{self, Hexadecimal, Literal, Notation};
 use crate::text::is_right_to_left;
 use crate::{Result, limits};
 
@@ -22,136 +24,141 @@ pub(super) struct Stroke {
     pub travel: f32,
 }
 
-impl Stroke {
-    /// Runs the numbers and strings of an array for as long as they are quick, and reads the first that is not.
-    #[inline(never)]
-    pub fn write_items<'a>(
-        &mut self,
-        pen: &Pen,
-        known: KnownCodes,
-        lexer: &mut Lexer<'a>,
-        glyphs: &mut Vec<Glyph>,
-    ) -> Option<Token<'a>> {
-        let (mut stroke, mut ahead) = (*self, lexer.clone());
-        loop {
-            let item = ahead.clone();
-            let is_done = if ahead.eat(b'(') {
-                ahead.plain_string().is_some_and(|bytes| stroke.write_bytes(pen, known, bytes, glyphs))
-            } else if let Some(amount) = ahead.plain_number() {
-                stroke.adjust(pen, amount);
-                true
-            } else if ahead.eat(b'<') {
-                stroke.write_digits(pen, known, ahead.hex_string(), glyphs)
-            } else {
-                ahead.eat(b' ')
-            };
-            if !is_done {
-                (*self, *lexer) = (stroke, item);
-                return lexer.next();
-            }
+/// What the quick loops write with, and where. They give up at whatever would need a call, even to grow `glyphs`.
+pub(super) struct Writer<'w> {
+    pub pen: &'w Pen,
+    pub known: KnownCodes<'w>,
+    pub glyphs: &'w mut Vec<Glyph>,
+}
+
+impl Writer<'_> {
+    /// Writes the string that `rest` begins with if it is quick, and gives the bytes after it.
+    #[inline(always)]
+    pub fn string<'a>(self, stroke: &mut Stroke, rest: &'a [u8]) -> Option<&'a [u8]> {
+        let Self { pen, known, glyphs } = self;
+        match known.length {
+            Some(1) => stroke.write_string::<1>(pen, known, rest, glyphs),
+            Some(2) => stroke.write_string::<2>(pen, known, rest, glyphs),
+            _ => None,
         }
     }
 
-    /// Runs [`Step`]s for as long as they are quick, adds their lengths to `moved`, and returns the code that is not.
+    /// Runs the numbers and strings of an array for as long as they are quick, and gives the bytes after them.
+    #[inline(always)]
+    pub fn items<'a>(self, stroke: &mut Stroke, rest: &'a [u8]) -> &'a [u8] {
+        match self.known.length {
+            Some(1) => self.items_of_codes::<1>(stroke, rest),
+            Some(2) => self.items_of_codes::<2>(stroke, rest),
+            _ => rest,
+        }
+    }
+
     #[inline(never)]
-    pub fn write_steps<'a>(
-        &mut self,
-        pen: &Pen,
-        known: KnownCodes,
-        lexer: &mut Lexer<'a>,
-        moved: &mut f64,
-        glyphs: &mut Vec<Glyph>,
-    ) -> Option<Token<'a>> {
-        let (per_em, mut stroke, mut ahead, mut sum) = (pen.step.0.recip(), *self, lexer.clone(), *moved);
+    fn items_of_codes<'a, const N: usize>(self, stroke: &mut Stroke, mut rest: &'a [u8]) -> &'a [u8] {
+        // As locals, these can stay in registers.
+        let (mut moving, mut glyphs) = (*stroke, mem::take(self.glyphs));
+        loop {
+            let start = rest.len();
+            rest = moving.write_string::<N>(self.pen, self.known, rest, &mut glyphs).unwrap_or(rest);
+            rest = rest.strip_prefix(b" ").unwrap_or(rest);
+            match plain::number(rest) {
+                Some((amount, after)) => {
+                    moving.adjust(self.pen, amount);
+                    rest = after;
+                }
+                None if rest.len() == start => break,
+                None => {}
+            }
+        }
+        (*stroke, *self.glyphs) = (moving, glyphs);
+        rest
+    }
+
+    /// Runs [`Step`]s for as long as they are quick, and adds their lengths to `moved`. It gives the digits of the
+    /// code that is not, if that is why it stopped, and the bytes after the last step.
+    #[inline(never)]
+    pub fn steps<'a>(self, stroke: &mut Stroke, mut rest: &'a [u8], moved: &mut f64) -> (Option<&'a [u8]>, &'a [u8]) {
+        let Self { pen, known, .. } = self;
+        let (per_em, mut moving, mut glyphs, mut sum) = (pen.step.0.recip(), *stroke, mem::take(self.glyphs), *moved);
         let mut unwritten = None;
-        while let Some(Step { length, digits, rest }) = Step::read(ahead.clone()) {
-            (sum, ahead) = (sum + length, rest);
-            stroke.travel = (sum * per_em) as f32;
-            if !stroke.write_digits(pen, known, digits, glyphs) {
-                unwritten = Some(Token::HexString(digits));
+        while let Some(Step { length, string, after }) = Step::read(rest) {
+            (sum, rest) = (sum + length, after);
+            moving.travel = (sum * per_em) as f32;
+            if known.length != Some(2) || moving.write_code::<2, Hexadecimal>(pen, known, string, &mut glyphs).is_none()
+            {
+                unwritten = Some(&string[..]);
                 break;
             }
         }
-        (*self, *lexer, *moved) = (stroke, ahead, sum);
-        unwritten
+        (*stroke, *self.glyphs, *moved) = (moving, glyphs, sum);
+        (unwritten, rest)
     }
+}
 
+impl Stroke {
     /// Moves by a number of an array.
     #[inline(always)]
     pub fn adjust(&mut self, pen: &Pen, amount: f64) {
         self.travel += amount as f32 * pen.adjustment;
     }
 
-    /// Writes a string if all its codes are known and plain, and says whether they are.
+    /// Writes all of the string that `rest` begins with, in which each code takes `N` bytes, or else nothing.
     #[inline(always)]
-    pub fn write_bytes(&mut self, pen: &Pen, known: KnownCodes, bytes: &[u8], glyphs: &mut Vec<Glyph>) -> bool {
-        match known.length {
-            Some(1) => self.write_plain(
-                pen,
-                bytes,
-                glyphs,
-                #[inline(always)]
-                |code: [u8; 1]| known.plain(code),
-            ),
-            Some(2) => self.write_plain(
-                pen,
-                bytes,
-                glyphs,
-                #[inline(always)]
-                |code: [u8; 2]| known.plain(code),
-            ),
-            _ => false,
-        }
-    }
-
-    /// The same for a hexadecimal string.
-    #[inline(always)]
-    pub fn write_digits(&mut self, pen: &Pen, known: KnownCodes, digits: &[u8], glyphs: &mut Vec<Glyph>) -> bool {
-        match known.length {
-            Some(1) => self.write_plain(
-                pen,
-                digits,
-                glyphs,
-                #[inline(always)]
-                |[a, b]| known.plain([hex_byte(a, b)?]),
-            ),
-            Some(2) => self.write_plain(
-                pen,
-                digits,
-                glyphs,
-                #[inline(always)]
-                |[a, b, c, d]| known.plain([hex_byte(a, b)?, hex_byte(c, d)?]),
-            ),
-            _ => false,
-        }
-    }
-
-    /// Writes all of `string`, in which each code takes `N` bytes, or else nothing. With no chance of growth, this
-    /// loop calls nothing and so stays in registers.
-    #[inline(always)]
-    fn write_plain<const N: usize>(
+    fn write_string<'a, const N: usize>(
         &mut self,
         pen: &Pen,
-        string: &[u8],
+        known: KnownCodes,
+        rest: &'a [u8],
         glyphs: &mut Vec<Glyph>,
-        decode: impl Fn([u8; N]) -> Option<Character>,
-    ) -> bool {
-        let (mut moving, count) = (*self, glyphs.len());
-        let (codes, []) = string.as_chunks() else { return false };
-        for &code in codes {
-            match decode(code) {
-                Some(code @ Character { meaning: Meaning::One(character), .. }) if glyphs.len() < glyphs.capacity() => {
-                    let (left, right) = moving.advance(pen, code);
-                    glyphs.push(Glyph { left, right, character });
-                }
-                _ => {
-                    glyphs.truncate(count);
-                    return false;
-                }
-            }
+    ) -> Option<&'a [u8]> {
+        let (travel, count) = (self.travel, glyphs.len());
+        let after = match rest {
+            [b'(', codes @ ..] => self.write_codes::<N, Literal>(pen, known, codes, glyphs),
+            [b'<', codes @ ..] => self.write_codes::<N, Hexadecimal>(pen, known, codes, glyphs),
+            _ => return None,
+        };
+        if after.is_none() {
+            self.travel = travel;
+            glyphs.truncate(count);
         }
-        *self = moving;
-        true
+        after
+    }
+
+    #[inline(always)]
+    fn write_codes<'a, const N: usize, S: Notation>(
+        &mut self,
+        pen: &Pen,
+        known: KnownCodes,
+        mut rest: &'a [u8],
+        glyphs: &mut Vec<Glyph>,
+    ) -> Option<&'a [u8]> {
+        while *rest.first()? != S::END {
+            rest = self.write_code::<N, S>(pen, known, rest, glyphs)?;
+        }
+        Some(&rest[1..])
+    }
+
+    /// Writes one code, if it is known to stand for one character and there is room.
+    #[inline(always)]
+    fn write_code<'a, const N: usize, S: Notation>(
+        &mut self,
+        pen: &Pen,
+        known: KnownCodes,
+        mut rest: &'a [u8],
+        glyphs: &mut Vec<Glyph>,
+    ) -> Option<&'a [u8]> {
+        let mut code = [0; N];
+        for byte in &mut code {
+            (*byte, rest) = S::byte(rest)?;
+        }
+        match known.plain(code)? {
+            code @ Character { meaning: Meaning::One(character), .. } if glyphs.len() != glyphs.capacity() => {
+                let (left, right) = self.advance(pen, code);
+                glyphs.push(Glyph { left, right, character });
+                Some(rest)
+            }
+            _ => None,
+        }
     }
 
     /// Writes a string that has ligatures, or codes that are new to its font.
@@ -192,23 +199,20 @@ impl Stroke {
 /// `7.2 0 Td <0044> Tj`, which is how browsers show every glyph. A line of these is read as one array is.
 pub(super) struct Step<'a> {
     length: f64,
-    digits: &'a [u8; 4],
-    rest: Lexer<'a>,
+    /// The digits between its angle brackets.
+    string: &'a [u8; 4],
+    after: &'a [u8],
 }
 
 impl<'a> Step<'a> {
-    /// Reads the step that follows a `Tj`.
+    /// Reads the step that follows a `Tj` and its line end.
     #[inline(always)]
-    pub fn read(mut lexer: Lexer<'a>) -> Option<Self> {
-        const SHAPE: &[u8; 15] = b" 0 Td <0044> Tj";
-        lexer.eat(b'\n').then_some(())?;
-        let length = lexer.plain_number()?;
-        let [next @ .., b'\n'] = lexer.rest().first_chunk::<16>()? else { return None };
-        if next[..7] != SHAPE[..7] || next[11..] != SHAPE[11..] {
-            return None;
-        }
-        lexer.skip_bytes(SHAPE.len());
-        Some(Self { length, digits: next[7..].first_chunk()?, rest: lexer })
+    pub fn read(rest: &'a [u8]) -> Option<Self> {
+        const SHAPE: &[u8; 15] = b"0 Td <0044> Tj\n";
+        let (length, rest) = plain::number(rest)?;
+        let (next, after) = rest.split_first_chunk::<15>()?;
+        let is_step = next[..6] == SHAPE[..6] && next[10..] == SHAPE[10..];
+        is_step.then_some(Self { length, string: next[6..].first_chunk()?, after })
     }
 }
 

@@ -4,9 +4,9 @@ use super::buffer::Buffer;
 use super::canvas::{FARTHEST, Presence, ROUNDING};
 use super::interpreter::Interpreter;
 use super::pen::{Pen, turn};
-use super::stroke::Stroke;
+use super::stroke::{Step, Stroke, Writer};
 use crate::geometry::Matrix;
-use crate::pdf::lexer::{Lexer, Token};
+use crate::pdf::lexer::{Lexer, Token, is_space};
 use crate::{Result, limits};
 
 /// Where the next glyph goes.
@@ -37,47 +37,62 @@ impl Cursor {
 }
 
 impl Interpreter<'_> {
-    /// Shows `string` with `pen`, which is `None` if the state may have changed since it was made.
+    /// Runs the operation that `rest` begins with if it is a string and its `Tj`, and quick. It gives the bytes after
+    /// it. `pen` is `None` if the state may have changed since it was made.
+    #[inline(never)]
+    pub fn show_quickly<'a>(&mut self, pen: &mut Option<Pen>, rest: &'a [u8]) -> Result<Option<&'a [u8]>> {
+        let pen = self.fitting(pen);
+        let mut stroke = self.begin_stroke(pen);
+        let Some(after) = self.writer(pen).string(&mut stroke, rest).and_then(|after| after_operator(after, b"Tj"))
+        else {
+            self.canvas.glyphs.truncate(stroke.first_glyph as usize);
+            return Ok(None);
+        };
+        self.end_stroke(pen, stroke)?;
+        self.show_steps(pen, after).map(Some)
+    }
+
+    /// Shows any `string`.
     #[inline(never)]
     pub fn show(&mut self, pen: &mut Option<Pen>, string: Option<Token>) -> Result<()> {
         let Some(string) = string else { return Ok(()) };
         let pen = self.fitting(pen);
         let mut stroke = self.begin_stroke(pen);
-        let (known, glyphs) = (self.resources.font(pen.font).0.known_codes(), &mut self.canvas.glyphs);
-        let is_written = match string {
-            Token::PlainString(bytes) => stroke.write_bytes(pen, known, bytes, glyphs),
-            Token::HexString(digits) => stroke.write_digits(pen, known, digits, glyphs),
-            _ => false,
-        };
-        if !is_written {
-            self.write(pen, &mut stroke, string)?;
-        }
+        self.write(pen, &mut stroke, string)?;
         self.end_stroke(pen, stroke)
     }
 
-    /// Runs the array whose `[` has been read, and moves past it. Only `TJ` takes an array with strings, so they
-    /// are shown as they are met, and taken back if it does not follow.
+    /// Runs the array whose `[` has been read, and gives the bytes after it. Only `TJ` takes an array with strings, so
+    /// they are shown as they are met, and taken back if it does not follow.
     #[inline(never)]
-    pub fn show_array<'a>(&mut self, pen: &mut Option<Pen>, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
-        if let Some(length) = dash_pattern_length(lexer.rest()) {
-            self.state.line.is_dashed = lexer.rest().trim_ascii_start().first() != Some(&b']');
-            lexer.skip_bytes(length);
-            return Ok(lexer);
+    pub fn show_array<'a>(&mut self, pen: &mut Option<Pen>, mut rest: &'a [u8]) -> Result<&'a [u8]> {
+        if let Some(length) = dash_pattern_length(rest) {
+            self.state.line.is_dashed = rest.trim_ascii_start().first() != Some(&b']');
+            return Ok(&rest[length..]);
         }
         let pen = self.fitting(pen);
         let mut stroke = self.begin_stroke(pen);
         let mut depth = 1;
         while depth <= limits::NESTING.max {
-            let known = self.resources.font(pen.font).0.known_codes();
-            match stroke.write_items(pen, known, &mut lexer, &mut self.canvas.glyphs) {
+            rest = self.writer(pen).items(&mut stroke, rest);
+            if let Some(after) = rest.strip_prefix(b"]").and_then(|after| after_operator(after, b"TJ")) {
+                rest = after;
+                break;
+            }
+            let mut lexer = Lexer::new(rest);
+            let token = lexer.next();
+            rest = lexer.rest();
+            match token {
                 Some(Token::Integer(amount)) => stroke.adjust(pen, amount as f64),
                 Some(Token::Real(amount)) => stroke.adjust(pen, amount),
                 Some(string @ (Token::PlainString(_) | Token::EscapedString(_) | Token::HexString(_))) => {
                     self.write(pen, &mut stroke, string)?;
                 }
-                Some(Token::ArrayEnd) if matches!(lexer.rest(), [b'T', b'J', ..] | [b' ', b'T', b'J', ..]) => break,
-                Some(Token::ArrayEnd) if lexer.clone().next() == Some(Token::Keyword(b"TJ")) => break,
-                Some(Token::ArrayEnd) => return Ok(self.take_back(stroke, lexer)),
+                Some(Token::ArrayEnd) if matches!(lexer.next(), Some(Token::Keyword([b'T', b'J', ..]))) => break,
+                Some(Token::ArrayEnd) => {
+                    self.take_back(stroke);
+                    return Ok(rest);
+                }
                 Some(Token::ArrayStart) => depth += 1,
                 Some(Token::Keyword(b"TJ")) | None => {
                     self.damaged("an array of text has no end");
@@ -89,37 +104,43 @@ impl Interpreter<'_> {
             }
         }
         self.end_stroke(pen, stroke)?;
-        limits::NESTING.check(depth).map(|()| lexer)
+        limits::NESTING.check(depth).map(|()| rest)
     }
 
     #[cold]
-    fn take_back<'a>(&mut self, stroke: Stroke, lexer: Lexer<'a>) -> Lexer<'a> {
+    fn take_back(&mut self, stroke: Stroke) {
         if self.canvas.glyphs.len() > stroke.first_glyph as usize {
             self.canvas.glyphs.truncate(stroke.first_glyph as usize);
             self.lost_string();
         }
-        lexer
     }
 
-    /// Runs what follows a `Tj` for as long as it is a [`Step`](super::stroke::Step), and moves past it.
+    /// Runs what follows a `Tj` for as long as it is a [`Step`], and gives the bytes after that.
+    #[inline(always)]
+    pub fn show_steps<'a>(&mut self, pen: &mut Pen, rest: &'a [u8]) -> Result<&'a [u8]> {
+        if pen.step.0 != 0.0 && Step::read(rest).is_some() { self.show_line_of_steps(pen, rest) } else { Ok(rest) }
+    }
+
     #[inline(never)]
-    pub fn show_steps<'a>(&mut self, pen: &mut Pen, mut lexer: Lexer<'a>) -> Result<Lexer<'a>> {
+    fn show_line_of_steps<'a>(&mut self, pen: &mut Pen, mut rest: &'a [u8]) -> Result<&'a [u8]> {
         self.cursor.next_line(0.0, 0.0);
         let (mut stroke, mut moved) = (self.begin_stroke(pen), 0.0);
-        while let Some(string) = stroke.write_steps(
-            pen,
-            self.resources.font(pen.font).0.known_codes(),
-            &mut lexer,
-            &mut moved,
-            &mut self.canvas.glyphs,
-        ) {
-            self.write(pen, &mut stroke, string)?;
+        loop {
+            let unwritten;
+            (unwritten, rest) = self.writer(pen).steps(&mut stroke, rest, &mut moved);
+            let Some(digits) = unwritten else { break };
+            self.write(pen, &mut stroke, Token::HexString(digits))?;
         }
         self.end_stroke(pen, stroke)?;
         let past_last_step = self.cursor.x - moved;
         self.cursor.next_line(moved, 0.0);
         self.cursor.x = past_last_step;
-        Ok(lexer)
+        Ok(rest)
+    }
+
+    #[inline(always)]
+    fn writer<'w>(&'w mut self, pen: &'w Pen) -> Writer<'w> {
+        Writer { pen, known: self.resources.font(pen.font).0.known_codes(), glyphs: &mut self.canvas.glyphs }
     }
 
     /// The pen for the present state: the last one, unless it is gone or the text has been turned or scaled since.
@@ -172,11 +193,8 @@ impl Interpreter<'_> {
         let glyphs = &mut self.canvas.glyphs;
         let bytes = string.string(&mut self.workspace.string).unwrap_or_default();
         glyphs.make_room(bytes.len().min((limits::GLYPHS.max + 1).saturating_sub(glyphs.len())), self.allowance)?;
-        if !(matches!(string, Token::EscapedString(_)) && stroke.write_bytes(pen, font.known_codes(), bytes, glyphs)) {
-            let decoded = stroke.write_slowly(pen, font, bytes, self.canvas, self.document, self.allowance);
-            self.findings.tolerate(decoded)?;
-        }
-        Ok(())
+        let decoded = stroke.write_slowly(pen, font, bytes, self.canvas, self.document, self.allowance);
+        self.findings.tolerate(decoded).map(drop)
     }
 
     #[inline(always)]
@@ -210,6 +228,13 @@ impl Interpreter<'_> {
         }
         self.canvas.add_span(span, self.allowance)
     }
+}
+
+/// The bytes after `operator` and the space that ends it, if `rest` begins with it.
+#[inline(always)]
+fn after_operator<'a>(rest: &'a [u8], operator: &[u8; 2]) -> Option<&'a [u8]> {
+    let rest = rest.strip_prefix(b" ").unwrap_or(rest).strip_prefix(operator)?;
+    rest.split_first().filter(|&(&end, _)| is_space(end)).map(|(_, after)| after)
 }
 
 /// The length of what is left of an array and its phase, if they are the operands of `d`.

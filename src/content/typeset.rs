@@ -8,6 +8,7 @@ use super::operands::Operands;
 use super::pen::MICROSCOPIC;
 use crate::font::clean;
 use crate::geometry::{Direction, Rect};
+use crate::pdf::lexer::plain::PlainOperands;
 use crate::pdf::lexer::{Lexer, Token};
 use crate::pdf::{Dictionary, Object, text_string};
 use crate::text::is_cjk;

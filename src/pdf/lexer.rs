@@ -2,9 +2,10 @@
 
 mod escapes;
 mod number;
+pub mod plain;
 
 use self::escapes::unescape_string;
-pub use self::escapes::{decode_hex, hex_byte, unescape_name};
+pub use self::escapes::{decode_hex, unescape_name};
 use crate::bytewise::{Octet, length_before};
 
 /// One token. Names and strings borrow their bytes as written, so that a token nobody looks at costs nothing.
@@ -168,45 +169,13 @@ impl<'a> Lexer<'a> {
 
     /// Moves past `byte` if it is next.
     #[inline(always)]
-    pub fn eat(&mut self, byte: u8) -> bool {
+    fn eat(&mut self, byte: u8) -> bool {
         self.rest.strip_prefix(&[byte]).map(|after| self.rest = after).is_some()
-    }
-
-    /// Passes the numbers that come next to `each`, and reads the operator after them. It stops before anything
-    /// that is not so plain. This and the three that follow are for loops that know what to expect, and call nothing.
-    #[inline(always)]
-    pub fn plain_operation(&mut self, mut each: impl FnMut(f64)) -> Option<&'a [u8]> {
-        loop {
-            let window: &[u8; number::WINDOW] = self.rest.first_chunk()?;
-            if matches!(window[0], b'-'..=b'9') && window[0] != b'/' {
-                let (token, length) = number::plain_number(window)?;
-                each(token.number()?);
-                self.rest = if window[length] == b' ' { &self.rest[length + 1..] } else { &self.rest[length..] };
-            } else if is_space(window[0]) {
-                self.rest = &self.rest[1..];
-            } else if !window[0].is_ascii_alphabetic() {
-                return None;
-            } else if !is_regular(window[1]) {
-                return self.rest.split_off(..1);
-            } else {
-                return if is_regular(window[2]) { None } else { self.rest.split_off(..2) };
-            }
-        }
-    }
-
-    /// Reads a number, if one that is written in the usual way begins with the very next byte.
-    #[inline(always)]
-    pub fn plain_number(&mut self) -> Option<f64> {
-        let window: &[u8; number::WINDOW] = self.rest.first_chunk()?;
-        (CLASSES[usize::from(window[0])] == Class::Numeric).then_some(())?;
-        let (token, length) = number::plain_number(window)?;
-        self.skip_bytes(length);
-        token.number()
     }
 
     /// Reads a literal string whose `(` has been read, if it has no escapes or brackets.
     #[inline(always)]
-    pub fn plain_string(&mut self) -> Option<&'a [u8]> {
+    fn plain_string(&mut self) -> Option<&'a [u8]> {
         let is_special = |octet: Octet| octet.equal_to(b')') | octet.equal_to(b'(') | octet.equal_to(b'\\');
         let (bytes, [b')', after @ ..]) = self.rest.split_at_checked(length_before(self.rest, is_special))? else {
             return None;
@@ -217,7 +186,7 @@ impl<'a> Lexer<'a> {
 
     /// Reads the digits of a hexadecimal string whose `<` has been read.
     #[inline(always)]
-    pub fn hex_string(&mut self) -> &'a [u8] {
+    fn hex_string(&mut self) -> &'a [u8] {
         let digits = &self.rest[..length_before(self.rest, |octet| octet.equal_to(b'>'))];
         self.skip_bytes(digits.len() + 1);
         digits

@@ -21,7 +21,7 @@ fn hex_value(digit: u8) -> Option<u8> {
 
 /// The byte that two hexadecimal digits spell.
 #[inline(always)]
-pub fn hex_byte(high: u8, low: u8) -> Option<u8> {
+pub(super) fn hex_byte(high: u8, low: u8) -> Option<u8> {
     let (high, low) = (HEX_VALUES[usize::from(high)], HEX_VALUES[usize::from(low)]);
     (high | low < 16).then_some(high << 4 | low)
 }
@@ -48,27 +48,30 @@ fn decode_untidy_hex(digits: &[u8], out: &mut Vec<u8>) {
 }
 
 /// Appends the value of a literal string.
-pub fn unescape_string(raw: &[u8], out: &mut Vec<u8>) {
-    let mut bytes = raw.iter().copied().peekable();
-    while let Some(byte) = bytes.next() {
-        if byte != b'\\' {
-            out.push(byte);
-            continue;
-        }
-        match bytes.next() {
-            Some(b'n') => out.push(b'\n'),
-            Some(b'r') => out.push(b'\r'),
-            Some(b't') => out.push(b'\t'),
-            Some(b'b') => out.push(0x08),
-            Some(b'f') => out.push(0x0c),
-            Some(first @ b'0'..=b'7') => {
-                let more = std::iter::from_fn(|| bytes.next_if(|digit| (b'0'..=b'7').contains(digit))).take(2);
-                out.push(more.fold(first - b'0', |value, digit| value << 3 | (digit - b'0')));
-            }
-            Some(b'\r') => _ = bytes.next_if_eq(&b'\n'),
-            Some(b'\n') | None => {}
-            Some(other) => out.push(other),
-        }
+pub fn unescape_string(mut raw: &[u8], out: &mut Vec<u8>) {
+    out.reserve(raw.len());
+    while let Some((&first, after)) = raw.split_first() {
+        let byte;
+        (byte, raw) = if first == b'\\' { escaped_byte(after) } else { (Some(first), after) };
+        out.extend(byte);
+    }
+}
+
+/// What the bytes after a backslash stand for, which is nothing for a line end, and the bytes after those.
+#[inline(always)]
+pub(super) fn escaped_byte(escape: &[u8]) -> (Option<u8>, &[u8]) {
+    let octal = |digits: &[u8]| Some(digits.iter().fold(0_u8, |value, digit| value << 3 | (digit - b'0')));
+    match escape {
+        [b'0'..=b'7', b'0'..=b'7', b'0'..=b'7', rest @ ..] => (octal(&escape[..3]), rest),
+        [b'0'..=b'7', b'0'..=b'7', rest @ ..] => (octal(&escape[..2]), rest),
+        [b'0'..=b'7', rest @ ..] => (octal(&escape[..1]), rest),
+        [b'n', rest @ ..] => (Some(b'\n'), rest),
+        [b'r', rest @ ..] => (Some(b'\r'), rest),
+        [b't', rest @ ..] => (Some(b'\t'), rest),
+        [b'b', rest @ ..] => (Some(0x08), rest),
+        [b'f', rest @ ..] => (Some(0x0c), rest),
+        [b'\r', b'\n', rest @ ..] | [b'\r' | b'\n', rest @ ..] | rest @ [] => (None, rest),
+        [other, rest @ ..] => (Some(*other), rest),
     }
 }
 

@@ -2,49 +2,68 @@
 
 use super::Token;
 
-/// The most digits on either side of the point that [`plain_number`] reads.
+/// The most digits on either side of the point that [`Digits`] has.
 const PLAIN_DIGITS: usize = 9;
-/// How many bytes it wants to see.
+/// So many bytes hold those with their sign, their point and what follows, so that no index needs a check.
 pub(super) const WINDOW: usize = 2 * PLAIN_DIGITS + 4;
 
 /// The number that `bytes` begin with, and its length.
 #[inline(always)]
 pub(super) fn read(bytes: &[u8]) -> (Token<'static>, usize) {
-    if let Some(window) = bytes.first_chunk()
-        && let Some(number) = plain_number(window)
-    {
-        return number;
-    }
-    any_number(bytes)
+    bytes.first_chunk().and_then(plain_number).unwrap_or_else(|| any_number(bytes))
 }
 
-/// The same, if it is written in the usual way. Since they are more than
-/// enough, no index needs a check.
+/// The same, if it is written in the usual way.
 #[inline(always)]
-pub(super) fn plain_number(bytes: &[u8; WINDOW]) -> Option<(Token<'static>, usize)> {
-    const POWERS_OF_TEN: [f64; PLAIN_DIGITS + 1] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
-    if let [digit @ b'0'..=b'9', b' ', ..] = *bytes {
-        return Some((Token::Integer((digit - b'0').into()), 1));
-    }
-    let mut value = 0;
-    let is_odd_end = |byte: u8| ENDS_NO_NUMBER[usize::from(byte)];
+fn plain_number(bytes: &[u8; WINDOW]) -> Option<(Token<'static>, usize)> {
     let sign = usize::from(bytes[0] == b'-');
-    let point = sign + add_digits(&bytes[sign..], &mut value);
-    if bytes[point] != b'.' {
-        return (!is_odd_end(bytes[point])).then_some((Token::Integer(if sign == 0 { value } else { -value }), point));
+    let digits = Digits::read(&bytes[sign..]);
+    let digits = Digits { all: if sign == 0 { digits.all } else { -digits.all }, ..digits };
+    let token = if digits.decimals.is_some() { Token::Real(digits.value()) } else { Token::Integer(digits.all) };
+    Digits::may_end_at(bytes[sign + digits.length]).then_some((token, sign + digits.length))
+}
+
+/// The start of a number, after its sign.
+#[derive(Clone, Copy)]
+pub(super) struct Digits {
+    /// Its value without the point.
+    all: i64,
+    /// How many follow the point, if it has one.
+    decimals: Option<usize>,
+    pub length: usize,
+}
+
+impl Digits {
+    #[inline(always)]
+    pub fn read(window: &[u8]) -> Self {
+        let mut all = 0;
+        let point = add_digits(window, &mut all);
+        if window[point] != b'.' {
+            return Self { all, decimals: None, length: point };
+        }
+        let decimals = add_digits(&window[point + 1..], &mut all);
+        Self { all, decimals: Some(decimals), length: point + 1 + decimals }
     }
-    let decimals = add_digits(&bytes[point + 1..], &mut value);
-    let length = point + 1 + decimals;
-    let value = if sign == 0 { value } else { -value };
-    (!is_odd_end(bytes[length])).then(|| (Token::Real(value as f64 / POWERS_OF_TEN[decimals]), length))
+
+    /// Whether they are the whole number, if `next` follows them.
+    #[inline(always)]
+    pub fn may_end_at(next: u8) -> bool {
+        !ENDS_NO_NUMBER[usize::from(next)]
+    }
+
+    #[inline(always)]
+    pub fn value(self) -> f64 {
+        const POWERS_OF_TEN: [f64; PLAIN_DIGITS + 1] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9];
+        self.decimals.map_or(self.all as f64, |decimals| self.all as f64 / POWERS_OF_TEN[decimals])
+    }
 }
 
 /// Appends the digits that `bytes` begin with to `value`, and returns how many it took.
 #[inline(always)]
 fn add_digits(bytes: &[u8], value: &mut i64) -> usize {
-    for (count, byte) in bytes[..PLAIN_DIGITS].iter().enumerate() {
-        match byte.wrapping_sub(b'0') {
-            digit @ 0..=9 => *value = *value * 10 + i64::from(digit),
+    for (count, &byte) in bytes[..PLAIN_DIGITS].iter().enumerate() {
+        match i64::from(byte) - i64::from(b'0') {
+            digit @ 0..=9 => *value = *value * 10 + digit,
             _ => return count,
         }
     }
