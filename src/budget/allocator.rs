@@ -20,16 +20,14 @@ const ROOMY: usize = 1 << 30;
 /// Has blocks that are large beside `memory` go back to the system as soon as they are freed.
 pub(crate) fn fit_to(memory: usize) {
     static ONCE: Once = Once::new();
-    let (option, value) = match memory {
-        ..TIGHT => (sys::mi_option_purge_delay, 0),
-        _ => (sys::mi_option_arena_purge_immediate_size, (memory / 64 / 1024).clamp(2 << 10, 32 << 10) as c_long),
-    };
     ONCE.call_once(|| {
         // SAFETY: this stores one integer, which the allocator only compares with. `ONCE` rules out two writers.
         let set = |option, value| unsafe { sys::mi_option_set(option, value) };
-        set(option, value);
-        if (TIGHT..SNUG).contains(&memory) {
-            set(sys::mi_option_purge_delay, SNUG_DELAY_MS);
+        set(sys::mi_option_arena_purge_immediate_size, (memory / 64 / 1024).clamp(2 << 10, 32 << 10) as c_long);
+        match memory {
+            ..TIGHT => set(sys::mi_option_purge_delay, 0),
+            TIGHT..SNUG => set(sys::mi_option_purge_delay, SNUG_DELAY_MS),
+            SNUG.. => {}
         }
         if memory < ROOMY {
             set(sys::mi_option_allow_thp, 0);

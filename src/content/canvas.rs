@@ -195,13 +195,9 @@ impl Canvas {
     /// Records the glyphs that were added last, as part of the span before them if they continue it.
     #[inline(always)]
     pub fn add_span(&mut self, span: Span, allowance: &Allowance) -> Result<()> {
-        match self.spans.get_mut(self.sealed_spans..).and_then(|open| open.last_mut()) {
-            Some(last) if continues(&last.run, &span.run) && last.paint == span.paint => {
-                last.run.glyphs.end = span.run.glyphs.end;
-                Ok(())
-            }
-            _ => self.spans.add(span, allowance),
-        }
+        let last = self.spans.get_mut(self.sealed_spans..).and_then(|open| open.last_mut());
+        let is_joined = last.is_some_and(|last| last.paint == span.paint && join(&mut last.run, &span.run));
+        if is_joined { Ok(()) } else { self.spans.add(span, allowance) }
     }
 
     /// Notes that the glyphs from now on belong to the tagged part `id`.
@@ -249,11 +245,15 @@ impl Canvas {
     }
 }
 
-/// Whether `next` can be joined to the end of `run`.
+/// Joins `next` to the end of `run` if it goes on from there, and says whether it does.
 #[inline]
-pub(super) fn continues(run: &Run, next: &Run) -> bool {
-    (run.baseline - next.baseline).abs() < ROUNDING
+pub(super) fn join(run: &mut Run, next: &Run) -> bool {
+    let goes_on = (run.baseline - next.baseline).abs() < ROUNDING
         && (run.size - next.size).abs() < ROUNDING
         && run.glyphs.end == next.glyphs.start
-        && (run.direction, run.style, run.origin) == (next.direction, next.style, next.origin)
+        && (run.direction, run.style, run.origin) == (next.direction, next.style, next.origin);
+    if goes_on {
+        run.glyphs.end = next.glyphs.end;
+    }
+    goes_on
 }

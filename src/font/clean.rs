@@ -28,31 +28,31 @@ pub fn clean(text: &str, out: &mut Vec<char>) {
     text.chars().for_each(|character| push(character, out));
 }
 
-pub(super) fn push(character: char, out: &mut Vec<char>) {
+pub(super) fn push(character: char, out: &mut impl Extend<char>) {
     let from = |table: &str, first: char| table.chars().nth(character as usize - first as usize);
     match character {
-        ' '..='~' => out.push(character),
-        _ if character.is_whitespace() => out.push(' '),
+        ' '..='~' => out.extend([character]),
+        _ if character.is_whitespace() => out.extend([' ']),
         _ if character.is_control() || is_invisible(character) => {}
         // A soft hyphen that has a glyph is being shown.
-        '\u{ad}' => out.push('-'),
+        '\u{ad}' => out.extend(['-']),
         '\u{2e80}'..='\u{2ef3}' => out.extend(from(RADICALS, '\u{2e80}')),
         // These two decompose to older forms than the simplified Chinese fonts that give them draw.
-        '\u{2f3e}' => out.push('户'),
-        '\u{2fad}' => out.push('青'),
+        '\u{2f3e}' => out.extend(['户']),
+        '\u{2fad}' => out.extend(['青']),
         // Kangxi radicals, ligatures, and the positional forms of Arabic, whose lone marks decompose with a space.
         '\u{2f00}'..='\u{2fd5}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
             out.extend([character].into_iter().nfkc().skip_while(|&part| part == ' '));
         }
         // Adobe's private use: old-style digits and small capitals, then odds and ends.
-        '\u{f721}'..='\u{f77a}' | '\u{f7a1}'..='\u{f7ff}' => out.push(char::from(character as u8)),
-        '\u{f6be}' => out.push('ȷ'),
-        '\u{f6d9}' => out.push('©'),
-        '\u{f6da}' => out.push('®'),
-        '\u{f6db}' => out.push('™'),
-        '\u{f6dc}' => out.push('1'),
+        '\u{f721}'..='\u{f77a}' | '\u{f7a1}'..='\u{f7ff}' => out.extend([char::from(character as u8)]),
+        '\u{f6be}' => out.extend(['ȷ']),
+        '\u{f6d9}' => out.extend(['©']),
+        '\u{f6da}' => out.extend(['®']),
+        '\u{f6db}' => out.extend(['™']),
+        '\u{f6dc}' => out.extend(['1']),
         '\u{f8d7}'..='\u{f8fe}' => out.extend(from(SIGN_PIECES, '\u{f8d7}')),
-        _ => out.push(character),
+        _ => out.extend([character]),
     }
 }
 

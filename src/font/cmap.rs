@@ -76,6 +76,9 @@ impl CMap {
                 (before, last.checked_add(offset.try_into().ok()?)?)
             }
         };
+        if let (true, Some(only)) = (before.is_empty(), char::from_u32(last.into())) {
+            return Some(only.into());
+        }
         // Some producers pad the text with zeros, and some keep only the first half of an emoji.
         let before = before.iter().copied().filter(|&unit| unit != 0);
         let text = char::decode_utf16(before.chain([last])).collect::<Result<_, _>>().ok();

@@ -29,6 +29,8 @@ mod widths;
 
 use std::sync::{Arc, LazyLock};
 
+use tinyvec::{TinyVec, tiny_vec};
+
 pub use self::cache::Fonts;
 pub use self::clean::{FIRST_UNMAPPED, ICON, clean, is_private_use};
 use self::cmap::CMap;
@@ -223,13 +225,13 @@ impl Font {
             FontKind::Composite(font) => font.advance(code, text.as_deref()),
         };
         let unmapped = char::from_u32(u32::from(FIRST_UNMAPPED) + (code.value & 0xffff)).unwrap_or(FIRST_UNMAPPED);
-        let characters = text.map_or_else(|| vec![unmapped], |text| self.cleaned(&text));
+        let characters = text.map_or_else(|| tiny_vec!([char; 4] => unmapped), |text| self.cleaned(&text));
         let meaning = match (&characters[..], characters.iter().copied().find(|&one| is_private_use(one))) {
             (_, Some(_)) if self.descriptor.has_only_icons => Meaning::One(ICON),
             (&[one], None) => Meaning::One(one),
             (_, Some(private)) => Meaning::Private(private),
             _ => {
-                self.spellings.insert(code.key(), characters, reader.allowance)?;
+                self.spellings.insert(code.key(), characters.to_vec(), reader.allowance)?;
                 Meaning::Spelled(code.key())
             }
         };
@@ -237,10 +239,10 @@ impl Font {
         Ok(Character { advance, meaning, takes_word_spacing: code.is_space() })
     }
 
-    fn cleaned(&self, text: &str) -> Vec<char> {
+    fn cleaned(&self, text: &str) -> TinyVec<[char; 4]> {
         // A map that was made from dot leaders gives " ." for every full stop, decimal points included.
         let text = Some(text.trim()).filter(|rest| !rest.is_empty()).unwrap_or(text);
-        let mut cleaned = Vec::new();
+        let mut cleaned = TinyVec::new();
         for character in text.chars() {
             // Apple keeps its icons in that plane.
             let character = if character >= FIRST_UNMAPPED { ICON } else { character };

@@ -3,7 +3,7 @@
 use super::words::WORD_GAP;
 use super::{Joint, Phrase, Place, Ruling, Sheet, Word, Zone, across};
 use crate::geometry::Extremes;
-use crate::text::{Kind, is_bullet, is_cjk, is_currency, is_figure, is_money, is_numeric_date};
+use crate::text::{Kind, is_bullet, is_cjk, is_currency, is_figure, is_letter, is_money, is_numeric_date};
 
 /// No wider gap than this is a space, unless the line is stretched or monospaced.
 const WIDEST_SPACE: f32 = 0.52;
@@ -29,12 +29,11 @@ const CURRENCY_REACH: f32 = 30.0;
 /// Sets the joints of the row that starts at `first`, the last in the sheet, and appends its phrases.
 pub fn make_phrases(sheet: &mut Sheet, first: usize) {
     let (row, text) = (&mut sheet.words[first..], sheet.text.as_str());
-    let mut has_signs = false;
-    for index in 0..row.len() {
-        has_signs |= row[index].short_symbol(text).is_some_and(is_detached_sign);
-        row[index].joint = if index == 0 { Joint::Break } else { joint(row, index, text, sheet.types_spaces) };
+    for index in 1..row.len() {
+        let is_plain = is_plain_space(&row[index - 1], &row[index], text, sheet.types_spaces);
+        row[index].joint = if is_plain { Joint::Space } else { joint(row, index, text, sheet.types_spaces) };
     }
-    if has_signs {
+    if row.iter().any(|word| word.short_symbol(text).is_some_and(is_detached_sign)) {
         attach_signs(row, text);
     }
     break_at_walls(row, &sheet.rulings.vertical);
@@ -62,11 +61,31 @@ pub fn make_phrases(sheet: &mut Sheet, first: usize) {
 
 /// The gap before `row[index]`.
 fn gap(row: &[Word], index: usize) -> f32 {
-    let (left, right) = (row[index - 1].place, row[index].place);
-    (right.x0 - left.x1 - row[index].tracking * 2.0) / left.size.greater(right.size)
+    gap_between(&row[index - 1], &row[index])
 }
 
-#[inline]
+#[inline(always)]
+fn gap_between(left: &Word, right: &Word) -> f32 {
+    (right.place.x0 - left.place.x1 - right.tracking * 2.0) / left.place.size.greater(right.place.size)
+}
+
+/// Whether what parts two words is a space by every sign, as it is along a line of prose. It only spares [`joint`].
+#[inline(always)]
+fn is_plain_space(left: &Word, right: &Word, text: &str, types_spaces: bool) -> bool {
+    let width = gap_between(left, right);
+    (left.joint != Joint::Break)
+        & (right.spaced | !types_spaces)
+        & !(left.leader | right.leader | left.struck | right.struck)
+        & (0.0..=WIDEST_SPACE_IN_NUMBER).contains(&width)
+        && meet_in_ascii(left, right, text)
+}
+
+#[inline(always)]
+fn meet_in_ascii(left: &Word, right: &Word, text: &str) -> bool {
+    (text.as_bytes()[left.text.1 as usize - 1] | text.as_bytes()[right.text.0 as usize]).is_ascii()
+}
+
+#[inline(never)]
 fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
     let (left, right, width) = (&row[index - 1], &row[index], gap(row, index));
     if left.struck != right.struck && !right.spaced && width < WORD_GAP {
@@ -78,7 +97,7 @@ fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
     if starts_phrase
         && (WIDEST_SPACE..BULLET_REACH).contains(&width)
         && is_bullet(left.text(text), index == 1)
-        && right.text(text).contains(char::is_alphabetic)
+        && right.text(text).contains(is_letter)
     {
         return Joint::Space;
     }
@@ -94,8 +113,7 @@ fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
     if starts_phrase && (ends_its_cell(left.text(text), right.text(text)) || follows_date()) {
         return Joint::Break;
     }
-    let bytes = text.as_bytes();
-    if bytes[left.text.1 as usize - 1].is_ascii() && bytes[right.text.0 as usize].is_ascii() {
+    if meet_in_ascii(left, right, text) {
         let lacks_its_space = types_spaces && !right.spaced && right.glyphs.0 >= left.glyphs.1 && !left.leader;
         if lacks_its_space && width > NARROWEST_CELL_GAP {
             return Joint::Break;

@@ -83,8 +83,12 @@ fn count_spaces(words: &[Word]) -> (usize, usize) {
 fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<RunSequence> {
     let mut stretches: Vec<RunSequence> = Vec::with_capacity(runs.len());
     let text = std::mem::take(&mut sheet.text).into_bytes();
-    let mut cutter = WordCutter { words: &mut sheet.unsorted, text, after_space: false };
+    let mut cutter = WordCutter::new(&mut sheet.unsorted, text);
+    let mut surveys = runs.chunk_by(|run, next| run.glyphs.end == next.glyphs.start).peekable();
     for run in runs {
+        if let Some(runs) = surveys.next_if(|runs| runs[0].glyphs == run.glyphs) {
+            cutter.survey(runs, &marks.glyphs);
+        }
         let start = cutter.words.len();
         cutter.cut(run, marks.glyphs_of(run));
         let Some(first) = cutter.words.get(start).map(|first| first.place) else { continue };

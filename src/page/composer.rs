@@ -105,11 +105,13 @@ fn in_reading_order(sheet: &Sheet, tables: Vec<Found>, listings: Vec<Verbatim>) 
         of_lines.chain(tables.iter().map(|found| found.item)).chain(listings.iter().map(|code| code.item)).collect();
     let tables = tables.into_iter().map(|found| Piece::Table(Box::new(found)));
     let listings = listings.into_iter().map(|code| Piece::Verbatim(Box::new(code)));
-    let mut pieces: Vec<Option<Piece>> =
-        lines.into_iter().map(Piece::Line).chain(tables).chain(listings).map(Some).collect();
-    let mut in_order = Vec::with_capacity(pieces.len());
-    in_order.extend(
-        layout::reading_order(&items, sheet.reads_leftwards).into_iter().filter_map(|index| pieces[index].take()),
-    );
-    in_order
+    let mut others: Vec<Option<Piece>> = tables.chain(listings).map(Some).collect();
+    let mut pieces = Vec::with_capacity(items.len());
+    for index in layout::reading_order(&items, sheet.reads_leftwards) {
+        match lines.get(index) {
+            Some(line) => pieces.push(Piece::Line(line.clone())),
+            None => pieces.extend(others[index - lines.len()].take()),
+        }
+    }
+    pieces
 }

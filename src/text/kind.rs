@@ -3,6 +3,7 @@
 use super::amount::{is_currency, is_nil, is_number};
 use super::date::{is_numeric_date, is_spelt_date, is_time, is_year};
 use super::lexicon::{CURRENCIES, UNITS};
+use super::script::is_letter;
 use super::wording::is_unfinished;
 
 /// No figure has more words than "EUR 1 234 567 890,00 DR" with its brackets.
@@ -31,7 +32,7 @@ impl Kind {
         let mut opening = words.clone();
         let Some(first) = opening.next().filter(|_| words.size_hint().0 <= MOST_WORDS) else { return Self::Text };
         // Only "n/a", a currency and a month begin a figure with a letter, and the last two have digits after them.
-        let is_a_word = first.starts_with(char::is_alphabetic) && !has_digit(first);
+        let is_a_word = first.starts_with(is_letter) && !has_digit(first);
         if is_a_word
             && !opening
                 .next()
@@ -50,7 +51,7 @@ impl Kind {
         let (mut numbers, mut nils) = (0, 0);
         let last = words.clone().last().unwrap_or(first);
         for (index, word) in words.enumerate() {
-            let number = word.trim_end_matches(char::is_alphabetic);
+            let number = word.trim_end_matches(is_letter);
             if is_number(number) && (number.len() == word.len() || is_unit(&word[number.len()..])) {
                 if is_scale(word) && numbers == 0 {
                     return Self::Text;

@@ -19,7 +19,7 @@ pub use format::{NumberFormat, is_reference};
 pub use kind::{Kind, is_unit};
 pub use marker::{is_bullet, is_clause_number, is_list_marker};
 pub use numbering::{Division, Numbering, Numerals, Punctuation, Series, roman};
-pub use script::{combining_accent, has_right_to_left, is_cjk, is_right_to_left, subscript, superscript};
+pub use script::{combining_accent, has_right_to_left, is_cjk, is_letter, is_right_to_left, subscript, superscript};
 pub use wording::{
     Title, ends_in_colon, ends_sentence, is_broken_at_hyphen, is_note, is_page_number, is_signature_label,
     is_unfinished, is_unit_line, may_begin_title, reads_alike, says_continued, title_of,

@@ -7,6 +7,12 @@ pub fn is_cjk(c: char) -> bool {
         | '\u{ff01}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }
 
+/// Whether `c` is alphabetic. The standard library takes ten times as long to say so of a Chinese character.
+#[inline]
+pub fn is_letter(c: char) -> bool {
+    matches!(c, '\u{4e00}'..='\u{9fff}') || c.is_alphabetic()
+}
+
 /// Whether `c` is in the blocks of Hebrew, Arabic and their neighbours.
 pub fn is_right_to_left(c: char) -> bool {
     matches!(c, '\u{0590}'..='\u{08ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')

@@ -9,8 +9,8 @@ use crate::Result;
 use crate::budget::lock;
 use crate::pdf::corrupt;
 
-/// The most that is inflated in one call.
-const AT_ONCE: usize = 512 << 10;
+/// The most that is inflated in one call. Adobe's programs divide a long page into streams of half as much.
+const AT_ONCE: usize = 1 << 20;
 
 struct Inflater {
     state: libdeflater::Decompressor,
