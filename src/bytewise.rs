@@ -60,9 +60,26 @@ pub(crate) fn length_before(bytes: &[u8], test: impl Fn(Octet) -> Hits) -> usize
     bytes.len().min(bytes.len() - rest.len() + test(last).first())
 }
 
+/// The parts of `text` between spaces and line ends.
+#[inline(always)]
+pub(crate) fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    let parts = std::iter::from_fn(move || {
+        let word =
+            text.get(..length_before(text.as_bytes(), |octet| octet.below(b'!'))).filter(|_| !text.is_empty())?;
+        text = text.get(word.len() + 1..).unwrap_or_default();
+        Some(word)
+    });
+    parts.filter(|word| !word.is_empty())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn words_are_parted_by_any_white_space() {
+        assert_eq!(Vec::from_iter(words(" Große  Überschrift\n一 ")), ["Große", "Überschrift", "一"]);
+    }
 
     #[test]
     fn a_byte_is_found_at_every_offset() {

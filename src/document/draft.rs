@@ -43,7 +43,7 @@ impl Structure {
 
 fn add_block(page: &Page, marks: &Marks, block: &Block, lines: &[PrintedLine], elements: &mut Vec<Element>) {
     let as_is = |role, text: Passage| Element {
-        printed: vec![Printed { text: block.text.clone(), bbox: block.bbox }],
+        printed: [Printed { text: block.text.clone(), bbox: block.bbox }].into(),
         ..Element::new(role, text)
     };
     let joined = || Passage::joined(page, block.text.clone());
@@ -113,7 +113,7 @@ fn text_element(page: &Page, marks: &Marks, part: Range<usize>, lines: &[Printed
         tagged_as: tagged_part.and_then(|part| part.id),
         ..Traits::default()
     };
-    let printed = vec![Printed { text: part, bbox: Rect::enclosing(lines.iter().map(|line| line.bbox)) }];
+    let printed = [Printed { text: part, bbox: Rect::enclosing(lines.iter().map(|line| line.bbox)) }].into();
     let element = Element { printed, traits, ..Element::new(Role::Paragraph, passage) };
     Element { role: element.role_by_numbering(), ..element }
 }

@@ -3,6 +3,7 @@
 use std::hash::Hasher;
 
 use rustc_hash::FxHasher;
+use tinyvec::TinyVec;
 
 use super::wording::outer_words;
 use super::{Element, Role};
@@ -28,7 +29,7 @@ pub struct EdgeLine {
     pub depth: (f32, f32),
     /// A hash of its letters.
     pub words: u64,
-    pub numbers: Vec<u32>,
+    pub numbers: TinyVec<[u32; 4]>,
     /// Those of its first word and its last, if they are numbers.
     pub outer_numbers: [Option<u32>; 2],
     /// The white space between it and the rest of the page, in ems.
@@ -89,11 +90,11 @@ impl EdgeLine {
         let mut hasher = FxHasher::default();
         let letters = text.bytes().filter(|&byte| byte >= b'A' && numeral.is_none());
         letters.for_each(|byte| hasher.write_u8(byte));
-        let digits = text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
-        let value = |digits: &str| {
-            digits.bytes().fold(0_u32, |value, digit| value.wrapping_mul(10).wrapping_add((digit - b'0').into()))
+        let digits = text.as_bytes().split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
+        let value = |digits: &[u8]| {
+            digits.iter().fold(0_u32, |value, digit| value.wrapping_mul(10).wrapping_add((digit - b'0').into()))
         };
-        let numbers: Vec<u32> = digits.map(value).chain(numeral).collect();
+        let numbers: TinyVec<[u32; 4]> = digits.map(value).chain(numeral).collect();
         let caption = page.tables.first().and_then(|table| table.caption.as_deref());
         Self {
             element: index,

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use tinyvec::TinyVec;
+
 use super::Passage;
 use super::edges::EdgeLine;
 use super::traits::Traits;
@@ -45,7 +47,7 @@ pub struct Element {
     /// For a table, the cells that lead to an address, each by where its text begins in that of the table.
     pub cell_links: Vec<(usize, Arc<str>)>,
     /// Where it is printed: in one place, or in several if it runs on in another column.
-    pub printed: Vec<Printed>,
+    pub printed: TinyVec<[Printed; 1]>,
     pub(super) traits: Traits,
 }
 
@@ -88,7 +90,7 @@ pub struct TableHead {
 }
 
 /// One place in which an element is printed.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Printed {
     /// Its lines in [`Page::text`](crate::page::Page::text).
     pub text: Range<usize>,
@@ -104,7 +106,7 @@ impl Structure {
 
     /// About how many bytes it holds.
     pub fn size(&self) -> usize {
-        let size = |element: &Element| size_of::<Element>() + size_of::<Printed>() + element.text.as_str().len();
+        let size = |element: &Element| size_of::<Element>() + element.text.as_str().len();
         self.elements.iter().map(size).sum()
     }
 }

@@ -60,7 +60,7 @@ pub fn insert(elements: &mut Vec<Element>, marks: &Marks) {
     places.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.y0.total_cmp(&b.1.y0)));
     let mut places = places.into_iter().peekable();
     let figure = |(_, bbox)| Element {
-        printed: vec![Printed { text: 0..0, bbox }],
+        printed: [Printed { text: 0..0, bbox }].into(),
         ..Element::new(Role::Figure, Passage::default())
     };
     for (index, element) in std::mem::take(elements).into_iter().enumerate() {

@@ -45,8 +45,7 @@ struct HeadingCandidate<'a> {
     /// Whether one of the next few elements is more than a short line.
     has_text_soon: bool,
     is_link: bool,
-    /// Whether it begins or ends with what could be the number of its page.
-    has_page_number: bool,
+    text: &'a str,
     /// Whether several headings of earlier pages are set and numbered as it is.
     has_known_style: bool,
 }
@@ -74,7 +73,7 @@ pub fn mark(page: &mut Structure, setting: Setting) {
             page,
             has_text_soon: (position + 1..=position + 3).filter_map(neighbour).any(is_substance),
             is_link: element.text.links().first().is_some_and(|(part, _)| 2 * part.len() > element.text.as_str().len()),
-            has_page_number: has_page_number(element.text.as_str()),
+            text: element.text.as_str(),
             has_known_style: setting.levels.knows(element, body),
         };
         let score = candidate.score(setting.census);
@@ -96,6 +95,7 @@ fn is_substance(element: &Element) -> bool {
     element.traits.is_prose() || element.traits.ends_sentence || element.role != Role::Paragraph
 }
 
+/// Whether `text` begins or ends with what could be the number of its page.
 fn has_page_number(text: &str) -> bool {
     let is_number = |word: &str| word.parse().is_ok_and(|number: u32| (MOST_CHAPTERS + 1..1000).contains(&number));
     outer_words(text).into_iter().any(is_number)
@@ -192,7 +192,7 @@ impl HeadingCandidate<'_> {
             (traits.in_margin, -2),
             (traits.in_margin && !is_bold, -3),
             (traits.first_line.y0 > FOOT * self.page.height, -4),
-            (self.has_page_number && !is_named && traits.first_line.y1 < HEAD * self.page.height, -8),
+            (!is_named && traits.first_line.y1 < HEAD * self.page.height && has_page_number(self.text), -8),
             (traits.in_figure, -4),
             (traits.is_turned, -12),
         ])

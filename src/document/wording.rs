@@ -1,6 +1,7 @@
 //! What the words of a short text say about its being a title.
 
-use crate::text::{ends_in_colon, ends_sentence, is_cjk, is_unfinished};
+use crate::bytewise::words;
+use crate::text::{ends_in_colon, ends_sentence, is_cjk, is_letter, is_unfinished};
 
 /// No title is longer, in bytes.
 const LONGEST_TITLE: usize = 220;
@@ -44,12 +45,15 @@ struct CharacterCounts {
 impl CharacterCounts {
     #[inline(always)]
     fn add(&mut self, c: char) {
-        if c.is_ascii_lowercase() { self.small += 1 } else { self.add_other(c) }
+        self.small += usize::from(c.is_ascii_lowercase());
+        self.capitals += usize::from(c.is_ascii_uppercase());
+        if !c.is_ascii_alphabetic() {
+            self.add_other(c);
+        }
     }
 
     fn add_other(&mut self, c: char) {
         match c {
-            'A'..='Z' => self.capitals += 1,
             '0'..='9' => self.symbols += 1,
             '=' | '@' | '<' | '>' | '{' | '}' | '_' | '|' | '©' | '□' | '←'..='⋿' => self.symbols += 8,
             ':' | '：' => self.has_inner_colon = true,
@@ -75,10 +79,10 @@ impl Wording {
         let inside = text.trim_end_matches([':', '：', '。']);
         let (mut tally, mut wording) = (CharacterCounts::default(), Self::default());
         let (mut long_small_words, mut after_stop) = (0, false);
-        for (index, word) in inside.split_ascii_whitespace().enumerate() {
+        for (index, word) in words(inside).enumerate() {
             let (letters, capitals, small) = (tally.spaced_letters(), tally.capitals, tally.small);
             word.chars().for_each(|c| tally.add(c));
-            let is_small = tally.capitals == capitals && tally.small > small && word.starts_with(char::is_alphabetic);
+            let is_small = tally.capitals == capitals && tally.small > small && word.starts_with(is_letter);
             wording.words += usize::from(tally.spaced_letters() > letters);
             wording.starts_small |= index == 0 && is_small && tally.cjk == 0;
             long_small_words +=
@@ -114,8 +118,7 @@ fn without_note_mark(text: &str) -> &str {
 
 /// The first word of `text` and its last.
 pub fn outer_words(text: &str) -> [&str; 2] {
-    let words = || text.split_ascii_whitespace();
-    [words().next(), words().next_back()].map(Option::unwrap_or_default)
+    [words(text).next(), text.split_ascii_whitespace().next_back()].map(Option::unwrap_or_default)
 }
 
 pub fn is_note_mark(c: char) -> bool {

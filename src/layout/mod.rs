@@ -176,6 +176,11 @@ impl Sheet {
         gutters::assign_zones(self);
     }
 
+    /// Whether this sheet's frame is page space.
+    pub fn is_upright(&self) -> bool {
+        self.direction == Direction::RIGHT && self.skew.is_none()
+    }
+
     /// Takes this sheet's frame to page space.
     pub fn to_page(&self) -> Matrix {
         let turn = self.direction.frame_to_page();
@@ -212,12 +217,13 @@ impl Sheet {
     /// The size of most of the text: the median by width.
     pub fn body_size(&self) -> f32 {
         const STEPS_PER_POINT: f32 = 4.0;
-        let mut widths = [0.0; 256];
-        for phrase in &self.phrases {
-            widths[((phrase.place.size * STEPS_PER_POINT).round() as usize).clamp(1, 255)] +=
-                phrase.place.width() / phrase.place.size;
+        let (mut widths, mut total) = ([0.0; 256], 0.0);
+        for Phrase { place, .. } in &self.phrases {
+            let ems = place.width() / place.size;
+            widths[usize::from((place.size * STEPS_PER_POINT + 0.5) as u8).max(1)] += ems;
+            total += ems;
         }
-        let mut rest = widths.iter().sum::<f32>() * 0.5;
+        let mut rest = total * 0.5;
         let median = widths.iter().position(|width| {
             rest -= width;
             rest < 0.0

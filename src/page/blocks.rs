@@ -5,10 +5,10 @@ use super::look::{Lead, Look, PrintedLine};
 use super::paragraphs::{self, SetLine};
 use super::{Block, BlockKind, Page};
 use crate::content::Marks;
-use crate::geometry::{Matrix, Rect};
+use crate::geometry::Rect;
 use crate::layout::{Item, Line, Sheet, WordWriter};
 use crate::table::Found;
-use crate::text::Numbering;
+use crate::text::{Numbering, is_letter};
 
 /// A title is at least this much larger than the body, or else bold.
 const TITLE_SCALE: f32 = 1.12;
@@ -149,7 +149,7 @@ impl BlockWriter<'_> {
         (is_bold || scale >= TITLE_SCALE)
             && lines.len() <= 3
             && text.len() <= LONGEST_TITLE_BYTES
-            && text.chars().filter(|c| c.is_alphabetic()).nth(1).is_some()
+            && text.chars().filter(|&c| is_letter(c)).nth(1).is_some()
             && !(text.ends_with(['.', ',', ';', '。', '，', '；']) && lines[0].words.len() > 6)
     }
 
@@ -199,8 +199,7 @@ impl BlockWriter<'_> {
     }
 
     fn to_page(&self, bbox: Rect) -> Rect {
-        let to_page = self.sheet.to_page();
-        if to_page == Matrix::IDENTITY { bbox } else { to_page.bounds(bbox) }
+        if self.sheet.is_upright() { bbox } else { self.sheet.to_page().bounds(bbox) }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::geometry::Rect;
+use crate::geometry::{Extremes, Rect};
 use crate::layout::{Sheet, Word};
 
 /// A property that this share of a line's width has is the line's: a symbol or a number may differ from the rest.
@@ -74,7 +74,7 @@ impl Look {
             return of_word(first);
         }
         let widest = words.iter().max_by(|a, b| a.place.width().total_cmp(&b.place.width())).map_or(first, |word| word);
-        let (widest, largest) = (of_word(widest), words.iter().fold(size, |size, word| size.max(word.place.size)));
+        let (widest, largest) = (of_word(widest), words.iter().fold(size, |size, word| size.greater(word.place.size)));
         let (mut widths, mut total, mut largest_width) = ([0.0; 4], 0.0, 0.0);
         for word in words {
             let has = [word.style.bold, word.style.italic, word.underlined, word.style.color == widest.color];
@@ -90,7 +90,7 @@ impl Look {
 
     /// Whether the two sizes differ by no more than rounding, or than one font from another in a scan.
     pub fn has_size_of(self, other: Self) -> bool {
-        (self.size - other.size).abs() <= 0.04 * self.size.max(other.size)
+        (self.size - other.size).abs() <= 0.04 * self.size.greater(other.size)
     }
 
     /// Whether the two have the same weight, slant, underlining and colour.

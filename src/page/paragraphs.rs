@@ -1,8 +1,11 @@
 //! Decides where one paragraph, title or item ends and the next begins.
 
+use tinyvec::TinyVec;
+
 use super::BlockKind;
 use super::look::Look;
 use crate::evidence::weigh;
+use crate::geometry::Extremes;
 use crate::layout::{Line, Place, Sheet, Word};
 use crate::text::{Numbering, Series, ends_sentence, is_cjk};
 
@@ -83,15 +86,15 @@ fn starts_paragraph(sheet: &Sheet, paragraph: &[SetLine], line: &SetLine, leadin
     let last = &paragraph[paragraph.len() - 1];
     let (above, here) = (last.place, line.place);
     let drop = (here.baseline - above.baseline) / here.size;
-    if !(0.5..=LOOSEST_LEADING.max(leading * PARAGRAPH_GAP)).contains(&drop)
+    if !(0.5..=LOOSEST_LEADING.greater(leading * PARAGRAPH_GAP)).contains(&drop)
         || above.overlap(here) < -DEEPEST_INDENT * here.size
-        || above.size.min(here.size) < SMALL_CAPITALS * above.size.max(here.size)
+        || above.size.lesser(here.size) < SMALL_CAPITALS * above.size.greater(here.size)
     {
         return true;
     }
     let is_centered =
         (above.center() - here.center()).abs() < 0.3 * here.size && (above.x0 - here.x0).abs() > here.size;
-    let right = paragraph.iter().rev().take(3).fold(here.x1, |right, line| right.max(line.place.x1));
+    let right = paragraph.iter().rev().take(3).fold(here.x1, |right, line| right.greater(line.place.x1));
     let room = if is_centered || sheet.reads_leftwards { 0.0 } else { right - above.x1 };
     let after_sentence = ends_sentence(sheet.text_of(&last.words[last.words.len() - 1]));
     LineStep { paragraph, last, line, drop, room, is_centered, after_sentence }.score(sheet, leading) > 0
@@ -141,7 +144,7 @@ impl LineStep<'_, '_> {
         let SetLine { place, words, first_word, numbering, .. } = *self.line;
         let kept = &words[usize::from(numbering.is_some()).min(words.len() - 1)];
         let needs = if first_word.starts_with(is_cjk) { place.size } else { kept.place.x1 - place.x0 };
-        self.room > needs.min(LONG_LINE * place.size) + 1.5 * place.size
+        self.room > needs.lesser(LONG_LINE * place.size) + 1.5 * place.size
     }
 
     /// Whether the paragraph so far is emphasised to its end, and short enough for a title.
@@ -171,7 +174,7 @@ fn usual_leading(lines: &[SetLine]) -> f32 {
     const SINGLE_SPACING: f32 = 1.2;
     let long = lines.windows(2).filter(|pair| pair[0].place.width() > LONG_LINE * pair[0].place.size);
     let drops = long.map(|pair| (pair[1].place.baseline - pair[0].place.baseline) / pair[1].place.size);
-    let mut drops: Vec<f32> = drops.filter(|drop| (0.9..2.8).contains(drop)).collect();
+    let mut drops: TinyVec<[f32; 64]> = drops.filter(|drop| (0.9..2.8).contains(drop)).collect();
     let quartile = drops.len() / 4;
     if drops.is_empty() { SINGLE_SPACING } else { drops.select_nth_unstable_by(quartile, f32::total_cmp).1.max(1.1) }
 }

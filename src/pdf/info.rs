@@ -17,9 +17,10 @@ pub(crate) struct Info {
 /// [invisible](is_invisible) is left out.
 pub fn text_string(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        let characters = char::decode_utf16(bytes.as_chunks().0.iter().copied().map(unit));
+        characters.map(|character| character.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
     };
-    let text = match bytes {
+    let mut text: String = match bytes {
         [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
@@ -31,7 +32,12 @@ pub fn text_string(bytes: &[u8]) -> String {
         }
     };
     // A language code stands between two escape characters.
-    text.split('\x1b').step_by(2).flat_map(str::chars).filter(|&character| !is_invisible(character)).collect()
+    let mut is_in_code = false;
+    text.retain(|character| {
+        is_in_code ^= character == '\x1b';
+        !(is_in_code || character == '\x1b' || is_invisible(character))
+    });
+    text
 }
 
 /// Whether `character` shows nothing, and so can carry text that nobody sees or turn round the text beside it. The

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::{File, Metadata};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Component, Path, PathBuf};
@@ -18,13 +18,11 @@ use crate::budget::{Budget, lock};
 use crate::deadline::Deadline;
 use crate::{Error, ErrorCode, Result};
 
-/// A longer file is mostly fonts and images, and costs less to read in parts.
-const READ_WHOLE: u64 = 96 << 10;
 /// Enough of a file's end to hold its trailer and, if it has few pages, its cross-references.
 const TAIL: u64 = 16 << 10;
 /// No read is shorter, since what is needed next mostly follows.
-const BLOCK: u64 = 8 << 10;
-const RECENT_BLOCKS: usize = 8;
+const BLOCK: u64 = 32 << 10;
+const RECENT_BLOCKS: usize = 4;
 
 /// The error for a failure of the file system at `place`.
 pub(crate) fn io_error(place: impl Display, error: &io::Error) -> Error {
@@ -118,21 +116,35 @@ struct PinnedFile {
 impl PinnedFile {
     fn with_tail(self, budget: &Budget, deadline: &Deadline) -> Result<Box<dyn ByteSource>> {
         let size = self.opened.len();
-        let start = if size <= READ_WHOLE { 0 } else { size - TAIL };
-        let reservation = budget.reserve(size.min(READ_WHOLE) as usize, deadline)?;
-        let tail = InMemory::new(self.read(start..size)?, start, reservation);
-        Ok(if start == 0 { Box::new(tail) } else { Box::new(LargeFile { file: self, tail, recent: Mutex::default() }) })
+        if size <= SMALL_DOCUMENT as u64 {
+            let reservation = budget.reserve(size as usize, deadline)?;
+            return Ok(Box::new(InMemory::new(self.read_whole()?, 0, reservation)));
+        }
+        let reservation = budget.reserve((TAIL + BLOCK * RECENT_BLOCKS as u64) as usize, deadline)?;
+        let tail = InMemory::new(self.read(size - TAIL..size)?, size - TAIL, reservation);
+        Ok(Box::new(LargeFile { file: self, tail, recent: Mutex::default() }))
+    }
+
+    /// This spares filling the buffer with zeros first, which only a read at the file's own position can.
+    fn read_whole(&self) -> Result<Bytes> {
+        let (mut file, mut bytes) = (&self.file, Vec::with_capacity(self.opened.len() as usize));
+        let outcome = file.rewind().and_then(|()| file.take(self.opened.len()).read_to_end(&mut bytes));
+        self.confirm(outcome.map(|_| bytes))
     }
 
     fn read(&self, range: Range<u64>) -> Result<Bytes> {
         let mut bytes = vec![0; (range.end - range.start) as usize];
         let outcome = self.file.read_exact_at(&mut bytes, range.start);
+        self.confirm(outcome.map(|()| bytes))
+    }
+
+    /// What was just read, if the file is still as it was opened.
+    fn confirm(&self, read: io::Result<Vec<u8>>) -> Result<Bytes> {
         let now = self.file.metadata().map_err(|error| io_error(&self.name, &error))?;
         if now.len() != self.opened.len() || now.modified().ok() != self.opened.modified().ok() {
             return Err(ErrorCode::SourceChanged.because(format!("{} changed while it was being read", self.name)));
         }
-        outcome.map_err(|error| io_error(&self.name, &error))?;
-        Ok(bytes.into())
+        read.map(Bytes::from).map_err(|error| io_error(&self.name, &error))
     }
 }
 

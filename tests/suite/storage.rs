@@ -235,12 +235,12 @@ fn a_large_file_is_read_by_range_until_it_changes() {
 #[test]
 fn reads_of_any_length_and_order_give_the_bytes_of_the_file() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    let bytes = pattern(200_000);
+    let bytes = pattern(MIB + 200_000);
     fs::write(&file, &bytes).unwrap();
     let source = Setup::with("").open(file.path().to_str().unwrap());
     for step in 0..2000 {
         let start = step * 7919 % bytes.len();
-        let end = bytes.len().min(start + step * 104_729 % 10_000);
+        let end = bytes.len().min(start + step * 104_729 % 40_000);
         assert!(source.read(start as u64..end as u64).unwrap() == bytes[start..end], "{start}..{end}");
     }
 }

@@ -14,14 +14,11 @@ pub(super) enum TextPlace {
     Cell,
 }
 
-/// The bytes that can be markup inside a line.
-const SPECIAL: [bool; 256] = {
-    let (mut special, mut bytes) = ([false; 256], b"\\`*_~<[]&|#\x01\x02\x03".as_slice());
-    while let [byte, rest @ ..] = bytes {
-        (special[*byte as usize], bytes) = (true, rest);
-    }
-    special
-};
+/// Whether `byte` can be markup inside a line. With no branch and no table, the compiler tests sixteen at once.
+#[inline(always)]
+fn is_special(byte: u8) -> bool {
+    b"`*_~<&|#".iter().fold((byte < 4) | (b'['..=b']').contains(&byte), |found, &special| found | (byte == special))
+}
 
 /// Appends the one line `text` so that it renders as itself, and [`STRIKE`] as `~~`.
 pub(super) fn write(text: &str, place: TextPlace, out: &mut String) {
@@ -51,11 +48,13 @@ pub(super) fn write(text: &str, place: TextPlace, out: &mut String) {
 }
 
 fn first_special(bytes: &[u8]) -> Option<usize> {
-    let is_special = |byte: &u8| SPECIAL[usize::from(*byte)];
-    // One branch for eight bytes, since most text has none.
-    let is_plain = |octet: &&[u8; 8]| !octet.iter().fold(false, |any, byte| any | is_special(byte));
-    let plain = 8 * bytes.as_chunks().0.iter().take_while(is_plain).count();
-    Some(plain + bytes[plain..].iter().position(is_special)?)
+    let is_plain = |group: &[u8; 16]| group.iter().fold(0, |found, &byte| found | u8::from(is_special(byte))) == 0;
+    let groups = bytes.as_chunks().0;
+    let plain = groups.iter().take_while(|group| is_plain(group)).count();
+    if plain == groups.len() && bytes.last_chunk().is_some_and(is_plain) {
+        return None;
+    }
+    Some(16 * plain + bytes[16 * plain..].iter().position(|&byte| is_special(byte))?)
 }
 
 /// Appends `run`, which is one special character, perhaps repeated.
