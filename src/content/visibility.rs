@@ -1,8 +1,6 @@
 //! Decides what a reader sees of all that was painted. Whatever is in doubt is seen.
 
-use std::cell::LazyCell;
-
-use super::boxes::{CORE, LOOSE_REACH, REACH, page_box};
+use super::boxes::{CORE, LOOSE_REACH, REACH, extent, page_box};
 use super::buffer::Buffer;
 use super::canvas::{Area, AreaKind, Canvas, FARTHEST, Presence, Rule, Span, join};
 use super::color::{PAPER, Rgb, is_pale, look_alike};
@@ -13,7 +11,7 @@ use super::seams::{self, CutGlyph};
 use super::{scan, transcript, unmapped};
 use crate::Result;
 use crate::budget::Allowance;
-use crate::geometry::{Extremes, Rect};
+use crate::geometry::Rect;
 
 /// How far from a rule its surroundings begin, in points.
 const BESIDE_RULE: f32 = 0.3;
@@ -26,10 +24,13 @@ pub(super) fn sort_out(
     findings: &mut Findings,
     allowance: &Allowance,
 ) -> Result<()> {
-    let breadth = tame(&mut canvas.glyphs);
+    // One quick pass spares nearly every page a slower one.
+    if !canvas.glyphs.iter().fold(true, |all, glyph| all & is_tame(glyph)) {
+        banish_wild_glyphs(&mut canvas.glyphs);
+    }
     index.reset(canvas, allowance)?;
     findings.ocr_layer = transcript::reveal(canvas, index, allowance)?;
-    let mut judge = Judge::new(canvas, breadth, index, allowance);
+    let mut judge = Judge::new(canvas, index, allowance);
     for (number, span) in canvas.spans.iter().enumerate() {
         judge.sort_span(number, span, marks)?;
     }
@@ -53,25 +54,15 @@ pub(super) fn sort_out(
     if canvas.parts.is_empty() { seams::mend(cut, canvas, marks, allowance) } else { Ok(()) }
 }
 
-/// Puts glyphs whose place is huge or not a number at a finite place off the page, and gives the extent of all.
-fn tame(glyphs: &mut [Glyph]) -> (f32, f32) {
-    // Each lane takes one end of every other glyph, so that one instruction does for two glyphs.
-    let (mut least, mut most, mut sums) = ([FARTHEST; 4], [-FARTHEST; 4], [0.0_f32; 4]);
-    let last = glyphs.last().map(|&last| [last; 2]);
-    for [one, other] in glyphs.as_chunks().0.iter().chain(&last) {
-        for (lane, end) in [one.left, one.right, other.left, other.right].into_iter().enumerate() {
-            (least[lane], most[lane]) = (least[lane].lesser(end), most[lane].greater(end));
-            sums[lane] += end;
-        }
-    }
-    let (left, right) = (least[0].lesser(least[2]), most[1].greater(most[3]));
-    if left > -FARTHEST && right < FARTHEST && sums.iter().all(|sum| sum.is_finite()) {
-        return (left, right);
-    }
-    for glyph in glyphs.iter_mut().filter(|glyph| !(glyph.left > -FARTHEST && glyph.right < FARTHEST)) {
+fn is_tame(glyph: &Glyph) -> bool {
+    (glyph.left > -FARTHEST) & (glyph.right < FARTHEST)
+}
+
+/// Puts glyphs whose place is huge or not a number at a finite place off the page.
+fn banish_wild_glyphs(glyphs: &mut [Glyph]) {
+    for glyph in glyphs.iter_mut().filter(|glyph| !is_tame(glyph)) {
         (glyph.left, glyph.right) = (-4.0 * FARTHEST, -4.0 * FARTHEST);
     }
-    (-4.0 * FARTHEST, FARTHEST)
 }
 
 struct Judge<'a> {
@@ -83,14 +74,12 @@ struct Judge<'a> {
     /// The baseline of the last span whose widths were guessed, which moves all that follows it on its line too.
     guessed_line: Option<f32>,
     cut: Vec<CutGlyph>,
-    /// The extent of all glyphs together.
-    breadth: (f32, f32),
 }
 
 impl<'a> Judge<'a> {
-    fn new(canvas: &'a Canvas, breadth: (f32, f32), index: &'a mut Index, allowance: &'a Allowance) -> Self {
+    fn new(canvas: &'a Canvas, index: &'a mut Index, allowance: &'a Allowance) -> Self {
         let opaque_end = canvas.areas.iter().rposition(|area| area.is_opaque).map_or(0, |last| last + 1);
-        Self { canvas, index, allowance, opaque_end, guessed_line: None, cut: Vec::new(), breadth }
+        Self { canvas, index, allowance, opaque_end, guessed_line: None, cut: Vec::new() }
     }
 
     /// Adds the glyphs of `span` to the visible or the hidden runs.
@@ -102,7 +91,7 @@ impl<'a> Judge<'a> {
         if span.paint.presence != Presence::Painted {
             return append(&mut marks.hidden_runs, span.run.clone(), self.allowance);
         }
-        if !self.may_hide(span) {
+        if !self.may_hide(span, extent(glyphs)) {
             return append(&mut marks.runs, span.run.clone(), self.allowance);
         }
         self.allowance.check_deadline()?;
@@ -119,19 +108,17 @@ impl<'a> Judge<'a> {
     }
 
     /// Whether any glyph of `span` could be hidden. For almost all text this is the only question.
-    fn may_hide(&self, span: &Span) -> bool {
-        // Most spans need not be measured: their clip has room for a line as wide as all the text.
-        let line = page_box(&span.run, (self.breadth.0 - span.run.size, self.breadth.1 + span.run.size), CORE);
-        let core = LazyCell::new(|| self.canvas.core_of(span));
+    fn may_hide(&self, span: &Span, extent: (f32, f32)) -> bool {
+        let core = page_box(&span.run, extent, CORE);
         let order = span.paint.order as usize;
         let is_found = |among, accept: &dyn Fn(&Area) -> bool| {
-            !matches!(self.index.areas.last(among, *core, |area| accept(&self.canvas.areas[area])), Ok(None))
+            !matches!(self.index.areas.last(among, core, |area| accept(&self.canvas.areas[area])), Ok(None))
         };
         let may_blend_in = |color: Rgb| {
             self.canvas.backgrounds.may_match(color)
                 && (look_alike(color, PAPER) || is_found(0..order, &|area| area.is_opaque && area.is_of(color)))
         };
-        !(span.paint.clip.encloses(line) || span.paint.clip.encloses(*core))
+        !span.paint.clip.encloses(core)
             || span.paint.clip.area() == 0.0
             || span.paint.color.is_some_and(may_blend_in)
             || (order < self.opaque_end && is_found(order..self.opaque_end, &|area| area.is_opaque))

@@ -22,8 +22,9 @@ use crate::output::{ExtractedPage, Sink};
 use crate::page::TableJoiner;
 use crate::{ErrorCode, Result};
 
-/// How many pages the calling thread works on before it gives up its slot and turns to the sink.
-const PAGES_A_TURN: usize = 4;
+/// How many pages the calling thread works on before it gives up its slot and turns to the sink. Doing one kind of
+/// work for a while keeps its code in the processor's caches.
+const PAGES_A_TURN: usize = 16;
 /// A turn ends sooner once it has taken this long, so that slow pages do not keep other documents waiting.
 const LONGEST_TURN: Duration = Duration::from_millis(2);
 /// The time that does not count is made up for this often.

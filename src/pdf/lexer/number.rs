@@ -10,7 +10,12 @@ pub(super) const WINDOW: usize = 2 * PLAIN_DIGITS + 4;
 /// The number that `bytes` begin with, and its length.
 #[inline(always)]
 pub(super) fn read(bytes: &[u8]) -> (Token<'static>, usize) {
-    bytes.first_chunk().and_then(plain_number).unwrap_or_else(|| any_number(bytes))
+    if let Some(window) = bytes.first_chunk()
+        && let Some(number) = plain_number(window)
+    {
+        return number;
+    }
+    any_number(bytes)
 }
 
 /// The same, if it is written in the usual way.
