@@ -219,7 +219,9 @@ impl<'p> Interpreter<'p> {
                 }
                 return Ok((None, self.show_array(pen, lexer.rest())?));
             }
-            Some(Token::DictStart) => operands.properties = Some(Properties::read(&mut lexer)?),
+            Some(Token::DictStart) => {
+                operands.properties = Some(Properties::read(&mut lexer, &mut self.workspace.string)?)
+            }
             Some(Token::ArrayEnd | Token::DictEnd) | None => {}
         }
         Ok((None, lexer.rest()))
@@ -386,14 +388,16 @@ impl<'p> Interpreter<'p> {
 
     fn save_state(&mut self) -> Result<()> {
         limits::SAVED_STATES.check(self.workspace.saved_states.len() + 1)?;
-        self.workspace.saved_states.add(self.state, self.allowance)
+        self.workspace.saved_states.make_room(1, self.allowance)?;
+        self.workspace.saved_states.extend_from_slice(slice::from_ref(&self.state));
+        Ok(())
     }
 
     fn restore_state(&mut self) {
-        if self.workspace.saved_states.len() > self.state_floor
-            && let Some(state) = self.workspace.saved_states.pop()
-        {
-            self.state = state;
+        let saved = &mut self.workspace.saved_states;
+        if let Some(state) = saved.last().filter(|_| saved.len() > self.state_floor) {
+            self.state = *state;
+            saved.pop();
         }
     }
 

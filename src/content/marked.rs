@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use tinyvec::TinyVec;
+
 use super::actual_text;
 use super::canvas::Checkpoint;
 use super::interpreter::Interpreter;
@@ -57,7 +59,7 @@ impl Interpreter<'_> {
         let depth = open.depth;
         open.depth = depth.saturating_sub(1);
         if let Some((_, text, start)) = open.actual_text.take_if(|(opened, ..)| *opened == depth) {
-            let mut characters = Vec::new();
+            let mut characters = TinyVec::<[char; 8]>::new();
             clean(&self.decode_text(&text)?, &mut characters);
             actual_text::substitute(self.canvas, start, &characters, self.origin, self.allowance)?;
         }

@@ -24,7 +24,7 @@ const SIGN_PIECES: &str = "❨❩❪❫❬❭❮❯❰❱❲❳❴❵‾⏐⎯®
 
 /// Appends `text` to `out`, cleaned as a `Meaning` is. For text that comes from no font, such as
 /// ActualText.
-pub fn clean(text: &str, out: &mut Vec<char>) {
+pub fn clean(text: &str, out: &mut impl Extend<char>) {
     text.chars().for_each(|character| push(character, out));
 }
 

@@ -19,8 +19,8 @@ pub(in crate::content) struct Properties {
 }
 
 impl Properties {
-    /// Reads the dictionary whose `<<` has been read, and moves past it.
-    pub fn read(lexer: &mut Lexer) -> Result<Self> {
+    /// Reads the dictionary whose `<<` has been read, and moves past it. Strings are decoded in `buffer`.
+    pub fn read(lexer: &mut Lexer, buffer: &mut Vec<u8>) -> Result<Self> {
         let mut properties = Self::default();
         let mut depth = 1;
         let mut key: &[u8] = b"";
@@ -40,7 +40,7 @@ impl Properties {
                 }
                 Some(Token::Integer(id)) if key == b"MCID" => properties.id = id.try_into().ok(),
                 Some(value) if key == b"ActualText" => {
-                    properties.actual_text = value.string(&mut Vec::new()).map(Rc::from);
+                    properties.actual_text = value.string(buffer).map(Rc::from);
                     key = b"";
                 }
                 Some(_) => {}
