@@ -25,6 +25,8 @@ const WIDEST_SPREAD: f32 = 2.6;
 const BULLET_REACH: f32 = 4.0;
 /// How far a currency sign may stand from its amount.
 const CURRENCY_REACH: f32 = 30.0;
+/// More glyphs than this between two words in the painting order are not the spaces that pad a cell.
+const PAINTED_APART: u32 = 64;
 
 /// Sets the joints of the row that starts at `first`, the last in the sheet, and appends its phrases.
 pub fn make_phrases(sheet: &mut Sheet, first: usize) {
@@ -61,22 +63,19 @@ pub fn make_phrases(sheet: &mut Sheet, first: usize) {
 
 /// The gap before `row[index]`.
 fn gap(row: &[Word], index: usize) -> f32 {
-    gap_between(&row[index - 1], &row[index])
-}
-
-#[inline(always)]
-fn gap_between(left: &Word, right: &Word) -> f32 {
+    let (left, right) = (&row[index - 1], &row[index]);
     (right.place.x0 - left.place.x1 - right.tracking * 2.0) / left.place.size.greater(right.place.size)
 }
 
 /// Whether what parts two words is a space by every sign, as it is along a line of prose. It only spares [`joint`].
 #[inline(always)]
 fn is_plain_space(left: &Word, right: &Word, text: &str, types_spaces: bool) -> bool {
-    let width = gap_between(left, right);
+    // It stays short of the limit, so that how this rounds decides nothing.
+    let widest = 0.99 * WIDEST_SPACE_IN_NUMBER * left.place.size;
     (left.joint != Joint::Break)
         & (right.spaced | !types_spaces)
         & !(left.leader | right.leader | left.struck | right.struck)
-        & (0.0..=WIDEST_SPACE_IN_NUMBER).contains(&width)
+        & (2.0 * right.tracking..=widest).contains(&(right.place.x0 - left.place.x1))
         && meet_in_ascii(left, right, text)
 }
 
@@ -196,7 +195,13 @@ fn attach_signs(row: &mut [Word], text: &str) {
         let opens = matches!(left.text(text), "(" | "$(") || (is_sign(left) && !signs_trail);
         let leads_figure = is_figure(right) || (right.text(text) == "(" && row.get(index + 1).is_some_and(is_figure));
         let closes = matches!(right.text(text), ")" | ")%" | "%)") || (right.text(text) == "%" && !right.spaced);
-        if (opens && leads_figure && width < CURRENCY_REACH) || (closes && is_figure(left) && width < 1.0) {
+        // A sign may head one page column, level with a numbered item in the next.
+        let numbers_text = || {
+            let is_text = |next: &Word| next.joint == Joint::Space && next.text(text).starts_with(is_letter);
+            right.glyphs.0.abs_diff(left.glyphs.1) > PAINTED_APART && row.get(index + 1).is_some_and(is_text)
+        };
+        let reaches = width < WIDEST_STRETCHED_SPACE || width < CURRENCY_REACH && !numbers_text();
+        if (opens && leads_figure && reaches) || (closes && is_figure(left) && width < 1.0) {
             row[index].joint = Joint::Tight;
         } else if is_figure(left) && (signs_trail && is_sign(right) || right.text(text) == "%") && width < 1.0 {
             row[index].joint = Joint::Space;

@@ -12,6 +12,8 @@ use crate::text::{subscript, superscript};
 const LEVEL: f32 = 0.45;
 /// How far a superscript may be raised, in ems of its line.
 const RAISED: f32 = 0.65;
+/// The same for a note mark that is painted right after the word that it touches, which shows whose it is.
+const RAISED_ON_WORD: f32 = 0.8;
 /// No phrase stands further than this from its row's baseline, unless it is set as large as a poster.
 pub const TALLEST_ROW_POINTS: f32 = 30.0;
 
@@ -75,7 +77,7 @@ fn count_spaces(words: &[Word]) -> (usize, usize) {
     for Word { place, spaced, .. } in words {
         let gap = place.x0 - std::mem::replace(&mut left, place.x1);
         typed += usize::from(*spaced);
-        untyped += usize::from(!spaced && gap > WORD_GAP * place.size && gap < 0.5 * place.size);
+        untyped += usize::from(!spaced & (gap > WORD_GAP * place.size) & (gap < 0.5 * place.size));
     }
     (typed, untyped)
 }
@@ -122,8 +124,11 @@ fn cut_into_stretches(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) -> Vec<Ru
 fn continues(stretch: &RunSequence, last: Place, next: Place) -> bool {
     let (small, large) = (stretch.size.lesser(next.size), stretch.size.greater(next.size));
     let shift = (next.baseline - stretch.baseline).abs();
-    let is_script = small < 0.9 * large && small > 0.4 * large && shift < RAISED * large;
     let gap = next.x0 - last.x1;
+    let is_on_line = (last.baseline - stretch.baseline).abs() < 0.05 * large;
+    let is_on_word = is_on_line && gap.abs() < 0.05 * large && next.size < last.size && next.baseline < last.baseline;
+    let highest = if is_on_word { RAISED_ON_WORD } else { RAISED };
+    let is_script = small < 0.9 * large && small > 0.4 * large && shift < highest * large;
     gap > -large
         && gap < if is_script { 0.5 * large } else { large }
         && (is_script || shift < 0.4 * small || (next.baseline - last.baseline).abs() < 0.1 * small)

@@ -61,8 +61,8 @@ fn score_line(draft: &Draft, line: &DraftLine, above: &[DraftLine], stands_out: 
     let has_amounts = amounts > 0 && amounts >= words && amounts >= periods;
     let widest_above = above.iter().map(|line| line.fragments.len()).max().unwrap_or(0);
     let spans_above = above.iter().flat_map(|line| line.fragments).any(|fragment| fragment.columns.len() > 1);
-    let is_form =
-        !draft.has_amounts && line.is_labelled() && (line.fragments[0].ends_in_colon() || draft.columns.len() == 2);
+    let signs_of_form = [!draft.has_amounts, line.fragments[0].ends_in_colon(), draft.columns.len() == 2];
+    let is_form = line.is_labelled() && signs_of_form.into_iter().filter(|&sign| sign).count() >= 2;
     let is_note = line.fragments.len() == 1 && !line.is_bold() && line.fragments[0].words.len() > 5;
     let is_over_figures = line.fragments.iter().any(|fragment| draft.columns[fragment.columns.end - 1].numeric);
     let is_over_amounts = |period: &Fragment| {

@@ -2,7 +2,7 @@
 
 use pdf_parser::Options;
 
-use super::{prose, read, width};
+use super::{prose, read, typeset, width};
 use crate::reader::extract_as;
 use crate::support::pdf::{pages, text, text_in};
 
@@ -110,4 +110,22 @@ fn a_clause_with_a_wide_space_at_the_top_of_a_page_keeps_its_order() {
     let pages = [text(72, 700, "A first page."), line.collect::<String>() + &prose(110, 708, &rest)];
     let read = read(&pages).text_content.replace('\n', " ");
     assert!(read.contains(&[&first[..], &rest].concat().join(" ")), "{read}");
+}
+
+#[test]
+fn a_very_high_note_mark_stays_in_its_sentence() {
+    let (before, after) = ("He writes that something within all of those who fish", " tries to");
+    let end = 72.0 + width(before, 10.0);
+    let line = text(72, 600, before) + &text_in("F1", 8, end, 607, "1") + &text(end + width("1", 8.0), 600, after);
+    let content = text(72, 614, "There was no clear line between the two of them, and so") + &line;
+    let read = blocks(content + &text(72, 586, "make it a world apart."));
+    assert!(matches!(&read[..], [only] if only.ends_with("who fish¹ tries to make it a world apart.")), "{read:?}");
+}
+
+#[test]
+fn a_sign_that_heads_one_column_is_not_that_of_an_item_in_the_next() {
+    let left = ["Soups|$", "01 Leek and potato|4.50", "02 Tomato and basil|5.25", "03 Clear chicken|5.25"];
+    let right = ["44 Prawns with greens|14.50", "45 Prawns in hot sauce|14.50", "46 Omelette|12.00", "47 Trout|21.00"];
+    let read = read(&[typeset(700, &[40, -260], &left) + &typeset(700, &[315, -550], &right)]).text_content;
+    assert!(read.contains("44 Prawns with greens 14.50") && !read.contains("$44"), "{read}");
 }

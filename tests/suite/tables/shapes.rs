@@ -324,3 +324,22 @@ fn a_line_of_stretched_spaces_stays_in_its_paragraph() {
     let markdown = crate::structure::markdown(&pages([content]));
     assert!(markdown.contains("the goods to the premises"), "{markdown}");
 }
+
+#[test]
+fn a_labelled_value_is_no_heading_over_the_figures_below_it() {
+    let form = ["Company:|Acme", "Net:|120.00", "Tax:|24.00", "Freight:|6.50", "Amount:|150.50"];
+    assert_eq!(grids(&read(&[typeset(700, &[72, -300], &form)])), [[&[""][..], &form].concat()]);
+}
+
+#[test]
+fn references_that_stand_side_by_side_keep_a_letterhead_out_of_the_caption() {
+    let items = ["*Item|Quantity|Amount", "Bolts|12|30.00", "Nuts|24|12.50", "Washers|48|9.60"];
+    let letterhead = text_in("F2", 12, 72, 700, "Hardware Wholesale Company");
+    let caption = |references: String| {
+        let result = read(&[letterhead.clone() + &references + &typeset(650, &[72, -300, -420], &items)]);
+        result.tables[0].caption.clone()
+    };
+    let (left, right) = (prose(72, 684, &["customer 77", "order 1042"]), prose(470, 684, &["copy 2", "desk 14"]));
+    assert!(caption(left.clone()).is_some_and(|caption| caption.starts_with("Hardware")));
+    assert_eq!(caption(left + &right), None);
+}
