@@ -99,15 +99,16 @@ impl Rect {
     /// Whether the two touch or overlap.
     #[inline]
     pub fn meets(self, other: Self) -> bool {
-        self.x0 <= other.x1 && other.x0 <= self.x1 && self.y0 <= other.y1 && other.y0 <= self.y1
+        (self.x0 <= other.x1) & (other.x0 <= self.x1) & (self.y0 <= other.y1) & (other.y0 <= self.y1)
     }
 
     pub fn contains(self, point: Point) -> bool {
         self.x0 <= point.x && point.x <= self.x1 && self.y0 <= point.y && point.y <= self.y1
     }
 
+    #[inline]
     pub fn encloses(self, other: Self) -> bool {
-        self.x0 <= other.x0 && other.x1 <= self.x1 && self.y0 <= other.y0 && other.y1 <= self.y1
+        (self.x0 <= other.x0) & (other.x1 <= self.x1) & (self.y0 <= other.y0) & (other.y1 <= self.y1)
     }
 
     /// This box with every side moved outwards by `margin`.

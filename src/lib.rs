@@ -34,8 +34,8 @@
 //!
 //! With `default-features = false` and none of these, files and bytes are read with no network code or async runtime.
 
-// The stages have parts that only the program calls, so dead code is judged with the program.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// The stages have parts that only the program calls, so dead code is judged with the whole of that.
+#![cfg_attr(not(all(feature = "cli", feature = "ocr")), allow(dead_code, unused_imports))]
 #![warn(missing_docs, missing_debug_implementations)]
 
 #[cfg(feature = "cli")]

@@ -19,17 +19,17 @@ pub(super) struct Margins {
 
 /// The leftmost and rightmost points of `glyphs`.
 pub(super) fn extent(glyphs: &[Glyph]) -> (f32, f32) {
-    // As a pair, or as a least and a greatest value, the two ends compile to a loop that takes six times as long.
-    let (mut minus_left, mut right) = (f32::NEG_INFINITY, f32::NEG_INFINITY);
-    for glyph in glyphs {
-        minus_left = minus_left.greater(-glyph.left);
-        right = right.greater(glyph.right);
-    }
+    // As a least and a greatest value, the two ends compile to a loop that takes six times as long.
+    let ends = |glyph: &Glyph| [-glyph.left, glyph.right];
+    let further = |one: [f32; 2], other: [f32; 2]| [one[0].greater(other[0]), one[1].greater(other[1])];
+    let (groups, rest) = glyphs.as_chunks();
+    let of_groups = groups.iter().map(|[a, b, c, d]| further(further(ends(a), ends(b)), further(ends(c), ends(d))));
+    let [minus_left, right] = of_groups.chain(rest.iter().map(ends)).fold([f32::NEG_INFINITY; 2], further);
     (-minus_left, right)
 }
 
 /// The box in page space around the part of `run` from `left` to `right`.
-#[inline]
+#[inline(always)]
 pub(super) fn page_box(run: &Run, (left, right): (f32, f32), margins: Margins) -> Rect {
     let beside = (margins.beside * run.size).greater((left - right) / 2.0);
     let (top, bottom) = (run.baseline - margins.above * run.size, run.baseline + margins.below * run.size);

@@ -7,6 +7,7 @@ use super::canvas::Canvas;
 use super::marks::Glyph;
 use super::pen::Pen;
 use crate::budget::Allowance;
+use crate::bytewise::length_before;
 use crate::font::{Character, Font, KnownCodes, Meaning};
 use crate::geometry::{Extremes, Point};
 use crate::pdf::Document;
@@ -75,7 +76,7 @@ impl Writer<'_> {
     }
 
     /// Runs [`Step`]s for as long as they are quick, and adds their lengths to `moved`. It gives the digits of the
-    /// code that is not, if that is why it stopped, and the bytes after the last step.
+    /// string that is not, if that is why it stopped, and the bytes after the last step.
     #[inline(never)]
     pub fn steps<'a>(self, stroke: &mut Stroke, mut rest: &'a [u8], moved: &mut f64) -> (Option<&'a [u8]>, &'a [u8]) {
         let Self { pen, known, .. } = self;
@@ -84,9 +85,8 @@ impl Writer<'_> {
         while let Some(Step { length, string, after }) = Step::read(rest) {
             (sum, rest) = (sum + length, after);
             moving.travel = (sum * per_em) as f32;
-            if known.length != Some(2) || moving.write_code::<2, Hexadecimal>(pen, known, string, &mut glyphs).is_none()
-            {
-                unwritten = Some(&string[..]);
+            if (Writer { pen, known, glyphs: &mut glyphs }).string(&mut moving, string).is_none() {
+                unwritten = Some(&string[1..string.len() - 1]);
                 break;
             }
         }
@@ -196,11 +196,11 @@ impl Stroke {
     }
 }
 
-/// `7.2 0 Td <0044> Tj`, which is how browsers show every glyph. A line of these is read as one array is.
+/// `7.2 0 Td <0044> Tj`, which is how browsers show each glyph or word. A line of these is read as one array is.
 pub(super) struct Step<'a> {
     length: f64,
-    /// The digits between its angle brackets.
-    string: &'a [u8; 4],
+    /// With its angle brackets.
+    string: &'a [u8],
     after: &'a [u8],
 }
 
@@ -208,11 +208,15 @@ impl<'a> Step<'a> {
     /// Reads the step that follows a `Tj` and its line end.
     #[inline(always)]
     pub fn read(rest: &'a [u8]) -> Option<Self> {
-        const SHAPE: &[u8; 15] = b"0 Td <0044> Tj\n";
         let (length, rest) = plain::number(rest)?;
-        let (next, after) = rest.split_first_chunk::<15>()?;
-        let is_step = next[..6] == SHAPE[..6] && next[10..] == SHAPE[10..];
-        is_step.then_some(Self { length, string: next[6..].first_chunk()?, after })
+        let rest = rest.strip_prefix(b"0 Td ")?;
+        let end = match rest {
+            [b'<', _, _, _, _, b'>', ..] => 5,
+            [b'<', ..] => length_before(rest, |octet| octet.equal_to(b'>')),
+            _ => return None,
+        };
+        let (string, rest) = rest.split_at_checked(end + 1)?;
+        Some(Self { length, string, after: rest.strip_prefix(b" Tj\n")? })
     }
 }
 

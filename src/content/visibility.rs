@@ -15,6 +15,8 @@ use crate::geometry::Rect;
 
 /// How far from a rule its surroundings begin, in points.
 const BESIDE_RULE: f32 = 0.3;
+/// How many glyphs are judged between two looks at the clock.
+const CHECK_EVERY: usize = 256;
 
 /// Fills `marks`, but for its glyphs, with what shows on `canvas`.
 pub(super) fn sort_out(
@@ -74,12 +76,14 @@ struct Judge<'a> {
     /// The baseline of the last span whose widths were guessed, which moves all that follows it on its line too.
     guessed_line: Option<f32>,
     cut: Vec<CutGlyph>,
+    /// How many glyphs have been judged one by one.
+    examined: usize,
 }
 
 impl<'a> Judge<'a> {
     fn new(canvas: &'a Canvas, index: &'a mut Index, allowance: &'a Allowance) -> Self {
         let opaque_end = canvas.areas.iter().rposition(|area| area.is_opaque).map_or(0, |last| last + 1);
-        Self { canvas, index, allowance, opaque_end, guessed_line: None, cut: Vec::new() }
+        Self { canvas, index, allowance, opaque_end, guessed_line: None, cut: Vec::new(), examined: 0 }
     }
 
     /// Adds the glyphs of `span` to the visible or the hidden runs.
@@ -94,8 +98,11 @@ impl<'a> Judge<'a> {
         if !self.may_hide(span, extent(glyphs)) {
             return append(&mut marks.runs, span.run.clone(), self.allowance);
         }
-        self.allowance.check_deadline()?;
         for (place, glyph) in span.run.glyphs.clone().zip(glyphs) {
+            self.examined += 1;
+            if self.examined.is_multiple_of(CHECK_EVERY) {
+                self.allowance.check_deadline()?;
+            }
             let is_hidden = self.hides(number, span, glyph)?;
             if !is_hidden && !span.paint.clip.encloses(page_box(&span.run, (glyph.left, glyph.right), CORE)) {
                 self.cut

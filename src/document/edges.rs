@@ -87,14 +87,19 @@ impl EdgeLine {
         let text = element.text.as_str();
         let bare = text.trim_matches(|c: char| !c.is_alphanumeric());
         let numeral = roman(bare);
-        let mut hasher = FxHasher::default();
-        let letters = text.bytes().filter(|&byte| byte >= b'A' && numeral.is_none());
-        letters.for_each(|byte| hasher.write_u8(byte));
-        let digits = text.as_bytes().split(|byte| !byte.is_ascii_digit()).filter(|digits| !digits.is_empty());
-        let value = |digits: &[u8]| {
-            digits.iter().fold(0_u32, |value, digit| value.wrapping_mul(10).wrapping_add((digit - b'0').into()))
-        };
-        let numbers: TinyVec<[u32; 4]> = digits.map(value).chain(numeral).collect();
+        let (mut hasher, mut numbers, mut in_number) = (FxHasher::default(), TinyVec::<[u32; 4]>::new(), false);
+        for byte in text.bytes().filter(|_| numeral.is_none()) {
+            match (byte, numbers.last_mut()) {
+                (b'A'.., _) => hasher.write_u8(byte),
+                (b'0'..=b'9', Some(number)) if in_number => {
+                    *number = number.wrapping_mul(10).wrapping_add((byte - b'0').into());
+                }
+                (b'0'..=b'9', _) => numbers.push((byte - b'0').into()),
+                _ => {}
+            }
+            in_number = byte.is_ascii_digit();
+        }
+        numbers.extend(numeral);
         let caption = page.tables.first().and_then(|table| table.caption.as_deref());
         Self {
             element: index,
@@ -113,12 +118,15 @@ impl EdgeLine {
         (self.depth.0 - other.depth.0).abs() < SAME_PLACE_POINTS
     }
 
-    /// The number in which alone `other` differs from this, if it differs by the `distance` between their pages.
+    /// The number in which alone `other`, which has the same words, differs, if it does so by the `distance` between
+    /// their pages.
     pub fn counts_with(&self, other: &Self, distance: i64) -> Option<u32> {
+        if self.numbers.len() != other.numbers.len() {
+            return None;
+        }
         let mut differing = self.numbers.iter().zip(&other.numbers).filter(|(own, other)| own != other);
-        let is_alike = self.words == other.words && self.numbers.len() == other.numbers.len();
         let counts = |(own, other): (&u32, &u32)| i64::from(*other) - i64::from(*own) == distance;
-        let first = differing.next().filter(|&pair| is_alike && counts(pair))?;
+        let first = differing.next().filter(|&pair| counts(pair))?;
         differing.all(counts).then_some(*first.0)
     }
 

@@ -92,18 +92,20 @@ impl Recurrence {
             self.pages.iter().filter(|(other, _)| (1..=NEIGHBOURS).contains(&other.abs_diff(number)))
         {
             let distance = *other_number as i64 - number as i64;
-            let others = || others.iter().filter(|other| other.is_top == line.is_top);
-            let repeats = others()
-                .any(|other| other.words == line.words && other.numbers == line.numbers && line.is_in_place_of(other));
             let is_short = line.numbers.len() <= 2 && line.clearance > 0.5;
-            let placed = others().filter(|other| is_short || line.is_in_place_of(other));
-            let counted = placed.filter_map(|other| line.counts_with(other, distance)).next();
-            let ends_counted = others().find_map(|other| line.ends_count_with(other, distance));
-            let rises = |other: &EdgeLine| {
-                other.number_form.is_some()
-                    && (1..=distance.abs()).any(|step| line.counts_with(other, step * distance.signum()).is_some())
-            };
-            echoes.rises += usize::from(line.number_form.is_some() && others().any(rises));
+            let (mut repeats, mut rises, mut counted, mut ends_counted) = (false, false, None, None);
+            for other in others.iter().filter(|other| other.is_top == line.is_top) {
+                ends_counted = ends_counted.or_else(|| line.ends_count_with(other, distance));
+                if other.words != line.words {
+                    continue;
+                }
+                let is_in_place = line.is_in_place_of(other);
+                repeats |= is_in_place && other.numbers == line.numbers;
+                counted = counted.or_else(|| line.counts_with(other, distance).filter(|_| is_short || is_in_place));
+                rises |= line.number_form.and(other.number_form).is_some()
+                    && (1..=distance.abs()).any(|step| line.counts_with(other, step * distance.signum()).is_some());
+            }
+            echoes.rises += usize::from(rises);
             echoes.repeats += usize::from(repeats);
             echoes.counts += usize::from(counted.is_some());
             echoes.ends_count += usize::from(ends_counted.is_some());

@@ -29,13 +29,13 @@ const CURRENCY_REACH: f32 = 30.0;
 const PAINTED_APART: u32 = 64;
 
 /// Sets the joints of the row that starts at `first`, the last in the sheet, and appends its phrases.
-pub fn make_phrases(sheet: &mut Sheet, first: usize) {
+pub fn make_phrases(sheet: &mut Sheet, first: usize, has_symbols: bool) {
     let (row, text) = (&mut sheet.words[first..], sheet.text.as_str());
     for index in 1..row.len() {
         let is_plain = is_plain_space(&row[index - 1], &row[index], text, sheet.types_spaces);
         row[index].joint = if is_plain { Joint::Space } else { joint(row, index, text, sheet.types_spaces) };
     }
-    if row.iter().any(|word| word.short_symbol(text).is_some_and(is_detached_sign)) {
+    if has_symbols && row.iter().any(|word| word.short_symbol(text).is_some_and(is_detached_sign)) {
         attach_signs(row, text);
     }
     break_at_walls(row, &sheet.rulings.vertical);
@@ -117,17 +117,10 @@ fn joint(row: &[Word], index: usize, text: &str, types_spaces: bool) -> Joint {
         if lacks_its_space && width > NARROWEST_CELL_GAP {
             return Joint::Break;
         }
-        if width <= WIDEST_SPACE_IN_NUMBER {
-            return Joint::Space;
-        }
+    } else if is_cjk_spacing(left.text(text), right.text(text), width, right.spaced) {
+        return Joint::Tight;
     }
-    if is_cjk_spacing(left.text(text), right.text(text), width, right.spaced) {
-        Joint::Tight
-    } else if left.leader || is_wide_space(row, index, text) {
-        Joint::Space
-    } else {
-        Joint::Break
-    }
+    if left.leader || is_wide_space(row, index, text) { Joint::Space } else { Joint::Break }
 }
 
 /// Whether a gap beside a CJK character is only typesetting, and stands for no space.
@@ -145,11 +138,13 @@ fn is_cjk_spacing(before: &str, after: &str, width: f32, is_typed: bool) -> bool
 /// Whether the gap before `row[index]` is a space, though a gutter could be as narrow.
 fn is_wide_space(row: &[Word], index: usize, text: &str) -> bool {
     let (left, right, width) = (&row[index - 1], &row[index], gap(row, index));
+    if width <= WIDEST_SPACE_IN_NUMBER {
+        return true;
+    }
     let (before, after) = (left.text(text), right.text(text));
-    let between_figures = is_figure(before) && is_figure(after) && !before.ends_with(',');
     let is_typed_once = right.spaced && right.glyphs.0 == left.glyphs.1 + 1;
-    if between_figures && !is_typed_once {
-        return width <= WIDEST_SPACE_IN_NUMBER;
+    if !is_typed_once && is_figure(before) && is_figure(after) && !before.ends_with(',') {
+        return false;
     }
     // A justified or monospaced line has wide spaces throughout; after a full stop they may be wider still.
     let stretch = if before.ends_with(['.', ':', '?', '!']) { 2.1 } else { 1.15 };

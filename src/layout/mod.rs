@@ -209,8 +209,9 @@ impl Sheet {
     /// Whether `phrase` is a leader, or a line typed as dashes: no text for a cell.
     pub fn is_filler(&self, phrase: &Phrase) -> bool {
         let first = &self.words[phrase.words.start];
-        let is_typed_rule =
-            |word: &Word| self.text_of(word).len() > 4 && self.text_of(word).bytes().all(|byte| b"-=_".contains(&byte));
+        let is_typed_rule = |word: &Word| {
+            self.text_of(word).bytes().all(|byte| matches!(byte, b'-' | b'=' | b'_')) && self.text_of(word).len() > 4
+        };
         first.leader || self.words_of(phrase).iter().all(is_typed_rule)
     }
 
@@ -255,11 +256,16 @@ impl Word {
         self.glyphs.0
     }
 
-    /// Its text, if that is a sign or two and no letter or digit. Most words fail on their first byte.
+    /// Whether it is a sign or two, and begins with no letter or digit of ASCII.
+    #[inline(always)]
+    fn is_short_symbol(&self, all: &str) -> bool {
+        !matches!(all.as_bytes()[self.text.0 as usize], b'0'..=b'z') & (self.text.1 - self.text.0 <= 3)
+    }
+
+    /// Its text, if it is such a symbol.
     #[inline]
     fn short_symbol<'a>(&self, all: &'a str) -> Option<&'a str> {
-        let is_symbol = !matches!(all.as_bytes()[self.text.0 as usize], b'0'..=b'z');
-        (is_symbol && self.text.1 - self.text.0 <= 3).then(|| self.text(all))
+        self.is_short_symbol(all).then(|| self.text(all))
     }
 
     #[inline(always)]

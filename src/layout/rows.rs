@@ -49,8 +49,13 @@ pub fn arrange(sheet: &mut Sheet, marks: &Marks, runs: &[&Run]) {
             strikes::split_words(&mut row, &sheet.rulings.horizontal, &marks.glyphs, &sheet.text);
             sheet.words.append(&mut row);
         }
-        leaders::mark_spaced(&mut sheet.words[first_word..], &mut sheet.text);
-        joints::make_phrases(sheet, first_word);
+        let has_symbols = sheet.words[first_word..]
+            .iter()
+            .fold(false, |found, word| found | word.leader | word.is_short_symbol(&sheet.text));
+        if has_symbols {
+            leaders::mark_spaced(&mut sheet.words[first_word..], &mut sheet.text);
+        }
+        joints::make_phrases(sheet, first_word, has_symbols);
         sheet.rows.push(Row { baseline: first.baseline, phrases: first_phrase..sheet.phrases.len() });
     }
 }

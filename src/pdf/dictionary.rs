@@ -60,8 +60,8 @@ impl Dictionary {
 
     #[inline]
     fn position(&self, key: &[u8]) -> Option<usize> {
-        // The first byte spares most keys of the same length a call.
-        let is_key = |(name, _): &(Name, Object)| name.first() == key.first() && **name == *key;
+        // Keys are so short that a call to compare them takes longer than a loop.
+        let is_key = |(name, _): &(Name, Object)| name.len() == key.len() && name.iter().zip(key).all(|(a, b)| a == b);
         if self.0.len() <= MOST_UNSORTED {
             return self.0.iter().rposition(is_key);
         }

@@ -33,7 +33,7 @@ pub(super) fn is_spelt_date<'a>(words: impl Iterator<Item = &'a str>) -> bool {
         for part in word.split(['-', '/', '.', ',', '年', '月', '日']).filter(|part| !part.is_empty()) {
             if matches!(part.len(), 1 | 2 | 4) && part.bytes().all(|byte| byte.is_ascii_digit()) {
                 numbers += 1;
-            } else if part.len() >= 3 && MONTHS.iter().any(|month| begins_with(month, part)) {
+            } else if part.len() >= 3 && MONTHS.has_beginning(part) {
                 months += 1;
             } else {
                 return false;
@@ -41,10 +41,6 @@ pub(super) fn is_spelt_date<'a>(words: impl Iterator<Item = &'a str>) -> bool {
         }
     }
     months == 1 && (1..=3).contains(&numbers)
-}
-
-fn begins_with(text: &str, start: &str) -> bool {
-    text.as_bytes().get(..start.len()).is_some_and(|text| text.eq_ignore_ascii_case(start.as_bytes()))
 }
 
 /// Whether `word` is like "09:15" or "18:40:11".

@@ -57,6 +57,13 @@ impl Words {
         self.lengths_like(word) & length_bit(word.len()) != 0 && self.iter().any(|known| known == word)
     }
 
+    /// Whether an entry begins with `start`, which has two bytes or more.
+    pub fn has_beginning(&self, start: &str) -> bool {
+        let is_start = |known: &[u8]| known.eq_ignore_ascii_case(start.as_bytes());
+        self.lengths_like(start) != 0
+            && self.iter().any(|known| known.as_bytes().get(..start.len()).is_some_and(is_start))
+    }
+
     /// What follows the entry that `line` begins with.
     #[inline]
     pub fn after<'a>(&self, line: &'a str) -> Option<&'a str> {

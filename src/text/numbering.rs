@@ -232,8 +232,8 @@ fn strip_division<'a>(table: &[(Division, &[&str])], text: &'a str) -> Option<(D
 
 fn strip_latin_division(text: &str) -> Option<(Division, &str)> {
     const LONGEST_WORD: usize = 11;
-    let end = text.bytes().take(LONGEST_WORD + 1).position(|byte| matches!(byte, b' ' | b':' | b'0'..=b'9'));
-    let end = end.filter(|&end| end > 0 && (text.as_bytes()[0].is_ascii_uppercase() || text.starts_with('§')))?;
+    let text = Some(text).filter(|text| text.starts_with(|c: char| c.is_ascii_uppercase() || c == '§'))?;
+    let end = text.bytes().take(LONGEST_WORD + 1).position(|byte| matches!(byte, b' ' | b':' | b'0'..=b'9'))?;
     let (word, rest) = text.split_at(end);
     // Most texts begin with two plain words.
     let mut next = rest.trim_start().bytes().take(2).take_while(u8::is_ascii_alphabetic);

@@ -19,8 +19,11 @@ pub fn is_right_to_left(c: char) -> bool {
 }
 
 pub fn has_right_to_left(text: &str) -> bool {
-    // Their first bytes rule most pages out in one pass that the compiler vectorises.
-    let may_have = text.bytes().fold(false, |found, byte| found | (0xd6..=0xe0).contains(&byte) | (byte == 0xef));
+    // Their first two bytes rule most pages out in one pass that the compiler vectorises.
+    let pairs = text.as_bytes().iter().zip(text.as_bytes().get(1..).unwrap_or_default());
+    let may_have = pairs.fold(false, |found, (first, second)| {
+        found | (0xd6..=0xe0).contains(first) | (*first == 0xef) & (0xac..=0xbb).contains(second)
+    });
     may_have && text.contains(is_right_to_left)
 }
 

@@ -12,6 +12,9 @@ use crate::pdf::corrupt;
 /// The most that is inflated in one call. Adobe's programs divide a long page into streams of half as much.
 const AT_ONCE: usize = 1 << 20;
 
+/// Given more room than this, libdeflate builds larger tables, which a short stream does not repay.
+const SHORT: usize = (8 << 10) - 1;
+
 struct Inflater {
     state: libdeflater::Decompressor,
     buffer: Vec<u8>,
@@ -30,9 +33,10 @@ pub(super) fn decode(input: &[u8], out: &mut Output) -> Result<()> {
     let mut inflater =
         idle.unwrap_or_else(|| Inflater { state: libdeflater::Decompressor::new(), buffer: vec![0; AT_ONCE] });
     let Inflater { state, buffer } = &mut inflater;
-    let result = match (input.len() < AT_ONCE / 3).then(|| state.zlib_decompress(input, buffer)) {
-        Some(Ok(length)) => out.extend(&buffer[..length]),
-        _ => decode_in_steps(input, &mut buffer[..STEP], out),
+    let mut rooms = [(SHORT, 6), (AT_ONCE, 3)].into_iter().filter(|(room, expansion)| input.len() * expansion < *room);
+    let result = match rooms.find_map(|(room, _)| state.zlib_decompress(input, &mut buffer[..room]).ok()) {
+        Some(length) => out.extend(&buffer[..length]),
+        None => decode_in_steps(input, &mut buffer[..STEP], out),
     };
     lock(&IDLE).push(inflater);
     result
