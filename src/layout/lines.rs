@@ -99,8 +99,11 @@ fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_blocks: [bool; 2]) 
         return true;
     }
     // A template and the values that fill it are often painted apart.
-    let is_label = ends_in_colon(sheet.text_of(last));
-    let is_value = right.kind == Kind::Date || right.words.len() <= 2 && is_number(sheet.text_of(first));
+    let is_label = ends_in_colon(sheet.text_of(last)) || sheet.text_of(first).starts_with([':', '：']);
+    // In one of two blocks, a number and a word are more often a postcode and its town.
+    let may_be_value = right.kind.is_figure() || in_blocks != [true; 2];
+    let is_value =
+        right.kind == Kind::Date || may_be_value && right.words.len() <= 2 && is_number(sheet.text_of(first));
     (left.place.baseline - right.place.baseline).abs() < 0.25 * size
         && (is_label || is_value || in_blocks == [false; 2])
 }
