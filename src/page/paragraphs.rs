@@ -7,7 +7,7 @@ use super::look::Look;
 use crate::evidence::weigh;
 use crate::geometry::Extremes;
 use crate::layout::{Line, Place, Sheet, Word};
-use crate::text::{Numbering, Series, ends_sentence, is_cjk};
+use crate::text::{Numbering, Series, ends_sentence, is_cjk, is_unfinished};
 
 /// Lines whose sizes differ by more than this share are set in different sizes.
 const SIZE_STEP: f32 = 0.08;
@@ -21,6 +21,8 @@ const PARAGRAPH_GAP: f32 = 1.25;
 const LOOSEST_LEADING: f32 = 3.0;
 /// A line of a paragraph, other than its last, is at least this wide.
 const LONG_LINE: f32 = 15.0;
+/// Short lines in larger type than this are those of a title.
+const LARGEST_ADDRESS_POINTS: f32 = 12.5;
 
 /// A line, with its words and their look.
 pub struct SetLine<'a> {
@@ -136,7 +138,22 @@ impl LineStep<'_, '_> {
             (self.starts_item(is_long), 3),
             (last.is_tabbed && (line.is_tabbed || last.words.iter().any(|word| word.leader)), 5),
             (last.is_labelled(sheet) && line.is_labelled(sheet), 5),
+            (!is_long && self.is_in_an_address(sheet), 1),
         ])
+    }
+
+    /// Whether both lines are short, flush and whole in themselves, as those of an address or a letterhead are.
+    fn is_in_an_address(&self, sheet: &Sheet) -> bool {
+        let Self { paragraph, last, line, .. } = *self;
+        let last_word = sheet.text_of(&last.words[last.words.len() - 1]);
+        paragraph.len() == 1
+            && line.place.width() < LONG_LINE * line.place.size
+            && (line.place.x0 - last.place.x0).abs() < 0.5 * line.place.size
+            && !(last.look.bold && line.look.bold)
+            && line.place.size < LARGEST_ADDRESS_POINTS
+            && line.first_word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
+            && last.words.len() + line.words.len() > 2
+            && !(is_unfinished(last_word) || last_word.ends_with([':', '-']))
     }
 
     /// Whether this line's first word would have fitted on the last. A number keeps the word after it.
