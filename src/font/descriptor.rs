@@ -20,11 +20,13 @@ const ITALIC_NAMES: [&str; 7] = ["ital", "obli", "-obl", "-it", "cmti", "cmsl", 
 const MONOSPACE_NAMES: [&str; 9] =
     ["courier", "mono", "consol", "typewriter", "menlo", "monaco", "nimbusmon", "cmtt", "sftt"];
 
-/// The typefaces whose glyphs are known by their numbers.
+/// The typefaces whose glyphs are known by their numbers or places.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) enum Family {
     Calibri,
     CambriaMath,
+    /// TeX's font for the euro sign, which has it in the place of `e`.
+    Eurosym,
     #[default]
     Other,
 }
@@ -75,6 +77,9 @@ impl Descriptor {
             family: match &name {
                 name if name.starts_with("calibri") => Family::Calibri,
                 name if name.starts_with("cambriamath") => Family::CambriaMath,
+                name if ["feym", "feyb"].iter().any(|start| name.trim_start_matches("tex-").starts_with(start)) => {
+                    Family::Eurosym
+                }
                 _ => Family::Other,
             },
             file: file.filter(|file| file.as_reference().is_some()).cloned(),

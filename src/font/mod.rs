@@ -36,7 +36,7 @@ pub use self::clean::{FIRST_UNMAPPED, ICON, clean, is_private_use};
 use self::cmap::CMap;
 use self::codespace::{Code, Codespace};
 use self::composite::Composite;
-use self::descriptor::Descriptor;
+use self::descriptor::{Descriptor, Family};
 pub use self::memo::KnownCodes;
 use self::memo::{Memo, Spellings};
 use self::reader::Reader;
@@ -246,6 +246,8 @@ impl Font {
         for character in text.chars() {
             // Apple keeps its icons in that plane.
             let character = if character >= FIRST_UNMAPPED { ICON } else { character };
+            let character =
+                if (character, self.descriptor.family) == ('e', Family::Eurosym) { '€' } else { character };
             clean::push(symbols::from_private_use(character, self.descriptor.symbols), &mut cleaned);
         }
         cleaned

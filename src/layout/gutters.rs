@@ -40,7 +40,18 @@ struct Channel {
 
 /// Sets [`Phrase::zone`].
 pub fn assign_zones(sheet: &mut Sheet) {
-    let mut gutters: Vec<Channel> = channels(sheet).into_iter().filter(|channel| is_gutter(sheet, channel)).collect();
+    let mut gutters = Vec::new();
+    for channel in channels(sheet) {
+        match Sides::of(sheet, &channel) {
+            sides if sides.are_columns() => gutters.push(channel),
+            // A table and what stands beside it may share their channel with the text above and below them.
+            sides if sides.has_rows() => gutters.extend(parts(sheet, &channel).filter(|part| {
+                let sides = Sides::of(sheet, part);
+                (sides.left.is_table() || sides.right.is_table()) && sides.are_columns()
+            })),
+            _ => {}
+        }
+    }
     gutters.sort_by(|a, b| a.x0.total_cmp(&b.x0));
     for (gutter, number) in gutters.iter().zip(1..=u16::MAX) {
         for row in &sheet.rows[top_row(sheet, gutter)..gutter.rows.end] {
@@ -154,41 +165,81 @@ impl Side {
     }
 }
 
-fn is_gutter(sheet: &Sheet, channel: &Channel) -> bool {
-    let (mut left, mut right, mut aligned) = (Side::default(), Side::default(), 0);
-    let mut painted: Vec<(u32, bool)> = Vec::with_capacity(2 * channel.rows.len());
-    for row in &sheet.rows[channel.rows.clone()] {
-        let phrases = &sheet.phrases[row.phrases.clone()];
-        let (before, after) = phrases.split_at(phrases.partition_point(|phrase| phrase.place.x0 < channel.x1));
-        if let Some(phrase) = before.last() {
-            left.add(sheet, phrase, channel.x0 - phrase.place.x1);
-            painted.push((phrase.painted.start, false));
+/// What stands along both sides of a channel.
+struct Sides {
+    left: Side,
+    right: Side,
+    width: f32,
+    /// The rows in which the two share a baseline.
+    aligned: usize,
+    /// How often the painting goes from one side to the other.
+    crossings: usize,
+}
+
+impl Sides {
+    fn of(sheet: &Sheet, channel: &Channel) -> Self {
+        let (mut left, mut right, mut aligned) = (Side::default(), Side::default(), 0);
+        let mut painted: Vec<(u32, bool)> = Vec::with_capacity(2 * channel.rows.len());
+        for row in &sheet.rows[channel.rows.clone()] {
+            let phrases = &sheet.phrases[row.phrases.clone()];
+            let (before, after) = phrases.split_at(phrases.partition_point(|phrase| phrase.place.x0 < channel.x1));
+            if let Some(phrase) = before.last() {
+                left.add(sheet, phrase, channel.x0 - phrase.place.x1);
+                painted.push((phrase.painted.start, false));
+            }
+            if let Some(phrase) = after.first() {
+                right.add(sheet, phrase, phrase.place.x0 - channel.x1);
+                painted.push((phrase.painted.start, true));
+            }
+            left.add_pair(before.last_chunk());
+            right.add_pair(after.first_chunk());
+            let pair = before.last().zip(after.first());
+            aligned += usize::from(
+                pair.is_some_and(|(a, b)| (a.place.baseline - b.place.baseline).abs() < 0.1 * a.place.size),
+            );
         }
-        if let Some(phrase) = after.first() {
-            right.add(sheet, phrase, phrase.place.x0 - channel.x1);
-            painted.push((phrase.painted.start, true));
+        painted.sort_unstable();
+        let crossings = painted.windows(2).filter(|pair| pair[0].1 != pair[1].1).count();
+        Self { left, right, width: channel.x1 - channel.x0, aligned, crossings }
+    }
+
+    /// Whether one side has rows of its own, which the painting does not follow to the other.
+    fn has_rows(&self) -> bool {
+        let Self { left, right, crossings, .. } = self;
+        left.rows.max(right.rows) >= FEWEST_LINES && crossings + FEWEST_LINES < 2 * left.lines.min(right.lines)
+    }
+
+    fn are_columns(&self) -> bool {
+        let Self { ref left, ref right, width, aligned, crossings } = *self;
+        let fewer = left.lines.min(right.lines);
+        if fewer < FEWEST_LINES {
+            return false;
         }
-        left.add_pair(before.last_chunk());
-        right.add_pair(after.first_chunk());
-        let pair = before.last().zip(after.first());
-        aligned +=
-            usize::from(pair.is_some_and(|(a, b)| (a.place.baseline - b.place.baseline).abs() < 0.1 * a.place.size));
+        if left.has_prose(0.65) && right.has_prose(0.65) && fewer > FEWEST_LINES {
+            return true;
+        }
+        let painted_apart = crossings <= 1 + fewer / 6;
+        let rows_run_across = aligned * 10 >= fewer * 8;
+        let share = if rows_run_across { 0.6 } else { 0.1 };
+        let is_widest = [left, right].iter().all(|side| side.cell_gaps < width * side.rows as f32);
+        let are_two_tables = left.is_table() && right.is_table() && (is_widest || left.lines != right.lines);
+        painted_apart && (left.has_prose(share) || right.has_prose(share) || aligned * 2 < fewer || are_two_tables)
     }
-    let fewer = left.lines.min(right.lines);
-    if fewer < FEWEST_LINES {
-        return false;
+}
+
+/// The stretches of `channel` whose rows were all painted before any row below them.
+fn parts(sheet: &Sheet, channel: &Channel) -> impl Iterator<Item = Channel> {
+    // Each with the last glyph that it and the stretches above it have.
+    let mut stretches: Vec<(Range<usize>, u32)> = Vec::new();
+    for index in channel.rows.clone() {
+        let painted = sheet.phrases[sheet.rows[index].phrases.clone()].iter().map(|phrase| phrase.painted.start);
+        let (first, mut last, mut start) = (painted.clone().min().unwrap_or(0), painted.max().unwrap_or(0), index);
+        while let Some((above, its_last)) = stretches.pop_if(|(_, its_last)| *its_last > first) {
+            (start, last) = (above.start, last.max(its_last));
+        }
+        stretches.push((start..index + 1, last));
     }
-    if left.has_prose(0.65) && right.has_prose(0.65) && fewer > FEWEST_LINES {
-        return true;
-    }
-    painted.sort_unstable();
-    let crossings = painted.windows(2).filter(|pair| pair[0].1 != pair[1].1).count();
-    let painted_apart = crossings <= 1 + fewer / 6;
-    let rows_run_across = aligned * 10 >= fewer * 8;
-    let share = if rows_run_across { 0.6 } else { 0.1 };
-    let is_widest = [&left, &right].iter().all(|side| side.cell_gaps < (channel.x1 - channel.x0) * side.rows as f32);
-    let are_two_tables = left.is_table() && right.is_table() && (is_widest || left.lines != right.lines);
-    painted_apart && (left.has_prose(share) || right.has_prose(share) || aligned * 2 < fewer || are_two_tables)
+    stretches.into_iter().filter(|(rows, _)| rows.len() >= FEWEST_LINES).map(|(rows, _)| Channel { rows, ..*channel })
 }
 
 /// Whether `phrase` is long enough to be a line of running text.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Phrase, Place, Sheet, Zone};
-use crate::text::{Kind, ends_in_colon, is_clause_number, is_list_marker, is_number, roman};
+use super::{Phrase, Place, Sheet, Word, Zone};
+use crate::text::{Kind, ends_in_colon, is_clause_number, is_letter, is_list_marker, is_number, roman};
 
 /// Phrases this close are one line, unless each was painted as part of a block of its own.
 const NEAR: f32 = 1.2;
@@ -22,10 +22,27 @@ pub struct Line {
     pub is_tabbed: bool,
 }
 
+/// How a phrase was painted.
+#[derive(Clone, Copy, Default)]
+struct Painting {
+    /// The index of the phrase that came before it.
+    after: Option<usize>,
+    stack: Option<Stack>,
+}
+
+/// Phrases that were painted one after the other, each just below the last.
+#[derive(Clone, Copy)]
+enum Stack {
+    /// Most of them are the values of labels on their left.
+    Values,
+    /// An address, say, in which a telephone number has nothing to do with what stands level with it.
+    Text { is_first: bool },
+}
+
 /// The lines of `sheet`, row by row.
 pub fn lines(sheet: &Sheet) -> Vec<Line> {
     let mut lines = Vec::with_capacity(sheet.rows.len());
-    let stacked = stacked_phrases(sheet);
+    let paintings = paintings(sheet);
     for row in &sheet.rows {
         let mut previous: Option<usize> = None;
         for index in row.phrases.clone() {
@@ -34,7 +51,7 @@ pub fn lines(sheet: &Sheet) -> Vec<Line> {
                 previous = None;
                 continue;
             }
-            let joins = |left: usize| reads_on(sheet, &sheet.phrases[left], phrase, [stacked[left], stacked[index]]);
+            let joins = |left: usize| reads_on(sheet, left, index, &paintings);
             match lines.last_mut().filter(|_| previous.is_some_and(joins)) {
                 Some(Line { place, words, painted, is_tabbed, .. }) => {
                     // The number of a clause may hang far to its left.
@@ -64,46 +81,83 @@ fn numbers_clause(word: &str) -> bool {
     is_list_marker(word) || is_clause_number(word.trim_end_matches(['.', ':', 'A', 'B', 'C'])) || roman(word).is_some()
 }
 
-/// For each phrase, whether it was painted next to one just above or below it, as the lines of a block are.
-fn stacked_phrases(sheet: &Sheet) -> Vec<bool> {
-    let mut stacked = vec![false; sheet.phrases.len()];
+/// How each phrase was painted, if any two share a row.
+fn paintings(sheet: &Sheet) -> Vec<Painting> {
+    let mut paintings = vec![Painting::default(); sheet.phrases.len()];
     if sheet.phrases.len() == sheet.rows.len() {
-        return stacked;
+        return paintings;
     }
     let mut painted: Vec<usize> = (0..sheet.phrases.len()).filter(|&index| !sheet.phrases[index].taken).collect();
     painted.sort_by_key(|&index| sheet.phrases[index].painted.start);
-    for pair in painted.windows(2) {
-        let (upper, lower) = (sheet.phrases[pair[0]].place, sheet.phrases[pair[1]].place);
-        if upper.overlap(lower) > 0.0 && (0.5..2.0).contains(&((lower.baseline - upper.baseline) / upper.size)) {
-            (stacked[pair[0]], stacked[pair[1]]) = (true, true);
+    painted.windows(2).for_each(|pair| paintings[pair[1]].after = Some(pair[0]));
+    let is_stacked = |&upper: &usize, &lower: &usize| {
+        let (upper, lower) = (sheet.phrases[upper].place, sheet.phrases[lower].place);
+        upper.overlap(lower) > 0.0 && (0.5..2.0).contains(&((lower.baseline - upper.baseline) / upper.size))
+    };
+    for stack in painted.chunk_by(is_stacked).filter(|stack| stack.len() > 1) {
+        let has_label = |&&index: &&usize| {
+            let [left, right] = [index.saturating_sub(1), index].map(|index| &sheet.phrases[index]);
+            // A number and a word are as often a postcode and its town.
+            let is_sure = right.kind.is_figure() || !is_number(sheet.text_of(&sheet.words[right.words.start]));
+            index > 0 && is_value_of(sheet, left, right) && is_sure && !are_counterparts(sheet, left, right)
+        };
+        let are_values = stack.iter().filter(has_label).count() * 2 > stack.len();
+        for &index in stack {
+            paintings[index].stack =
+                Some(if are_values { Stack::Values } else { Stack::Text { is_first: index == stack[0] } });
         }
     }
-    stacked
+    paintings
 }
 
-fn reads_on(sheet: &Sheet, left: &Phrase, right: &Phrase, in_blocks: [bool; 2]) -> bool {
+fn are_level(left: &Phrase, right: &Phrase) -> bool {
+    (left.place.baseline - right.place.baseline).abs() < 0.25 * left.place.size.max(right.place.size)
+}
+
+/// Whether `right` looks like what fills a template beside `left`.
+fn is_value_of(sheet: &Sheet, left: &Phrase, right: &Phrase) -> bool {
+    are_level(left, right) && {
+        let (last, first) =
+            (sheet.text_of(&sheet.words[left.words.end - 1]), sheet.text_of(&sheet.words[right.words.start]));
+        let is_number = right.words.len() <= 2 && is_number(first) && !left.kind.is_figure();
+        ends_in_colon(last) || right.kind == Kind::Date || is_number
+    }
+}
+
+/// Whether the two are the same line of two blocks, as "From:" and "To:" are, or those that name who signs.
+fn are_counterparts(sheet: &Sheet, left: &Phrase, right: &Phrase) -> bool {
+    let [left, right] = [left, right].map(|phrase| sheet.words_of(phrase));
+    let is_label = |words: &[Word]| ends_in_colon(sheet.text_of(&words[words.len() - 1]));
+    let first = sheet.text_of(&left[0]);
+    is_label(left) && is_label(right) || first.starts_with(is_letter) && first == sheet.text_of(&right[0])
+}
+
+/// Whether the phrase at `right` is read right after its neighbour at `left`.
+fn reads_on(sheet: &Sheet, left: usize, right: usize, paintings: &[Painting]) -> bool {
+    let (stacks, is_next) = ([paintings[left].stack, paintings[right].stack], paintings[right].after == Some(left));
+    let (left, right) = (&sheet.phrases[left], &sheet.phrases[right]);
     if left.zone != right.zone {
         return false;
     }
     let (last, first) = (&sheet.words[left.words.end - 1], &sheet.words[right.words.start]);
-    let size = left.place.size.max(right.place.size);
-    let gap = (right.place.x0 - left.place.x1) / size;
-    let follows = match in_blocks {
-        [true, true] => {
+    let gap = (right.place.x0 - left.place.x1) / left.place.size.max(right.place.size);
+    let follows = match stacks {
+        [Some(_), Some(_)] => {
             right.painted.start.wrapping_sub(left.painted.end) <= 1 || gap < NEAR && right.is_painted_after(left)
         }
-        _ => gap < NEAR || right.is_painted_after(left),
+        _ => gap < NEAR || right.is_painted_after(left) && (is_next || gap < TAB),
     };
     let is_marker = || left.words.len() == 1 && is_list_marker(sheet.text_of(last));
-    if follows || first.annotation || last.annotation || is_marker() {
+    if follows || first.annotation || last.annotation || is_marker() || sheet.text_of(first).starts_with([':', '：']) {
         return true;
     }
     // A template and the values that fill it are often painted apart.
-    let is_label = ends_in_colon(sheet.text_of(last)) || sheet.text_of(first).starts_with([':', '：']);
-    // In one of two blocks, a number and a word are more often a postcode and its town.
-    let may_be_value = right.kind.is_figure() || in_blocks != [true; 2];
-    let is_value =
-        right.kind == Kind::Date || may_be_value && right.words.len() <= 2 && is_number(sheet.text_of(first));
-    (left.place.baseline - right.place.baseline).abs() < 0.25 * size
-        && (is_label || is_value || in_blocks == [false; 2])
+    let is_filled_in = match stacks {
+        [None, None] => are_level(left, right),
+        [Some(_), Some(Stack::Text { is_first })] => {
+            is_first && ends_in_colon(sheet.text_of(last)) && are_level(left, right)
+        }
+        _ => is_value_of(sheet, left, right),
+    };
+    is_filled_in && (is_next || right.painted.start < left.painted.end || !are_counterparts(sheet, left, right))
 }

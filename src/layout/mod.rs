@@ -208,11 +208,8 @@ impl Sheet {
 
     /// Whether `phrase` is a leader, or a line typed as dashes: no text for a cell.
     pub fn is_filler(&self, phrase: &Phrase) -> bool {
-        let first = &self.words[phrase.words.start];
-        let is_typed_rule = |word: &Word| {
-            self.text_of(word).bytes().all(|byte| matches!(byte, b'-' | b'=' | b'_')) && self.text_of(word).len() > 4
-        };
-        first.leader || self.words_of(phrase).iter().all(is_typed_rule)
+        let mut words = self.texts_of(self.words_of(phrase));
+        self.words[phrase.words.start].leader || words.all(|word| text::is_typed_rule(word) && word.len() > 4)
     }
 
     /// The size of most of the text: the median by width.

@@ -8,6 +8,9 @@ use super::graphics::Graphics;
 use crate::layout::{Place, Ruling, across};
 use crate::text::{Kind, NumberFormat};
 
+/// Lines whose baselines are closer than this overlap.
+pub const SHORTEST_LEADING: f32 = 0.78;
+
 pub struct Draft<'d> {
     pub graphics: &'d Graphics<'d>,
     pub columns: &'d [Column],
@@ -77,7 +80,6 @@ impl<'d> DraftLine<'d> {
 
     /// Whether it is so close under `above` that the two overlap, as a cell does that is centred beside a taller one.
     pub fn overlaps(&self, above: &Self) -> bool {
-        const SHORTEST_LEADING: f32 = 0.78;
         self.baseline - above.baseline < SHORTEST_LEADING * self.size
     }
 

@@ -65,13 +65,18 @@ impl<'s> Fragment<'s> {
 
     /// The words before `word`, and the rest.
     pub fn split(&self, word: usize) -> [Self; 2] {
-        <[_; 2]>::from(self.words.split_at(word)).map(|words| Self {
+        <[_; 2]>::from(self.words.split_at(word)).map(|words| self.part(words))
+    }
+
+    /// The fragment of some of its `words`.
+    pub fn part(&self, words: &'s [Word]) -> Self {
+        Self {
             words,
             place: Place { x0: words[0].place.x0, x1: words[words.len() - 1].place.x1, ..self.place },
             kind: Kind::of(self.sheet.texts_of(words)),
             bold: words.iter().all(|word| word.style.bold),
             ..self.clone()
-        })
+        }
     }
 
     pub fn first_word(&self) -> &'s str {

@@ -172,7 +172,11 @@ fn aligned_share(draft: &Draft, lines: &[DraftLine]) -> f32 {
     let (mut aligned, mut pairs) = (0, 0);
     for fragment in lines.iter().flat_map(|line| line.fragments).filter(|f| f.columns.start > 0 && !f.is_detail) {
         if let Some(above) = previous[fragment.columns.start].replace(fragment) {
-            aligned += usize::from(lines_up(fragment.place, above.place, fragment.kind));
+            // After indented details, the next entry returns to the edge of the column.
+            let is_at_edge = fragment.place.x0 - draft.columns[fragment.columns.start].ink.0 < 0.1
+                && draft.lines[fragment.line].has_values
+                && !draft.lines[above.line].is_full();
+            aligned += usize::from(is_at_edge || lines_up(fragment.place, above.place, fragment.kind));
             pairs += 1;
         }
     }

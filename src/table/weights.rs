@@ -258,6 +258,8 @@ pub mod row {
 
     pub const LABEL: f32 = 1.0;
     pub const LABEL_UNDER_LABEL: f32 = 2.0;
+    /// The line above has nothing but amounts, as a subtotal may, and a label does not begin under its own.
+    pub const LABEL_UNDER_TOTAL: f32 = 4.0;
     /// It has words in nearly every column.
     pub const FILLS_COLUMNS: f32 = 3.0;
     /// Neither of these two counts on a line that is tight.

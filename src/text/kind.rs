@@ -1,6 +1,6 @@
 //! What the words of a cell are, taken together.
 
-use super::amount::{is_currency, is_nil, is_number};
+use super::amount::{is_currency, is_money, is_nil, is_number};
 use super::date::{is_numeric_date, is_spelt_date, is_time, is_year};
 use super::lexicon::{CURRENCIES, UNITS};
 use super::script::is_letter;
@@ -51,6 +51,7 @@ impl Kind {
         let (mut numbers, mut nils) = (0, 0);
         let last = words.clone().last().unwrap_or(first);
         for (index, word) in words.enumerate() {
+            let word = without_currency(word);
             let number = word.trim_end_matches(is_letter);
             if is_number(number) && (number.len() == word.len() || is_unit(&word[number.len()..])) {
                 if is_scale(word) && numbers == 0 {
@@ -83,6 +84,13 @@ impl Kind {
     pub fn is_quantity(self) -> bool {
         matches!(self, Self::Amount | Self::Nil)
     }
+}
+
+/// `word` without the letters of a currency before its digits, as in "Rs.1,200.00".
+fn without_currency(word: &str) -> &str {
+    let letters = word.bytes().take(4).take_while(|&byte| byte.is_ascii_alphabetic() || byte == b'.').count();
+    let (currency, amount) = word.split_at(letters);
+    if letters > 1 && CURRENCIES.has_exactly(currency) && is_money(amount) { amount } else { word }
 }
 
 fn is_code(word: &str) -> bool {
@@ -118,13 +126,16 @@ mod tests {
     #[test]
     fn cells_are_told_apart() {
         for (kind, cells) in [
-            (Kind::Amount, "1 234,56 S|CHF 1’234.50|(29,118)|20 Stk.|19 %|1.234.567|12.03|125.50-"),
+            (
+                Kind::Amount,
+                "1 234,56 S|CHF 1’234.50|(29,118)|20 Stk.|19 %|1.234.567|12.03|125.50-|Rs.1,200.00|CHF12.50",
+            ),
             (Kind::Date, "2031-03-01|01.03.31|03/01|1 Mar|March 1, 2031|3月1日|01-Mar-31|2. März 2031"),
             (Kind::Year, "2031|2030-31|2031E"),
             (Kind::Nil, "—|n/a|$ -"),
             (Kind::Time, "09:15:02"),
             (Kind::Code, "5488-2926-6730-9473|4012345001235"),
-            (Kind::Text, "Total|£'000|3 of|Invoice 2031|May|EUR"),
+            (Kind::Text, "Total|£'000|3 of|Invoice 2031|May|EUR|EUR2031"),
         ] {
             for cell in cells.split('|') {
                 assert_eq!(Kind::of(cell.split(' ').collect::<Vec<_>>().into_iter()), kind, "{cell}");

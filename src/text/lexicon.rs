@@ -178,6 +178,7 @@ pub static SIGNATURE_LABELS: Words = Words::new(&[
 pub static CURRENCIES: Words = Words::new(&[
     &["EUR", "USD", "GBP", "CHF", "CNY", "RMB", "JPY", "HKD", "SGD", "CAD", "AUD", "NZD", "INR", "SEK", "NOK", "DKK"],
     &["PLN", "CZK", "HUF", "RON", "BRL", "MXN", "ZAR", "Rs", "Rs.", "Fr.", "kr", "kr.", "zł", "Kč", "Ft", "元"],
+    &["Bs.", "RM", "Rp"],
 ]);
 
 /// What follows a debit in place of a minus sign, and what follows a credit. These match in their own case only.

@@ -35,6 +35,11 @@ pub fn is_list_marker(word: &str) -> bool {
     }
 }
 
+/// Whether `word` is a line that is typed, as `-----` is.
+pub fn is_typed_rule(word: &str) -> bool {
+    word.bytes().all(|byte| matches!(byte, b'-' | b'=' | b'_')) && word.len() > 1
+}
+
 /// Whether `word` is like "7", "4.2.1" or "A.3".
 pub fn is_clause_number(word: &str) -> bool {
     word.len() <= if word.contains('.') { 10 } else { 2 }

@@ -17,7 +17,7 @@ pub use amount::{is_currency, is_figure, is_money, is_number};
 pub use date::{is_broken_date, is_numeric_date};
 pub use format::{NumberFormat, is_reference};
 pub use kind::{Kind, is_unit};
-pub use marker::{is_bullet, is_clause_number, is_list_marker};
+pub use marker::{is_bullet, is_clause_number, is_list_marker, is_typed_rule};
 pub use numbering::{Division, Numbering, Numerals, Punctuation, Series, roman};
 pub use script::{combining_accent, has_right_to_left, is_cjk, is_letter, is_right_to_left, subscript, superscript};
 pub use wording::{

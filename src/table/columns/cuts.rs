@@ -1,11 +1,12 @@
 //! Parts the phrases that are really the cells of neighbouring columns, with no more than a space between them.
 
 use super::Ruler;
+use super::channels::HEADING_LINES;
 use crate::evidence::weigh;
-use crate::layout::{Joint, Place};
+use crate::layout::{Joint, Place, Word};
 use crate::table::fragment::Fragment;
 use crate::table::weights::cut as w;
-use crate::text::{Kind, is_cjk, is_number, is_unit};
+use crate::text::{Kind, is_cjk, is_currency, is_figure, is_money, is_number, is_typed_rule, is_unit};
 
 /// Fewer words than this start at one x by chance.
 const FEWEST_ALIGNED: usize = 4;
@@ -25,32 +26,67 @@ pub fn at_aligned_words(fragments: Vec<Fragment>) -> Vec<Fragment> {
     let aligned = starts.chunk_by(|a, b| b.0 - a.0 < ALIGNED_POINTS);
     let varied = aligned.filter(|words| words.len() >= FEWEST_ALIGNED && words.iter().any(|word| word.1 != words[0].1));
     let xs: Vec<f32> = varied.map(|words| words[0].0).collect();
-    if xs.is_empty() {
+    let Some(sheet) = fragments.iter().find(|fragment| !fragment.is_turned && !xs.is_empty()).map(|first| first.sheet)
+    else {
         return fragments;
-    }
+    };
     let is_aligned =
         |x: f32| xs.get(xs.partition_point(|&at| at < x - ALIGNED_POINTS)).is_some_and(|&at| at < x + ALIGNED_POINTS);
-    let mut parts = Vec::with_capacity(2 * fragments.len());
-    for fragment in fragments {
-        let words = fragment.words;
-        match (1..words.len())
-            .find(|&word| !fragment.is_turned && !words[word].spaced && is_aligned(words[word].place.x0))
-        {
-            Some(word) => parts.extend(fragment.split(word)),
-            None => parts.push(fragment),
-        }
-    }
-    parts
+    cut_between(fragments, |last, word| is_aligned(word.place.x0) && (!word.spaced || is_figure(sheet.text_of(last))))
 }
 
 /// The x and the text of the word after the number that `fragment` begins with, if a space there would be typed.
 fn after_number<'s>(fragment: &Fragment<'s>) -> Option<(f32, &'s str)> {
-    let [_, word, ..] = fragment.words else { return None };
-    let text = fragment.sheet.text_of(word);
+    let sign = usize::from(fragment.first_word().chars().all(is_currency));
+    let [number, word, ..] = &fragment.words[sign..] else { return None };
+    let (number, text) = (fragment.sheet.text_of(number), fragment.sheet.text_of(word));
     let lacks_its_space =
         !word.spaced && if text.starts_with(is_cjk) { !is_unit(text) } else { fragment.sheet.has_spaces };
-    (lacks_its_space && text.starts_with(char::is_alphabetic) && is_number(fragment.first_word()))
-        .then_some((word.place.x0, text))
+    let is_other_number = || match text.bytes().take_while(u8::is_ascii_digit).count() {
+        0 => false,
+        // These may be the next group of the same number.
+        ..=3 => is_money(number) && !number.bytes().rev().take(3).all(|byte| byte.is_ascii_digit()),
+        _ => true,
+    };
+    // The accounting format ends each amount with a space. A shorter number with no sign may be that of a clause.
+    let is_sum = || (sign > 0 || number.len() >= "1,000.00".len()) && is_money(number);
+    let is_label = || text.starts_with(char::is_uppercase) && !is_unit(text) && is_sum();
+    let is_apart = lacks_its_space && (text.starts_with(char::is_alphabetic) || is_other_number());
+    (is_number(number) && (is_apart || is_label())).then_some((word.place.x0, text))
+}
+
+/// Cuts at the breaks in a line such as `---- ------- ---`, with which a typed report marks its columns, and drops
+/// that line.
+pub fn at_typed_rule(mut fragments: Vec<Fragment>) -> Vec<Fragment> {
+    let is_rule = |line: &&[Fragment]| {
+        let mut dashes = line.iter().flat_map(|fragment| fragment.sheet.texts_of(fragment.words));
+        dashes.clone().all(is_typed_rule) && dashes.clone().nth(2).is_some() && dashes.any(|run| run.len() > 4)
+    };
+    let mut lines = fragments.chunk_by(|a, b| a.line == b.line).take(HEADING_LINES).skip(1);
+    let Some(rule) = lines.find(is_rule) else { return fragments };
+    let (line, dashes) = (rule[0].line, Vec::from_iter(rule.iter().flat_map(|fragment| fragment.words)));
+    let xs: Vec<f32> = dashes.windows(2).map(|pair| pair[0].place.x1.midpoint(pair[1].place.x0)).collect();
+    fragments.retain(|fragment| fragment.line != line);
+    fragments.iter_mut().filter(|fragment| fragment.line > line).for_each(|fragment| fragment.line -= 1);
+    cut_between(fragments, |last, word| {
+        xs.get(xs.partition_point(|&x| x < last.place.x1)).is_some_and(|&x| x < word.place.x0)
+    })
+}
+
+/// Cuts `fragments` wherever two neighbouring words `are_apart`.
+fn cut_between(fragments: Vec<Fragment>, are_apart: impl Fn(&Word, &Word) -> bool) -> Vec<Fragment> {
+    let mut parts = Vec::with_capacity(2 * fragments.len());
+    for fragment in fragments {
+        let cells = fragment.words.chunk_by(|last, word| fragment.is_turned || !are_apart(last, word));
+        parts.extend(
+            cells.map(
+                |words| {
+                    if words.len() == fragment.words.len() { fragment.clone() } else { fragment.part(words) }
+                },
+            ),
+        );
+    }
+    parts
 }
 
 /// Cuts the fragments that lie over several columns, where a gap looks like the boundary between two.

@@ -36,7 +36,7 @@ impl Column {
 
 /// The columns of `fragments`, and the fragments with their columns. One that is really two cells is now two.
 pub fn find<'s>(fragments: Vec<Fragment<'s>>, graphics: &Graphics) -> (Vec<Column>, Vec<Fragment<'s>>) {
-    let fragments = if graphics.boxed { fragments } else { cuts::at_aligned_words(fragments) };
+    let fragments = if graphics.boxed { fragments } else { cuts::at_aligned_words(cuts::at_typed_rule(fragments)) };
     let edges = wall_positions(&fragments, graphics);
     let mut compartments = vec![Vec::new(); edges.len() - 1];
     for fragment in fragments.iter().filter(|fragment| !fragment.is_detail) {

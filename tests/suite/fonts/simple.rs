@@ -40,6 +40,11 @@ fn standard_fonts_and_their_aliases_need_no_widths() {
 }
 
 #[test]
+fn the_euro_of_tex_is_no_letter() {
+    assert_eq!(font("/BaseFont /ABCDEF+TeX-feymr10 /Encoding /WinAnsiEncoding").text("(e)"), "€");
+}
+
+#[test]
 fn pictorial_fonts() {
     assert_eq!(font("/BaseFont /Symbol").text(r"(\267a\2635)"), "•α≥5");
     assert_eq!(font("/BaseFont /ZapfDingbats").text("(48)"), "✔✘");

@@ -1,12 +1,14 @@
 //! Tables and layout, on pages that the tests draw.
 
 mod charts;
+mod columns;
 mod continued;
 mod ledger;
 mod notation;
 mod paragraphs;
 mod properties;
 mod shapes;
+mod side_by_side;
 mod surroundings;
 
 use std::sync::LazyLock;

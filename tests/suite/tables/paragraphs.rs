@@ -129,3 +129,11 @@ fn a_sign_that_heads_one_column_is_not_that_of_an_item_in_the_next() {
     let read = read(&[typeset(700, &[40, -260], &left) + &typeset(700, &[315, -550], &right)]).text_content;
     assert!(read.contains("44 Prawns with greens 14.50") && !read.contains("$44"), "{read}");
 }
+
+#[test]
+fn the_lines_of_an_address_do_not_run_together() {
+    let address = ["Mill Lane Bakery", "Station Road 12", "10115 Berlin"];
+    assert_eq!(blocks(prose(72, 600, &address)), address);
+    let narrow = ["Prices are those of", "May, and may rise", "without notice"];
+    assert_eq!(blocks(prose(72, 600, &narrow)), [narrow.join(" ")]);
+}

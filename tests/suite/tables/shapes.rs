@@ -343,3 +343,36 @@ fn references_that_stand_side_by_side_keep_a_letterhead_out_of_the_caption() {
     assert!(caption(left.clone()).is_some_and(|caption| caption.starts_with("Hardware")));
     assert_eq!(caption(left + &right), None);
 }
+
+#[test]
+fn a_subtotal_with_no_label_is_not_that_of_the_next_section() {
+    let lines = ["*Assets|2031|2030", "Land|229.15|812.00", "Plant|11.84|77.00", "|240.99|889.00", "*Current assets"];
+    let rest = ["Receivables|88.21|91.00", "Cash|12.00|14.00"];
+    let content = typeset(700, &[72, -300, -400], &[&lines[..], &rest].concat());
+    assert_eq!(grids(&read(&[content]))[0][3..5], ["|240.99|889.00", "Current assets||"]);
+}
+
+#[test]
+fn a_statement_is_a_table_though_its_details_are_indented() {
+    let mut content = typeset(720, &[50, 110, -500], &["Date|Details|Amount"]);
+    for day in 1..10 {
+        let top = 740 - 44 * day;
+        content += &typeset(top, &[50, 110, -500], &[&format!("0{day}.03.|Direct debit|{day}35,78")]);
+        content += &prose(116, top - 12, &["Municipal water works", "Customer 5000 for March"]);
+    }
+    let grids = grids(&read(&[content]));
+    assert_eq!((grids.len(), grids[0].len()), (1, 10));
+    assert_eq!(grids[0][9], "09.03.|Direct debit Municipal water works Customer 5000 for March|935,78");
+}
+
+#[test]
+fn a_header_is_found_above_cells_that_begin_higher_than_their_amounts() {
+    let mut content = typeset(720, &[50, -200, -290, 300], &["*Time|Amount|Balance|Party"]) + &rule(50, 714, 480, 714);
+    for day in 1..6 {
+        let top = 730 - 28 * day;
+        content += &prose(50, top, &[&format!("2031-03-0{day}"), "10:22:05"]);
+        content += &typeset(top - 6, &[-200, -290], &[&format!("-{day}67.06|97{day}.56")]);
+        content += &prose(300, top, &["Northern Payment Networks", "client account"]);
+    }
+    assert_eq!(read(&[content]).tables[0].headers, ["Time", "Amount", "Balance", "Party"]);
+}
