@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::{Phrase, Sheet, across};
 use crate::geometry::Extremes;
-use crate::text::is_cjk;
+use crate::text::{ends_in_colon, is_cjk};
 
 const NARROWEST_GUTTER_POINTS: f32 = 6.0;
 /// Strips narrower than this share of the text's width are ignored, which bounds their number.
@@ -140,11 +140,17 @@ struct Side {
     /// The lines that are rows of a table, and the sum of the gaps between their two nearest cells.
     rows: usize,
     cell_gaps: f32,
+    /// The lines whose nearest phrase is an amount.
+    amounts: usize,
+    /// Those where it ends in a colon.
+    labels: usize,
 }
 
 impl Side {
     fn add(&mut self, sheet: &Sheet, phrase: &Phrase, distance: f32) {
         self.lines += 1;
+        self.amounts += usize::from(phrase.kind.is_quantity());
+        self.labels += usize::from(ends_in_colon(sheet.text_of(&sheet.words[phrase.words.end - 1])));
         self.prose += usize::from(distance < 0.25 * phrase.place.width() && is_prose(sheet, phrase));
     }
 
@@ -223,7 +229,17 @@ impl Sides {
         let share = if rows_run_across { 0.6 } else { 0.1 };
         let is_widest = [left, right].iter().all(|side| side.cell_gaps < width * side.rows as f32);
         let are_two_tables = left.is_table() && right.is_table() && (is_widest || left.lines != right.lines);
-        painted_apart && (left.has_prose(share) || right.has_prose(share) || aligned * 2 < fewer || are_two_tables)
+        // Labels that were painted before their values have a line for each row, and the rows no labels of their own.
+        let is_beside_table =
+            right.is_table() && right.amounts == 0 && left.rows == 0 && aligned < left.lines.max(right.lines);
+        let is_beside_form = left.rows == 0 && left.labels == 0 && right.labels * 10 >= right.lines * 7;
+        painted_apart
+            && (is_beside_form
+                || left.has_prose(share)
+                || right.has_prose(share)
+                || aligned * 2 < fewer
+                || are_two_tables
+                || is_beside_table)
     }
 }
 

@@ -208,8 +208,11 @@ impl Sheet {
 
     /// Whether `phrase` is a leader, or a line typed as dashes: no text for a cell.
     pub fn is_filler(&self, phrase: &Phrase) -> bool {
-        let mut words = self.texts_of(self.words_of(phrase));
-        self.words[phrase.words.start].leader || words.all(|word| text::is_typed_rule(word) && word.len() > 4)
+        // A short run of dashes stands for no amount, unless it is part of a longer line.
+        let around = &self.words[phrase.words.start.saturating_sub(1)..self.words.len().min(phrase.words.end + 1)];
+        self.words[phrase.words.start].leader
+            || self.texts_of(self.words_of(phrase)).all(text::is_typed_rule)
+                && self.texts_of(around).any(|word| word.len() > 4 && text::is_typed_rule(word))
     }
 
     /// The size of most of the text: the median by width.

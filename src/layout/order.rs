@@ -119,7 +119,10 @@ fn chains(items: &[Item], painted: &[usize]) -> Vec<Chain> {
     let follows = |&upper: &usize, &lower: &usize| {
         let (upper, lower) = (items[upper].bbox, items[lower].bbox);
         let height = upper.height().min(lower.height()).min(14.0);
-        upper.intersection(lower).width() > 0.0 && (-0.5 * height..0.9 * height).contains(&(lower.y0 - upper.y1))
+        // A line that reaches far back may be under other text too, which is read before it.
+        upper.intersection(lower).width() > 0.0
+            && upper.x0 - lower.x0 < upper.width().max(10.0 * height)
+            && (-0.5 * height..0.9 * height).contains(&(lower.y0 - upper.y1))
     };
     let mut start = 0;
     let chain = |members: &[usize]| {

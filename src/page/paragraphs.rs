@@ -146,12 +146,13 @@ impl LineStep<'_, '_> {
     fn is_in_an_address(&self, sheet: &Sheet) -> bool {
         let Self { paragraph, last, line, .. } = *self;
         let last_word = sheet.text_of(&last.words[last.words.len() - 1]);
+        let is_ragged = (line.place.x1 - last.place.x1).abs() > line.place.size;
         paragraph.len() == 1
             && line.place.width() < LONG_LINE * line.place.size
             && (line.place.x0 - last.place.x0).abs() < 0.5 * line.place.size
             && !(last.look.bold && line.look.bold)
             && line.place.size < LARGEST_ADDRESS_POINTS
-            && line.first_word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
+            && line.first_word.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit() || is_cjk(c) && is_ragged)
             && last.words.len() + line.words.len() > 2
             && !(is_unfinished(last_word) || last_word.ends_with([':', '-']))
     }

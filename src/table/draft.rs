@@ -98,6 +98,11 @@ impl<'d> DraftLine<'d> {
         self.fragments[self.fragments.len() - 1].columns.start == 0
     }
 
+    /// Whether it is amounts and nothing else, as a subtotal may be.
+    pub fn has_only_amounts(&self) -> bool {
+        self.label().is_none() && self.fragments.iter().all(|fragment| fragment.kind.is_quantity())
+    }
+
     /// Whether it has text in two columns or more.
     pub fn is_full(&self) -> bool {
         self.fragments[0].columns.start != self.fragments[self.fragments.len() - 1].columns.start

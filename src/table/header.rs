@@ -85,7 +85,14 @@ fn score_line(draft: &Draft, line: &DraftLine, above: &[DraftLine], stands_out: 
         (true, w::LINE),
         (line.is_full() && widest_above < 2, w::FIRST),
         (names_figures && !has_amounts && !follows_data, w::WORDS_OVER_FIGURES),
-        (periods > 0 && !has_amounts && !names_figures && draft.values(line).all(is_over_amounts), w::PERIODS),
+        (
+            periods > 0
+                && !has_amounts
+                && !names_figures
+                && !(has_another_label && is_form)
+                && draft.values(line).all(is_over_amounts),
+            w::PERIODS,
+        ),
         (stands_out && !line.is_only_a_label(), w::STANDS_OUT),
         (is_finer, w::FINER),
         (line.label().is_none() && !follows_data && (is_over_figures || is_first && line.is_full()), w::UNLABELLED),

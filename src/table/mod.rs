@@ -34,6 +34,7 @@ mod rows;
 mod spans;
 mod tracks;
 mod turned;
+mod typed_rules;
 mod verdict;
 mod weights;
 mod widening;
@@ -113,7 +114,9 @@ impl TableSearch<'_> {
             let is_at_its_break = if table.header_rows == table.row_count { near.after } else { near.before };
             !table.is_remnant || is_at_its_break && (region.boxed || !region.is_in_a_paragraph(self.sheet))
         };
-        let Some(table) = self.read(&region, &turned)?.filter(is_wanted) else { return Ok(()) };
+        let rules = typed_rules::within(&region, self.sheet, &self.is_taken);
+        let Some(table) = self.read(&region, &turned, &rules)?.filter(is_wanted) else { return Ok(()) };
+        region.phrases.extend(rules);
 
         let mut is_nested = is_nested.into_iter();
         self.found.retain(|_| is_nested.next() != Some(true));
@@ -140,7 +143,7 @@ impl TableSearch<'_> {
             && outer.phrases.iter().any(is_beside)
     }
 
-    fn read(&self, region: &Region, turned: &[Turned]) -> Result<Option<Table>> {
+    fn read(&self, region: &Region, turned: &[Turned], typed_rules: &[usize]) -> Result<Option<Table>> {
         let inner_tables: Vec<Rect> = self.found.iter().map(|found| found.item.bbox).collect();
         let graphics = Graphics::of(self.sheet, region, &inner_tables);
         let own = region
@@ -148,7 +151,7 @@ impl TableSearch<'_> {
             .iter()
             .filter_map(|&index| Fragment::of(self.sheet, index, region.details.binary_search(&index).is_ok()));
         let fragments = fragment::in_lines(own.chain(turned.iter().filter_map(|turned| turned.fragment(self.others))));
-        let (columns, fragments) = columns::find(fragments, &graphics);
+        let (columns, fragments) = columns::find(fragments, &graphics, &typed_rules::breaks(typed_rules, self.sheet));
         if columns.len() < 2 {
             return Ok(None);
         }

@@ -164,9 +164,17 @@ fn centered_group(stack: &[&[DraftLine]], column: usize, own: &Range<usize>, roo
         let last_row = stack[end - 1];
         ((stack[room.start][0].middle() + last_row[last_row.len() - 1].middle()) * 0.5 - y).abs()
     };
-    let slack = OFF_CENTER * first.place.size * if own.start > room.start { 1.0 } else { 0.5 };
+    // A subtotal may have no label. Then the next is half a line from the middle of the two, and not theirs.
+    let follows_total = own.start == room.start + 1
+        && !line.overlaps(&stack[room.start][0])
+        && stack[room.start].iter().all(DraftLine::has_only_amounts);
+    let slack = |end: usize| {
+        OFF_CENTER
+            * first.place.size
+            * if own.start == room.start || follows_total && end == own.end { 0.5 } else { 1.0 }
+    };
     let ends = (own.end.max(if is_staggered { room.start } else { own.start } + 2)..=room.end)
-        .filter(|end| off_center(end) < slack);
+        .filter(|end| off_center(end) < slack(*end));
     let end = ends.min_by(|a, b| off_center(a).total_cmp(&off_center(b)))?;
     let is_painted_first = own.start > room.start
         && stack[room.start][0].fragments[0]

@@ -60,6 +60,8 @@ pub mod below {
     pub const FLUSH_DETAIL: f32 = 2.0;
     /// It is close under a label, and begins in lower case or is closer than rows are.
     pub const WRAPPED_LABEL: f32 = 2.0;
+    /// It overlaps the line above, as the last line of a cell does that others are centred beside.
+    pub const STAGGERED: f32 = 2.0;
     /// It is the last line above one more of the table's rules.
     pub const ABOVE_RULE: f32 = 6.0;
     /// After a pause, it has several cells in no column: they are the headings of the next table.

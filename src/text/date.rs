@@ -6,7 +6,7 @@ use super::lexicon::MONTHS;
 pub(super) fn is_year(word: &str) -> bool {
     matches!(word.as_bytes(), [b'1', b'9', ..] | [b'2', b'0', ..])
         && word.bytes().take_while(u8::is_ascii_digit).count() == 4
-        && !word[4..].starts_with(['.', ','])
+        && !matches!(word.as_bytes()[4..], [b'.' | b',', ..] | [b'-' | b'/', b'0' | b'3'..=b'9', _, b'0'..=b'9', ..])
 }
 
 /// Whether `word` is a date in figures: "2031-03-01", "01.03.31", "01.03." or "03/01".

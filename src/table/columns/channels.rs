@@ -9,7 +9,7 @@ use crate::table::weights::channel as w;
 use crate::text::{Kind, is_list_marker};
 
 /// A heading is in one of this many first lines.
-pub const HEADING_LINES: usize = 4;
+const HEADING_LINES: usize = 4;
 
 /// How the lines of a table treat one track, and the channel on its right.
 #[derive(Clone, Copy, Default)]

@@ -1,16 +1,17 @@
 //! Parts the phrases that are really the cells of neighbouring columns, with no more than a space between them.
 
 use super::Ruler;
-use super::channels::HEADING_LINES;
 use crate::evidence::weigh;
-use crate::layout::{Joint, Place, Word};
+use crate::layout::{Joint, Place, Sheet, Word};
 use crate::table::fragment::Fragment;
 use crate::table::weights::cut as w;
-use crate::text::{Kind, is_cjk, is_currency, is_figure, is_money, is_number, is_typed_rule, is_unit};
+use crate::text::{Kind, is_cjk, is_currency, is_figure, is_money, is_number, is_unit};
 
 /// Fewer words than this start at one x by chance.
 const FEWEST_ALIGNED: usize = 4;
 const ALIGNED_POINTS: f32 = 0.3;
+/// The headings of a table are among this many of its first fragments.
+const HEADINGS: usize = 64;
 /// Edges this close, in points, are flush.
 const FLUSH_POINTS: f32 = 0.5;
 /// Each cut looks at every word again, and no row of cells has so many.
@@ -18,66 +19,72 @@ const MOST_WORDS: usize = 128;
 /// A gap this wide is more than a space.
 const WIDE_GAP: f32 = 0.42;
 
+/// A word that may begin a cell, though it follows a number as closely as a space would.
+struct Follower<'s> {
+    x: f32,
+    text: &'s str,
+    /// Whether it could be the next three digits of that number instead.
+    may_be_group: bool,
+}
+
 /// Cuts at each x where different words follow numbers with no space typed, as they do in a spreadsheet whose
 /// numbers are flush right. Such columns have no channel between them to be found by.
 pub fn at_aligned_words(fragments: Vec<Fragment>) -> Vec<Fragment> {
-    let mut starts: Vec<(f32, &str)> = fragments.iter().filter_map(after_number).collect();
-    starts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let aligned = starts.chunk_by(|a, b| b.0 - a.0 < ALIGNED_POINTS);
-    let varied = aligned.filter(|words| words.len() >= FEWEST_ALIGNED && words.iter().any(|word| word.1 != words[0].1));
-    let xs: Vec<f32> = varied.map(|words| words[0].0).collect();
-    let Some(sheet) = fragments.iter().find(|fragment| !fragment.is_turned && !xs.is_empty()).map(|first| first.sheet)
-    else {
-        return fragments;
+    let mut followers: Vec<Follower> = fragments.iter().filter_map(follower).collect();
+    followers.sort_unstable_by(|a, b| a.x.total_cmp(&b.x));
+    let starts_text = |x: f32| {
+        fragments
+            .iter()
+            .take(HEADINGS)
+            .any(|other| other.kind == Kind::Text && (other.place.x0 - x).abs() < ALIGNED_POINTS)
     };
+    let is_column = |words: &&[Follower]| {
+        words.len() >= FEWEST_ALIGNED
+            && words.iter().any(|word| word.text != words[0].text)
+            && (words.iter().any(|word| !word.may_be_group) || starts_text(words[0].x))
+    };
+    let columns = followers.chunk_by(|a, b| b.x - a.x < ALIGNED_POINTS).filter(is_column);
+    let xs: Vec<f32> = columns.map(|words| words[0].x).collect();
     let is_aligned =
         |x: f32| xs.get(xs.partition_point(|&at| at < x - ALIGNED_POINTS)).is_some_and(|&at| at < x + ALIGNED_POINTS);
-    cut_between(fragments, |last, word| is_aligned(word.place.x0) && (!word.spaced || is_figure(sheet.text_of(last))))
+    if xs.is_empty() {
+        return fragments;
+    }
+    cut_between(fragments, |sheet, last, word| {
+        is_aligned(word.place.x0) && (!word.spaced || is_figure(sheet.text_of(last)))
+    })
 }
 
-/// The x and the text of the word after the number that `fragment` begins with, if a space there would be typed.
-fn after_number<'s>(fragment: &Fragment<'s>) -> Option<(f32, &'s str)> {
+/// The word after the number that `fragment` begins with, if a space there would be typed.
+fn follower<'s>(fragment: &Fragment<'s>) -> Option<Follower<'s>> {
     let sign = usize::from(fragment.first_word().chars().all(is_currency));
     let [number, word, ..] = &fragment.words[sign..] else { return None };
     let (number, text) = (fragment.sheet.text_of(number), fragment.sheet.text_of(word));
     let lacks_its_space =
         !word.spaced && if text.starts_with(is_cjk) { !is_unit(text) } else { fragment.sheet.has_spaces };
-    let is_other_number = || match text.bytes().take_while(u8::is_ascii_digit).count() {
-        0 => false,
-        // These may be the next group of the same number.
-        ..=3 => is_money(number) && !number.bytes().rev().take(3).all(|byte| byte.is_ascii_digit()),
-        _ => true,
-    };
     // The accounting format ends each amount with a space. A shorter number with no sign may be that of a clause.
     let is_sum = || (sign > 0 || number.len() >= "1,000.00".len()) && is_money(number);
     let is_label = || text.starts_with(char::is_uppercase) && !is_unit(text) && is_sum();
-    let is_apart = lacks_its_space && (text.starts_with(char::is_alphabetic) || is_other_number());
-    (is_number(number) && (is_apart || is_label())).then_some((word.place.x0, text))
+    let may_be_group = || text.bytes().take_while(u8::is_ascii_digit).count() == 3 && !number.contains(['.', ',']);
+    ((lacks_its_space && text.starts_with(char::is_alphanumeric) || is_label()) && is_number(number))
+        .then(|| Follower { x: word.place.x0, text, may_be_group: may_be_group() })
 }
 
-/// Cuts at the breaks in a line such as `---- ------- ---`, with which a typed report marks its columns, and drops
-/// that line.
-pub fn at_typed_rule(mut fragments: Vec<Fragment>) -> Vec<Fragment> {
-    let is_rule = |line: &&[Fragment]| {
-        let mut dashes = line.iter().flat_map(|fragment| fragment.sheet.texts_of(fragment.words));
-        dashes.clone().all(is_typed_rule) && dashes.clone().nth(2).is_some() && dashes.any(|run| run.len() > 4)
-    };
-    let mut lines = fragments.chunk_by(|a, b| a.line == b.line).take(HEADING_LINES).skip(1);
-    let Some(rule) = lines.find(is_rule) else { return fragments };
-    let (line, dashes) = (rule[0].line, Vec::from_iter(rule.iter().flat_map(|fragment| fragment.words)));
-    let xs: Vec<f32> = dashes.windows(2).map(|pair| pair[0].place.x1.midpoint(pair[1].place.x0)).collect();
-    fragments.retain(|fragment| fragment.line != line);
-    fragments.iter_mut().filter(|fragment| fragment.line > line).for_each(|fragment| fragment.line -= 1);
-    cut_between(fragments, |last, word| {
-        xs.get(xs.partition_point(|&x| x < last.place.x1)).is_some_and(|&x| x < word.place.x0)
-    })
+/// Cuts at the `breaks` in a line such as `---- ------- ---`, with which a typed report marks its columns.
+pub fn at_typed_breaks<'s>(fragments: Vec<Fragment<'s>>, breaks: &[f32]) -> Vec<Fragment<'s>> {
+    let has_break = |from: f32, to: f32| breaks.get(breaks.partition_point(|&x| x < from)).is_some_and(|&x| x < to);
+    if breaks.is_empty() {
+        fragments
+    } else {
+        cut_between(fragments, |_, last, word| has_break(last.place.x1, word.place.x0))
+    }
 }
 
 /// Cuts `fragments` wherever two neighbouring words `are_apart`.
-fn cut_between(fragments: Vec<Fragment>, are_apart: impl Fn(&Word, &Word) -> bool) -> Vec<Fragment> {
+fn cut_between(fragments: Vec<Fragment>, are_apart: impl Fn(&Sheet, &Word, &Word) -> bool) -> Vec<Fragment> {
     let mut parts = Vec::with_capacity(2 * fragments.len());
     for fragment in fragments {
-        let cells = fragment.words.chunk_by(|last, word| fragment.is_turned || !are_apart(last, word));
+        let cells = fragment.words.chunk_by(|last, word| fragment.is_turned || !are_apart(fragment.sheet, last, word));
         parts.extend(
             cells.map(
                 |words| {

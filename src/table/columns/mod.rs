@@ -35,8 +35,13 @@ impl Column {
 }
 
 /// The columns of `fragments`, and the fragments with their columns. One that is really two cells is now two.
-pub fn find<'s>(fragments: Vec<Fragment<'s>>, graphics: &Graphics) -> (Vec<Column>, Vec<Fragment<'s>>) {
-    let fragments = if graphics.boxed { fragments } else { cuts::at_aligned_words(cuts::at_typed_rule(fragments)) };
+pub fn find<'s>(
+    fragments: Vec<Fragment<'s>>,
+    graphics: &Graphics,
+    typed_breaks: &[f32],
+) -> (Vec<Column>, Vec<Fragment<'s>>) {
+    let fragments =
+        if graphics.boxed { fragments } else { cuts::at_aligned_words(cuts::at_typed_breaks(fragments, typed_breaks)) };
     let edges = wall_positions(&fragments, graphics);
     let mut compartments = vec![Vec::new(); edges.len() - 1];
     for fragment in fragments.iter().filter(|fragment| !fragment.is_detail) {

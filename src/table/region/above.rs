@@ -7,7 +7,6 @@ use super::below::Body;
 use super::scan::{HEADING_SCALE, MOST_LOOSE_LINES, PAUSE, Scan, WIDE_GAP};
 use crate::evidence::weigh;
 use crate::layout::{Phrase, Place, Ruling};
-use crate::table::draft::SHORTEST_LEADING;
 use crate::table::tracks::Tracks;
 use crate::table::weights::above as w;
 use crate::text::{Kind, ends_in_colon, ends_sentence, is_unit_line};
@@ -52,7 +51,9 @@ pub fn follow(scan: &Scan, lines: Range<usize>, body: &Body) -> (usize, usize) {
         {
             break;
         }
-        let heads_amounts = heads_amounts(scan, line, &body.tracks) && !is_beside_amounts(scan, line);
+        // The first line of a cell is no heading, though amounts that are centred beside it stand a little lower.
+        let is_beside_amounts = scan.lines[line + 1].amounts > 0 && scan.overlaps_above(line + 1);
+        let heads_amounts = !is_beside_amounts && heads_amounts(scan, line, &body.tracks);
         if against + top.score(line, heads_amounts, is_crowded) > 0.0 {
             (top.start, top.passed) = (line, PassedAbove::default());
             top.full_lines += usize::from(scan.cells(line).len() > 1 || is_crowded);
@@ -191,12 +192,6 @@ fn heads_amounts(scan: &Scan, line: usize, tracks: &Tracks) -> bool {
         end = end.max(under.end);
     }
     headed > 0 && headed * 2 >= tracks.of_amounts()
-}
-
-/// Whether the line overlaps one of amounts, as the first line of a cell does that they are centred beside.
-fn is_beside_amounts(scan: &Scan, line: usize) -> bool {
-    let (own, below) = (&scan.lines[line], &scan.lines[line + 1]);
-    below.amounts > 0 && below.place.baseline - own.place.baseline < SHORTEST_LEADING * below.place.size
 }
 
 /// Whether the line is one bold phrase that has a word at the start of every track.

@@ -274,6 +274,7 @@ impl Body {
             (text_track.is_some_and(|track| first.place.x0 < track.right + self.size), w::DETAIL),
             (is_flush_detail, w::FLUSH_DETAIL),
             (track.is_some() && under == (0..1) && is_wrapped, w::WRAPPED_LABEL),
+            (line == self.end && scan.overlaps_above(line), w::STAGGERED),
             (is_above_rule, w::ABOVE_RULE),
             (passed.has_pause && fit.strangers > 1, w::OWN_COLUMNS),
             (passed.has_rule, w::UNDER_RULE),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::layout::{Phrase, Place, Ruling, Sheet, Zone, across};
+use crate::table::draft::SHORTEST_LEADING;
 use crate::table::tracks::Tracks;
 use crate::text::{Kind, is_list_marker, may_begin_title, title_of};
 
@@ -110,6 +111,12 @@ impl<'s> Scan<'s> {
     /// The last word of the line's first cell.
     pub fn end_of_label(&self, line: usize) -> &'s str {
         self.sheet.text_of(&self.sheet.words[self.cells(line)[0].words.end - 1])
+    }
+
+    /// Whether the line is so close under the one above that the two overlap.
+    pub fn overlaps_above(&self, line: usize) -> bool {
+        let (above, own) = (self.lines[line - 1].place, self.lines[line].place);
+        own.baseline - above.baseline < SHORTEST_LEADING * own.size
     }
 
     pub fn is_bold(&self, line: usize) -> bool {

@@ -110,8 +110,6 @@ impl<'d> Gaps<'d> {
                 && label.place.x0 > upper.place.x0 + 1.0
                 && next.is_some_and(|next| next.place.x0 > label.place.x0 - 1.0)
         };
-        let is_bare_total =
-            above.fragments.iter().all(|fragment| draft.is_value(fragment) && fragment.kind.is_quantity());
         let not_tight = self.stacked(line).filter(|_| !self.spacing.is_tight(above, line));
         let is_figure_under_words = |(above, below): (&Fragment, &Fragment)| {
             (above.kind, below.kind) == (Kind::Text, Kind::Amount) && (draft.is_value(below) || line.is_labelled())
@@ -122,7 +120,7 @@ impl<'d> Gaps<'d> {
         weigh([
             (line.label().is_some(), w::LABEL),
             (labels.is_some(), w::LABEL_UNDER_LABEL),
-            (line.label().is_some() && is_bare_total && !line.overlaps(above), w::LABEL_UNDER_TOTAL),
+            (line.label().is_some() && above.has_only_amounts() && !line.overlaps(above), w::LABEL_UNDER_TOTAL),
             (!line.has_values && line.is_full() && line.fragments.len() + 1 >= draft.columns.len(), w::FILLS_COLUMNS),
             (not_tight.clone().any(is_figure_under_words), w::FIGURE_UNDER_WORDS),
             (line.is_full() && not_tight.clone().any(is_words_under_value), w::WORDS_UNDER_VALUE),
