@@ -3,6 +3,7 @@
 use super::bands::Bands;
 use super::draft::{Draft, DraftLine};
 use super::fragment::Fragment;
+use super::rows::LOOSEST_LEADING;
 use super::weights::header as w;
 use crate::evidence::weigh;
 use crate::text::Kind;
@@ -74,9 +75,13 @@ fn score_line(draft: &Draft, line: &DraftLine, above: &[DraftLine], stands_out: 
         && (line.is_bold() && !has_amounts || spans_above && line.label().is_none());
     let is_under_full_headings =
         has_amounts && above.iter().any(|above| above.is_labelled() && above.fragments.len() >= line.fragments.len());
+    let is_next_row = |upper: &DraftLine| {
+        !draft.graphics.boxed && upper.is_labelled() && line.baseline - upper.baseline > LOOSEST_LEADING * line.size
+    };
     let has_another_label = line.is_labelled()
         && !stands_out
-        && above.iter().filter(|line| line.is_labelled()).count() > usize::from(names_figures);
+        && (above.iter().filter(|line| line.is_labelled()).count() > usize::from(names_figures)
+            || above.last().is_some_and(is_next_row));
     let is_note_under_header = is_note
         && above.iter().any(DraftLine::is_bold)
         && line.fragments[0].columns.len() > 1

@@ -32,16 +32,16 @@ struct Follower<'s> {
 pub fn at_aligned_words(fragments: Vec<Fragment>) -> Vec<Fragment> {
     let mut followers: Vec<Follower> = fragments.iter().filter_map(follower).collect();
     followers.sort_unstable_by(|a, b| a.x.total_cmp(&b.x));
-    let starts_text = |x: f32| {
-        fragments
-            .iter()
-            .take(HEADINGS)
-            .any(|other| other.kind == Kind::Text && (other.place.x0 - x).abs() < ALIGNED_POINTS)
+    let starts_heading = |x: f32| {
+        fragments.iter().take(HEADINGS).any(|other| {
+            let word = other.words.iter().find(|word| (word.place.x0 - x).abs() < ALIGNED_POINTS);
+            word.is_some_and(|word| other.sheet.text_of(word).starts_with(char::is_alphabetic))
+        })
     };
     let is_column = |words: &&[Follower]| {
         words.len() >= FEWEST_ALIGNED
             && words.iter().any(|word| word.text != words[0].text)
-            && (words.iter().any(|word| !word.may_be_group) || starts_text(words[0].x))
+            && (words.iter().any(|word| !word.may_be_group) || starts_heading(words[0].x))
     };
     let columns = followers.chunk_by(|a, b| b.x - a.x < ALIGNED_POINTS).filter(is_column);
     let xs: Vec<f32> = columns.map(|words| words[0].x).collect();

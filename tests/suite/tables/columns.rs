@@ -18,6 +18,18 @@ fn a_spreadsheet_has_numbers_flush_right_against_others_flush_left() {
 }
 
 #[test]
+fn three_digits_begin_a_cell_where_a_heading_does() {
+    let rows = [
+        "Item|Qty|Unit|Net price",
+        "Bolts|250|100 pack|4.50",
+        "Nuts|12|500 pack|2.10",
+        "Pins|120|100 pack|0.90",
+        "Hooks|8|200 pack|7.25",
+    ];
+    assert_eq!(grids(&read(&[typeset(700, &[72, -200, 202, -380], &rows)])), [rows]);
+}
+
+#[test]
 fn thousands_that_stand_apart_are_no_column() {
     let rows = ["Rent paid|12|345,00", "Water used|7|120,50", "Wages due|98|004,10", "Other costs|3|990,00"];
     let read = read(&[typeset(700, &[72, -300, 302], &rows)]);
@@ -43,11 +55,14 @@ fn dashes_under_typed_headings_mark_the_columns() {
         "------- -- ---- ----------- ---------- ----------",
         "5674193 CM 1500 PAPER A4    14,259.65  496,831.99",
         "9317551 IN    1 TONER 22000 12,511.46-  60,211.20",
+        "                            ========== ==========",
         "4253660 IN   20 FREIGHT      7,951.39  107,017.18",
     ];
     let content: String = lines.iter().zip(0..).map(|(line, row)| text_in("M", 9, 72, 700 - 11 * row, line)).collect();
     let file = Pdf::new().font("M", "/Subtype /Type1 /BaseFont /Courier").page(content).bytes();
-    let grid = &grids(&extract(&file).unwrap())[0];
+    let read = extract(&file).unwrap();
+    assert!(read.text_content.ends_with("107,017.18\n"), "{}", read.text_content);
+    let grid = &grids(&read)[0];
     assert_eq!((grid.len(), &*grid[0]), (4, "INVOICE|TY|QTY|DESCRIPTION|AMOUNT|BALANCE"));
     assert_eq!(grid[2], "9317551|IN|1|TONER 22000|12,511.46-|60,211.20");
 }

@@ -374,5 +374,24 @@ fn a_header_is_found_above_cells_that_begin_higher_than_their_amounts() {
         content += &typeset(top - 6, &[-200, -290], &[&format!("-{day}67.06|97{day}.56")]);
         content += &prose(300, top, &["Northern Payment Networks", "client account"]);
     }
-    assert_eq!(read(&[content]).tables[0].headers, ["Time", "Amount", "Balance", "Party"]);
+    let grid = &grids(&read(&[content]))[0];
+    assert_eq!(grid[0], "Time|Amount|Balance|Party");
+    assert_eq!(grid[5], "2031-03-05 10:22:05|-567.06|975.56|Northern Payment Networks client account");
+}
+
+#[test]
+fn a_subtotal_does_not_take_the_wrapped_label_below_it() {
+    let lines =
+        ["*Result|2031|2030", "Sales|128.41|119.02", "Purchases|-61.20|-58.31", "|67.21|60.71", "Write-downs and"];
+    let rest = ["provisions for risks|-4.12|-0.98", "Net result|63.09|59.73"];
+    let line = |(line, row): (&&str, i32)| typeset(700 - 12 * row, &[72, -300, -400], &[line]);
+    let content = lines.iter().chain(&rest).zip(0..).map(line).collect();
+    assert_eq!(grids(&read(&[content]))[0][3..5], ["|67.21|60.71", "Write-downs and provisions for risks|-4.12|-0.98"]);
+}
+
+#[test]
+fn the_first_fields_of_a_box_are_no_header() {
+    let fields =
+        ["Invoice no.|2031-0418", "Date|14.03.2031", "Customer no.|55012", "Order|4500123987", "Due|13.04.2031"];
+    assert_eq!(grids(&read(&[typeset(700, &[72, 180], &fields)])), [[&[""][..], &fields].concat()]);
 }

@@ -52,3 +52,30 @@ fn a_sidebar_is_no_column_of_the_table_beside_it() {
     assert_eq!(grids(&read)[0][1..], summary);
     assert!(read.text_content.contains(&warning.join("\n")), "{}", read.text_content);
 }
+
+#[test]
+fn an_address_is_no_column_of_the_references_beside_it() {
+    let address = ["Meier Bau AG", "Frau Eva Lang", "Ringweg 108", "80331 Dachau"];
+    let fields = ["Ihr Zeichen:|EL-22", "Telefon:|0711 555 120", "Kunde:|55012", "Datum:|14.03.2031"];
+    let read = lines(typeset(700, &[72], &address) + &typeset(700, &[350, 445], &fields));
+    assert_eq!(read, [&address.map(String::from)[..], &fields.map(|field| field.replace('|', " "))].concat());
+}
+
+#[test]
+fn values_a_little_above_their_labels_fill_in_the_form() {
+    let stack = |x, top, texts: &[&str]| -> String {
+        texts
+            .iter()
+            .zip(0..)
+            .filter(|(words, _)| !words.is_empty())
+            .map(|(words, row)| text(x, top - 20 * row, words))
+            .collect()
+    };
+    let labels = ["Name", "Street", "Phone", "Tax number", "Account"];
+    let borrower = stack(72, 700, &labels) + &stack(150, 702, &["Anna Berg", "Oak Road", "", "4471220", "20441876"]);
+    let guarantor = stack(330, 700, &labels) + &stack(410, 702, &["Tom Reed", "Mill Lane", "555812", "", "77310254"]);
+    let read = read(&[borrower + &guarantor]).text_content;
+    for field in ["Name Tom Reed", "Phone 555812", "Tax number 4471220", "Account 20441876", "Account 77310254"] {
+        assert!(read.contains(field), "{read}");
+    }
+}

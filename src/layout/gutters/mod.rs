@@ -1,21 +1,16 @@
-//! Finds the gutters between page columns, and tells them from the gaps between the columns of a table.
-//!
-//! Both are tall strips of white. A gutter has prose on both sides, or text on its two sides that has nothing to
-//! do with each other: painted apart, and prose, or two tables, or on different baselines.
+//! Finds the gutters between page columns.
+
+mod sides;
 
 use std::ops::Range;
 
+use self::sides::{FEWEST_LINES, Sides};
 use super::{Phrase, Sheet, across};
 use crate::geometry::Extremes;
-use crate::text::{ends_in_colon, is_cjk};
 
 const NARROWEST_GUTTER_POINTS: f32 = 6.0;
 /// Strips narrower than this share of the text's width are ignored, which bounds their number.
 const NARROWEST_GUTTER_SHARE: f32 = 0.005;
-const FEWEST_LINES: usize = 3;
-/// A line of prose has this many words and ems at least.
-const PROSE_WORDS: usize = 4;
-const PROSE_WIDTH: f32 = 9.0;
 
 /// A page column, named by the numbers of the gutters on its two sides. Where there is no gutter, that is 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +42,7 @@ pub fn assign_zones(sheet: &mut Sheet) {
             // A table and what stands beside it may share their channel with the text above and below them.
             sides if sides.has_rows() => gutters.extend(parts(sheet, &channel).filter(|part| {
                 let sides = Sides::of(sheet, part);
-                (sides.left.is_table() || sides.right.is_table()) && sides.are_columns()
+                sides.has_table() && sides.are_columns()
             })),
             _ => {}
         }
@@ -132,117 +127,6 @@ fn channels(sheet: &Sheet) -> Vec<Channel> {
     closed
 }
 
-/// What stands along one side of a channel.
-#[derive(Default)]
-struct Side {
-    lines: usize,
-    prose: usize,
-    /// The lines that are rows of a table, and the sum of the gaps between their two nearest cells.
-    rows: usize,
-    cell_gaps: f32,
-    /// The lines whose nearest phrase is an amount.
-    amounts: usize,
-    /// Those where it ends in a colon.
-    labels: usize,
-}
-
-impl Side {
-    fn add(&mut self, sheet: &Sheet, phrase: &Phrase, distance: f32) {
-        self.lines += 1;
-        self.amounts += usize::from(phrase.kind.is_quantity());
-        self.labels += usize::from(ends_in_colon(sheet.text_of(&sheet.words[phrase.words.end - 1])));
-        self.prose += usize::from(distance < 0.25 * phrase.place.width() && is_prose(sheet, phrase));
-    }
-
-    /// Notes two neighbours on this side, which are cells of a row if one was painted right after the other.
-    fn add_pair(&mut self, pair: Option<&[Phrase; 2]>) {
-        if let Some([first, second]) = pair.filter(|[first, second]| second.is_painted_after(first)) {
-            self.rows += 1;
-            self.cell_gaps -= first.place.overlap(second.place);
-        }
-    }
-
-    fn is_table(&self) -> bool {
-        self.rows * 10 >= self.lines * 7
-    }
-
-    fn has_prose(&self, share: f32) -> bool {
-        self.prose >= FEWEST_LINES && self.prose as f32 >= share * self.lines as f32
-    }
-}
-
-/// What stands along both sides of a channel.
-struct Sides {
-    left: Side,
-    right: Side,
-    width: f32,
-    /// The rows in which the two share a baseline.
-    aligned: usize,
-    /// How often the painting goes from one side to the other.
-    crossings: usize,
-}
-
-impl Sides {
-    fn of(sheet: &Sheet, channel: &Channel) -> Self {
-        let (mut left, mut right, mut aligned) = (Side::default(), Side::default(), 0);
-        let mut painted: Vec<(u32, bool)> = Vec::with_capacity(2 * channel.rows.len());
-        for row in &sheet.rows[channel.rows.clone()] {
-            let phrases = &sheet.phrases[row.phrases.clone()];
-            let (before, after) = phrases.split_at(phrases.partition_point(|phrase| phrase.place.x0 < channel.x1));
-            if let Some(phrase) = before.last() {
-                left.add(sheet, phrase, channel.x0 - phrase.place.x1);
-                painted.push((phrase.painted.start, false));
-            }
-            if let Some(phrase) = after.first() {
-                right.add(sheet, phrase, phrase.place.x0 - channel.x1);
-                painted.push((phrase.painted.start, true));
-            }
-            left.add_pair(before.last_chunk());
-            right.add_pair(after.first_chunk());
-            let pair = before.last().zip(after.first());
-            aligned += usize::from(
-                pair.is_some_and(|(a, b)| (a.place.baseline - b.place.baseline).abs() < 0.1 * a.place.size),
-            );
-        }
-        painted.sort_unstable();
-        let crossings = painted.windows(2).filter(|pair| pair[0].1 != pair[1].1).count();
-        Self { left, right, width: channel.x1 - channel.x0, aligned, crossings }
-    }
-
-    /// Whether one side has rows of its own, which the painting does not follow to the other.
-    fn has_rows(&self) -> bool {
-        let Self { left, right, crossings, .. } = self;
-        left.rows.max(right.rows) >= FEWEST_LINES && crossings + FEWEST_LINES < 2 * left.lines.min(right.lines)
-    }
-
-    fn are_columns(&self) -> bool {
-        let Self { ref left, ref right, width, aligned, crossings } = *self;
-        let fewer = left.lines.min(right.lines);
-        if fewer < FEWEST_LINES {
-            return false;
-        }
-        if left.has_prose(0.65) && right.has_prose(0.65) && fewer > FEWEST_LINES {
-            return true;
-        }
-        let painted_apart = crossings <= 1 + fewer / 6;
-        let rows_run_across = aligned * 10 >= fewer * 8;
-        let share = if rows_run_across { 0.6 } else { 0.1 };
-        let is_widest = [left, right].iter().all(|side| side.cell_gaps < width * side.rows as f32);
-        let are_two_tables = left.is_table() && right.is_table() && (is_widest || left.lines != right.lines);
-        // Labels that were painted before their values have a line for each row, and the rows no labels of their own.
-        let is_beside_table =
-            right.is_table() && right.amounts == 0 && left.rows == 0 && aligned < left.lines.max(right.lines);
-        let is_beside_form = left.rows == 0 && left.labels == 0 && right.labels * 10 >= right.lines * 7;
-        painted_apart
-            && (is_beside_form
-                || left.has_prose(share)
-                || right.has_prose(share)
-                || aligned * 2 < fewer
-                || are_two_tables
-                || is_beside_table)
-    }
-}
-
 /// The stretches of `channel` whose rows were all painted before any row below them.
 fn parts(sheet: &Sheet, channel: &Channel) -> impl Iterator<Item = Channel> {
     // Each with the last glyph that it and the stretches above it have.
@@ -256,11 +140,4 @@ fn parts(sheet: &Sheet, channel: &Channel) -> impl Iterator<Item = Channel> {
         stretches.push((start..index + 1, last));
     }
     stretches.into_iter().filter(|(rows, _)| rows.len() >= FEWEST_LINES).map(|(rows, _)| Channel { rows, ..*channel })
-}
-
-/// Whether `phrase` is long enough to be a line of running text.
-fn is_prose(sheet: &Sheet, phrase: &Phrase) -> bool {
-    phrase.place.width() >= PROSE_WIDTH * phrase.place.size
-        && (phrase.words.len() >= PROSE_WORDS || sheet.text_of(&sheet.words[phrase.words.start]).starts_with(is_cjk))
-        && !sheet.words[phrase.words.start].leader
 }
