@@ -24,7 +24,7 @@ pub struct Line {
 
 /// How a phrase was painted.
 #[derive(Clone, Copy, Default)]
-struct Painting {
+struct Provenance {
     /// The index of the phrase that came before it.
     after: Option<usize>,
     stack: Option<Stack>,
@@ -42,7 +42,7 @@ enum Stack {
 /// The lines of `sheet`, row by row.
 pub fn lines(sheet: &Sheet) -> Vec<Line> {
     let mut lines = Vec::with_capacity(sheet.rows.len());
-    let paintings = paintings(sheet);
+    let provenances = provenances(sheet);
     for row in &sheet.rows {
         let mut previous: Option<usize> = None;
         for index in row.phrases.clone() {
@@ -51,7 +51,7 @@ pub fn lines(sheet: &Sheet) -> Vec<Line> {
                 previous = None;
                 continue;
             }
-            let joins = |left: usize| reads_on(sheet, left, index, &paintings);
+            let joins = |left: usize| reads_on(sheet, left, index, &provenances);
             match lines.last_mut().filter(|_| previous.is_some_and(joins)) {
                 Some(Line { place, words, painted, is_tabbed, .. }) => {
                     // The number of a clause may hang far to its left.
@@ -82,14 +82,14 @@ fn numbers_clause(word: &str) -> bool {
 }
 
 /// How each phrase was painted, if any two share a row.
-fn paintings(sheet: &Sheet) -> Vec<Painting> {
-    let mut paintings = vec![Painting::default(); sheet.phrases.len()];
+fn provenances(sheet: &Sheet) -> Vec<Provenance> {
+    let mut provenances = vec![Provenance::default(); sheet.phrases.len()];
     if sheet.phrases.len() == sheet.rows.len() {
-        return paintings;
+        return provenances;
     }
     let mut painted: Vec<usize> = (0..sheet.phrases.len()).filter(|&index| !sheet.phrases[index].taken).collect();
     painted.sort_by_key(|&index| sheet.phrases[index].painted.start);
-    painted.windows(2).for_each(|pair| paintings[pair[1]].after = Some(pair[0]));
+    painted.windows(2).for_each(|pair| provenances[pair[1]].after = Some(pair[0]));
     let is_stacked = |&upper: &usize, &lower: &usize| {
         let (upper, lower) = (sheet.phrases[upper].place, sheet.phrases[lower].place);
         upper.overlap(lower) > 0.0 && (0.5..2.0).contains(&((lower.baseline - upper.baseline) / upper.size))
@@ -103,11 +103,11 @@ fn paintings(sheet: &Sheet) -> Vec<Painting> {
         };
         let are_values = stack.iter().filter(has_label).count() * 2 > stack.len();
         for &index in stack {
-            paintings[index].stack =
+            provenances[index].stack =
                 Some(if are_values { Stack::Values } else { Stack::Text { is_first: index == stack[0] } });
         }
     }
-    paintings
+    provenances
 }
 
 fn are_level(left: &Phrase, right: &Phrase) -> bool {
@@ -133,8 +133,9 @@ fn are_counterparts(sheet: &Sheet, left: &Phrase, right: &Phrase) -> bool {
 }
 
 /// Whether the phrase at `right` is read right after its neighbour at `left`.
-fn reads_on(sheet: &Sheet, left: usize, right: usize, paintings: &[Painting]) -> bool {
-    let (stacks, is_next) = ([paintings[left].stack, paintings[right].stack], paintings[right].after == Some(left));
+fn reads_on(sheet: &Sheet, left: usize, right: usize, provenances: &[Provenance]) -> bool {
+    let (stacks, is_next) =
+        ([provenances[left].stack, provenances[right].stack], provenances[right].after == Some(left));
     let (left, right) = (&sheet.phrases[left], &sheet.phrases[right]);
     if left.zone != right.zone {
         return false;

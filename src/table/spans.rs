@@ -168,11 +168,8 @@ fn centered_group(stack: &[&[DraftLine]], column: usize, own: &Range<usize>, roo
     let follows_total = own.start == room.start + 1
         && !line.overlaps(&stack[room.start][0])
         && stack[room.start].iter().all(DraftLine::has_only_amounts);
-    let slack = |end: usize| {
-        OFF_CENTER
-            * first.place.size
-            * if own.start == room.start || follows_total && end == own.end { 0.5 } else { 1.0 }
-    };
+    let is_one_sided = |end: usize| own.start == room.start || follows_total && end == own.end;
+    let slack = |end: usize| OFF_CENTER * first.place.size * if is_one_sided(end) { 0.5 } else { 1.0 };
     let ends = (own.end.max(if is_staggered { room.start } else { own.start } + 2)..=room.end)
         .filter(|end| off_center(end) < slack(*end));
     let end = ends.min_by(|a, b| off_center(a).total_cmp(&off_center(b)))?;

@@ -18,10 +18,13 @@ pub fn within(region: &Region, sheet: &Sheet, is_taken: &[bool]) -> Vec<usize> {
     rules
 }
 
-/// The x of each break in the first line of `rules`, from left to right.
+/// The x of each break in the first line of `rules` that is too narrow to show as a channel, from left to right.
 pub fn breaks(rules: &[usize], sheet: &Sheet) -> Vec<f32> {
     let phrases = rules.iter().map(|&index| &sheet.phrases[index]);
     let is_first = |phrase: &&Phrase| phrase.place.baseline == sheet.phrases[rules[0]].place.baseline;
     let dashes = phrases.take_while(is_first).flat_map(|phrase| sheet.words_of(phrase));
-    dashes.clone().zip(dashes.skip(1)).map(|(left, right)| left.place.x1.midpoint(right.place.x0)).collect()
+    let gaps = dashes.clone().zip(dashes.skip(1)).map(|(left, right)| (left.place, right.place));
+    gaps.filter(|(left, right)| right.x0 - left.x1 < left.size)
+        .map(|(left, right)| left.x1.midpoint(right.x0))
+        .collect()
 }

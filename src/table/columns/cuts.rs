@@ -23,7 +23,7 @@ const WIDE_GAP: f32 = 0.42;
 struct Follower<'s> {
     x: f32,
     text: &'s str,
-    /// Whether it could be the next three digits of that number instead.
+    /// Whether it could be the next group of digits of that number instead.
     may_be_group: bool,
 }
 
@@ -34,7 +34,7 @@ pub fn at_aligned_words(fragments: Vec<Fragment>) -> Vec<Fragment> {
     followers.sort_unstable_by(|a, b| a.x.total_cmp(&b.x));
     let starts_heading = |x: f32| {
         fragments.iter().take(HEADINGS).any(|other| {
-            let word = other.words.iter().find(|word| (word.place.x0 - x).abs() < ALIGNED_POINTS);
+            let word = other.words.iter().take(MOST_WORDS).find(|word| (word.place.x0 - x).abs() < ALIGNED_POINTS);
             word.is_some_and(|word| other.sheet.text_of(word).starts_with(char::is_alphabetic))
         })
     };
@@ -65,7 +65,11 @@ fn follower<'s>(fragment: &Fragment<'s>) -> Option<Follower<'s>> {
     // The accounting format ends each amount with a space. A shorter number with no sign may be that of a clause.
     let is_sum = || (sign > 0 || number.len() >= "1,000.00".len()) && is_money(number);
     let is_label = || text.starts_with(char::is_uppercase) && !is_unit(text) && is_sum();
-    let may_be_group = || text.bytes().take_while(u8::is_ascii_digit).count() == 3 && !number.contains(['.', ',']);
+    // Digits are grouped in threes on either side of the point.
+    let may_be_group = || {
+        let decimals = number.rsplit_once(['.', ',']).map(|(_, decimals)| decimals.len());
+        matches!((decimals, text.bytes().take_while(u8::is_ascii_digit).count()), (None, 3) | (Some(3), 1..=3))
+    };
     ((lacks_its_space && text.starts_with(char::is_alphanumeric) || is_label()) && is_number(number))
         .then(|| Follower { x: word.place.x0, text, may_be_group: may_be_group() })
 }
@@ -84,14 +88,10 @@ pub fn at_typed_breaks<'s>(fragments: Vec<Fragment<'s>>, breaks: &[f32]) -> Vec<
 fn cut_between(fragments: Vec<Fragment>, are_apart: impl Fn(&Sheet, &Word, &Word) -> bool) -> Vec<Fragment> {
     let mut parts = Vec::with_capacity(2 * fragments.len());
     for fragment in fragments {
-        let cells = fragment.words.chunk_by(|last, word| fragment.is_turned || !are_apart(fragment.sheet, last, word));
-        parts.extend(
-            cells.map(
-                |words| {
-                    if words.len() == fragment.words.len() { fragment.clone() } else { fragment.part(words) }
-                },
-            ),
-        );
+        for words in fragment.words.chunk_by(|last, word| fragment.is_turned || !are_apart(fragment.sheet, last, word))
+        {
+            parts.push(if words.len() == fragment.words.len() { fragment.clone() } else { fragment.part(words) });
+        }
     }
     parts
 }

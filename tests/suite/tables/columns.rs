@@ -30,10 +30,13 @@ fn three_digits_begin_a_cell_where_a_heading_does() {
 }
 
 #[test]
-fn thousands_that_stand_apart_are_no_column() {
+fn groups_of_digits_are_no_columns() {
     let rows = ["Rent paid|12|345,00", "Water used|7|120,50", "Wages due|98|004,10", "Other costs|3|990,00"];
     let read = read(&[typeset(700, &[72, -300, 302], &rows)]);
     assert!(grids(&read)[0].contains(&"Wages due|98 004,10".to_string()), "{:?}", grids(&read));
+    let rows = ["Mass found|1.007|27", "Mass lost|0.548|58", "Mass gained|2.014|10", "Mass in all|4.002|60"];
+    let read = super::read(&[typeset(700, &[72, -300, 302], &rows)]);
+    assert!(read.tables[0].rows.iter().any(|row| row[..] == ["Mass in all", "4.002 60"]), "{:?}", grids(&read));
 }
 
 #[test]
