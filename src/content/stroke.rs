@@ -26,13 +26,13 @@ pub(super) struct Stroke {
 }
 
 /// What the quick loops write with, and where. They give up at whatever would need a call, even to grow `glyphs`.
-pub(super) struct Writer<'w> {
+pub(super) struct GlyphWriter<'w> {
     pub pen: &'w Pen,
     pub known: KnownCodes<'w>,
     pub glyphs: &'w mut Vec<Glyph>,
 }
 
-impl Writer<'_> {
+impl GlyphWriter<'_> {
     /// Writes the string that `rest` begins with if it is quick, and gives the bytes after it.
     #[inline(always)]
     pub fn string<'a>(self, stroke: &mut Stroke, rest: &'a [u8]) -> Option<&'a [u8]> {
@@ -85,7 +85,7 @@ impl Writer<'_> {
         while let Some(Step { length, string, after }) = Step::read(rest) {
             (sum, rest) = (sum + length, after);
             moving.travel = (sum * per_em) as f32;
-            if (Writer { pen, known, glyphs: &mut glyphs }).string(&mut moving, string).is_none() {
+            if (GlyphWriter { pen, known, glyphs: &mut glyphs }).string(&mut moving, string).is_none() {
                 unwritten = Some(&string[1..string.len() - 1]);
                 break;
             }

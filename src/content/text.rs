@@ -4,7 +4,7 @@ use super::buffer::Buffer;
 use super::canvas::{FARTHEST, Presence, ROUNDING};
 use super::interpreter::Interpreter;
 use super::pen::{Pen, turn};
-use super::stroke::{Step, Stroke, Writer};
+use super::stroke::{GlyphWriter, Step, Stroke};
 use crate::geometry::Matrix;
 use crate::pdf::lexer::{Lexer, Token, is_space};
 use crate::{Result, limits};
@@ -139,8 +139,8 @@ impl Interpreter<'_> {
     }
 
     #[inline(always)]
-    fn writer<'w>(&'w mut self, pen: &'w Pen) -> Writer<'w> {
-        Writer { pen, known: self.resources.font(pen.font).0.known_codes(), glyphs: &mut self.canvas.glyphs }
+    fn writer<'w>(&'w mut self, pen: &'w Pen) -> GlyphWriter<'w> {
+        GlyphWriter { pen, known: self.resources.font(pen.font).0.known_codes(), glyphs: &mut self.canvas.glyphs }
     }
 
     /// The pen for the present state: the last one, unless it is gone or the text has been turned or scaled since.
