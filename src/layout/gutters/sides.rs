@@ -86,7 +86,7 @@ impl Sides {
             }
         }
         // What is filled in on a form often stands a little above its label's baseline.
-        if left.prose + right.prose == 0 && !right.is_table() {
+        if left.prose + right.prose == 0 && (right.amounts > 0 || !right.is_table()) {
             aligned += raised;
         }
         painted.sort_unstable();

@@ -35,7 +35,9 @@ impl Spacing {
     }
 
     pub fn is_tight(&self, above: &DraftLine, line: &DraftLine) -> bool {
-        line.baseline - above.baseline < TIGHTER_THAN_ROWS * self.pitch
+        // A form's values may stand a little above their labels.
+        let baseline = line.label().map_or(line.baseline, |label| label.place.baseline);
+        baseline - above.baseline < TIGHTER_THAN_ROWS * self.pitch
     }
 
     /// The score of the gap between `above` and `line` for being a boundary.
