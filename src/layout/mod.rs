@@ -210,9 +210,14 @@ impl Sheet {
     pub fn is_filler(&self, phrase: &Phrase) -> bool {
         // A short run of dashes stands for no amount, unless it is part of a longer line.
         let around = &self.words[phrase.words.start.saturating_sub(1)..self.words.len().min(phrase.words.end + 1)];
+        let is_long_rule = |word: &Word| {
+            let text = self.text_of(word);
+            text.len() > 4
+                && text::is_typed_rule(text)
+                && (word.place.baseline - phrase.place.baseline).abs() < DESCENT * word.place.size
+        };
         self.words[phrase.words.start].leader
-            || self.texts_of(self.words_of(phrase)).all(text::is_typed_rule)
-                && self.texts_of(around).any(|word| word.len() > 4 && text::is_typed_rule(word))
+            || self.texts_of(self.words_of(phrase)).all(text::is_typed_rule) && around.iter().any(is_long_rule)
     }
 
     /// The size of most of the text: the median by width.

@@ -82,6 +82,7 @@ fn score_line(draft: &Draft, line: &DraftLine, above: &[DraftLine], stands_out: 
         && !stands_out
         && (above.iter().filter(|line| line.is_labelled()).count() > usize::from(names_figures)
             || above.last().is_some_and(is_next_row));
+    let (has_periods, is_next_field) = (periods > 0 && !has_amounts && !names_figures, has_another_label && is_form);
     let is_note_under_header = is_note
         && above.iter().any(DraftLine::is_bold)
         && line.fragments[0].columns.len() > 1
@@ -90,14 +91,7 @@ fn score_line(draft: &Draft, line: &DraftLine, above: &[DraftLine], stands_out: 
         (true, w::LINE),
         (line.is_full() && widest_above < 2, w::FIRST),
         (names_figures && !has_amounts && !follows_data, w::WORDS_OVER_FIGURES),
-        (
-            periods > 0
-                && !has_amounts
-                && !names_figures
-                && !(has_another_label && is_form)
-                && draft.values(line).all(is_over_amounts),
-            w::PERIODS,
-        ),
+        (has_periods && !is_next_field && draft.values(line).all(is_over_amounts), w::PERIODS),
         (stands_out && !line.is_only_a_label(), w::STANDS_OUT),
         (is_finer, w::FINER),
         (line.label().is_none() && !follows_data && (is_over_figures || is_first && line.is_full()), w::UNLABELLED),

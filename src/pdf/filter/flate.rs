@@ -33,6 +33,7 @@ pub(super) fn decode(input: &[u8], out: &mut Output) -> Result<()> {
     let mut inflater =
         idle.unwrap_or_else(|| Inflater { state: libdeflater::Decompressor::new(), buffer: vec![0; AT_ONCE] });
     let Inflater { state, buffer } = &mut inflater;
+    // Each is tried if the stream could expand so many times in it.
     let mut rooms = [(SHORT, 6), (AT_ONCE, 3)].into_iter().filter(|(room, expansion)| input.len() * expansion < *room);
     let result = match rooms.find_map(|(room, _)| state.zlib_decompress(input, &mut buffer[..room]).ok()) {
         Some(length) => out.extend(&buffer[..length]),
