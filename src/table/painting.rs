@@ -26,7 +26,7 @@ impl Passes {
         let mut order: Vec<&Fragment> = body.iter().collect();
         order.sort_by_key(|fragment| fragment.painted());
         let mut passes = Self { of_fragment: vec![0; draft.fragments.len()], widths: vec![1] };
-        let (mut climbs, mut stacked_cells) = (0, 0);
+        let (mut climbs, mut stacked_cells, mut loose_column) = (0, 0, None);
         for position in 1..order.len() {
             let (before, here) = (order[position - 1], order[position]);
             if here.columns.start < before.columns.start {
@@ -38,14 +38,12 @@ impl Passes {
                 let rises = before.place.baseline - here.place.baseline > 0.4 * here.place.size;
                 climbs += usize::from((after_wrap || before_wrap) && rises);
             } else {
-                let is_loose = |pair: &[&Fragment]| {
-                    pair[0].columns == pair[1].columns
-                        && pair[0].words.len() <= 3
-                        && pair[1].place.baseline - pair[0].place.baseline > LOOSEST_LEADING * pair[1].place.size
-                };
-                // A form's labels may be painted before its values, and stand further apart than a cell's lines.
-                let is_next_label = position > 1 && order[position - 2..=position].windows(2).all(is_loose);
-                stacked_cells += usize::from(is_next_label || draft.is_value(before) && draft.is_value(here));
+                let is_loose = before.words.len() <= 3
+                    && here.place.baseline - before.place.baseline > LOOSEST_LEADING * here.place.size;
+                // A form is painted column by column, with wider spacing than a cell's lines. Labels that span rows
+                // are so in one column alone.
+                let is_next_field = is_loose && *loose_column.get_or_insert(here.columns.start) != here.columns.start;
+                stacked_cells += usize::from(is_next_field || draft.is_value(before) && draft.is_value(here));
             }
             passes.of_fragment[here.id] = passes.widths.len() - 1;
         }

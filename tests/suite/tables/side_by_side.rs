@@ -79,3 +79,12 @@ fn values_a_little_above_their_labels_fill_in_the_form() {
         assert!(read.contains(field), "{read}");
     }
 }
+
+#[test]
+fn two_rows_of_fields_that_are_painted_column_by_column_stay_two() {
+    let fields = [(72, ["Loan amount", "Rate"]), (220, ["Term", "Fee"]), (390, ["Start", "Instalment"])];
+    let values = [(150, ["25,000.00", "6.9%"]), (265, ["48", "250.00"]), (460, ["01/04/2031", "597.50"])];
+    let column = |&(x, [upper, lower]): &(i32, [&str; 2])| text(x, 700, upper) + &text(x, 680, lower);
+    let read = lines(fields.iter().chain(&values).map(column).collect());
+    assert_eq!(read, ["Loan amount 25,000.00 Term 48 Start 01/04/2031", "Rate 6.9% Fee 250.00 Instalment 597.50"]);
+}
