@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Phrase, Place, Sheet, Word, Zone};
+use super::{Phrase, Place, Sheet, Zone};
 use crate::text::{Kind, ends_in_colon, is_clause_number, is_letter, is_list_marker, is_number, roman};
 
 /// Phrases this close are one line, unless each was painted as part of a block of its own.
@@ -57,7 +57,7 @@ pub fn lines(sheet: &Sheet) -> Vec<Line> {
                     // The number of a clause may hang far to its left.
                     let is_number = || words.len() <= 2 && numbers_clause(sheet.text_of(&sheet.words[words.end - 1]));
                     *is_tabbed |= phrase.place.x0 - place.x1 > TAB * place.size && !is_number();
-                    *is_tabbed |= sheet.words[phrase.words.start].leader;
+                    *is_tabbed |= sheet.first_word(phrase).leader;
                     *place = place.joined(phrase.place);
                     words.end = phrase.words.end;
                     *painted = phrase.painted.start.min(*painted);
@@ -98,7 +98,7 @@ fn provenances(sheet: &Sheet) -> Vec<Provenance> {
         let has_label = |&&index: &&usize| {
             let [left, right] = [index.saturating_sub(1), index].map(|index| &sheet.phrases[index]);
             // A number and a word are as often a postcode and its town.
-            let is_sure = right.kind.is_figure() || !is_number(sheet.text_of(&sheet.words[right.words.start]));
+            let is_sure = right.kind.is_figure() || !is_number(sheet.text_of(sheet.first_word(right)));
             index > 0 && is_value_of(sheet, left, right) && is_sure && !are_counterparts(sheet, left, right)
         };
         let are_values = stack.iter().filter(has_label).count() * 2 > stack.len();
@@ -117,8 +117,7 @@ fn are_level(left: &Phrase, right: &Phrase) -> bool {
 /// Whether `right` looks like what fills a template beside `left`.
 fn is_value_of(sheet: &Sheet, left: &Phrase, right: &Phrase) -> bool {
     are_level(left, right) && {
-        let (last, first) =
-            (sheet.text_of(&sheet.words[left.words.end - 1]), sheet.text_of(&sheet.words[right.words.start]));
+        let (last, first) = (sheet.text_of(sheet.last_word(left)), sheet.text_of(sheet.first_word(right)));
         let is_number = right.words.len() <= 2 && is_number(first) && !left.kind.is_figure();
         ends_in_colon(last) || right.kind == Kind::Date || is_number
     }
@@ -126,10 +125,9 @@ fn is_value_of(sheet: &Sheet, left: &Phrase, right: &Phrase) -> bool {
 
 /// Whether the two are the same line of two blocks, as "From:" and "To:" are, or those that name who signs.
 fn are_counterparts(sheet: &Sheet, left: &Phrase, right: &Phrase) -> bool {
-    let [left, right] = [left, right].map(|phrase| sheet.words_of(phrase));
-    let is_label = |words: &[Word]| ends_in_colon(sheet.text_of(&words[words.len() - 1]));
-    let first = sheet.text_of(&left[0]);
-    is_label(left) && is_label(right) || first.starts_with(is_letter) && first == sheet.text_of(&right[0])
+    let is_label = |phrase| ends_in_colon(sheet.text_of(sheet.last_word(phrase)));
+    let first = sheet.text_of(sheet.first_word(left));
+    is_label(left) && is_label(right) || first.starts_with(is_letter) && first == sheet.text_of(sheet.first_word(right))
 }
 
 /// Whether the phrase at `right` is read right after its neighbour at `left`.
@@ -140,7 +138,7 @@ fn reads_on(sheet: &Sheet, left: usize, right: usize, provenances: &[Provenance]
     if left.zone != right.zone {
         return false;
     }
-    let (last, first) = (&sheet.words[left.words.end - 1], &sheet.words[right.words.start]);
+    let (last, first) = (sheet.last_word(left), sheet.first_word(right));
     let gap = (right.place.x0 - left.place.x1) / left.place.size.max(right.place.size);
     let follows = match stacks {
         [Some(_), Some(_)] => {

@@ -195,6 +195,14 @@ impl Sheet {
         &self.words[phrase.words.clone()]
     }
 
+    pub fn first_word(&self, phrase: &Phrase) -> &Word {
+        &self.words[phrase.words.start]
+    }
+
+    pub fn last_word(&self, phrase: &Phrase) -> &Word {
+        &self.words[phrase.words.end - 1]
+    }
+
     pub fn texts_of<'a>(&'a self, words: &'a [Word]) -> impl ExactSizeIterator<Item = &'a str> + Clone {
         words.iter().map(|word| self.text_of(word))
     }
@@ -216,7 +224,7 @@ impl Sheet {
                 && text::is_typed_rule(text)
                 && (word.place.baseline - phrase.place.baseline).abs() < DESCENT * word.place.size
         };
-        self.words[phrase.words.start].leader
+        self.first_word(phrase).leader
             || self.texts_of(self.words_of(phrase)).all(text::is_typed_rule) && around.iter().any(is_long_rule)
     }
 

@@ -98,7 +98,7 @@ fn score_as_line_numbers(sheet: &Sheet, counts: &[Count]) -> i32 {
     let runs_on = |count: &&Count| {
         let (line, above) = (text_of(sheet, count.row, counts), text_of(sheet, count.row - 1, counts));
         let is_full = above.last().is_some_and(|end| right - end.place.x1 < 8.0 * end.place.size);
-        let goes_on = |start: &Phrase| sheet.text_of(&sheet.words[start.words.start]).starts_with(char::is_lowercase);
+        let goes_on = |start: &Phrase| sheet.text_of(sheet.first_word(start)).starts_with(char::is_lowercase);
         is_full && words(above) >= PROSE_WORDS && line.first().is_some_and(goes_on)
     };
     let step = (place(last).baseline - place(first).baseline) / (counts.len() - 1) as f32;

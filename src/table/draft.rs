@@ -10,6 +10,8 @@ use crate::text::{Kind, NumberFormat};
 
 /// Lines whose baselines are closer than this overlap.
 pub const SHORTEST_LEADING: f32 = 0.78;
+/// The lines of one cell are never further apart than this.
+pub const LOOSEST_LEADING: f32 = 1.75;
 
 pub struct Draft<'d> {
     pub graphics: &'d Graphics<'d>,

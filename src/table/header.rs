@@ -1,9 +1,8 @@
 //! Finds where a table's header ends.
 
 use super::bands::Bands;
-use super::draft::{Draft, DraftLine};
+use super::draft::{Draft, DraftLine, LOOSEST_LEADING};
 use super::fragment::Fragment;
-use super::rows::LOOSEST_LEADING;
 use super::weights::header as w;
 use crate::evidence::weigh;
 use crate::text::Kind;

@@ -4,10 +4,9 @@
 //! from left to right is one row. Others paint line by line or column by column, and a scan has no order, so passes
 //! count only in a table that proves to be painted by cells.
 
-use super::draft::Draft;
+use super::draft::{Draft, LOOSEST_LEADING};
 use super::fragment::Fragment;
 use super::header::Header;
-use super::rows::LOOSEST_LEADING;
 
 pub struct Passes {
     /// The pass of each fragment, counted from 0.

@@ -7,7 +7,7 @@ use crate::layout::{Phrase, Sheet};
 pub fn within(region: &Region, sheet: &Sheet, is_taken: &[bool]) -> Vec<usize> {
     let is_rule = |&index: &usize| {
         let phrase = &sheet.phrases[index];
-        !is_taken[index] && !sheet.words_of(phrase)[0].leader && sheet.is_filler(phrase)
+        !is_taken[index] && !sheet.first_word(phrase).leader && sheet.is_filler(phrase)
     };
     let mut rules: Vec<usize> = sheet.phrases_in(region.bounds).filter(is_rule).collect();
     if !rules.is_empty() {

@@ -30,7 +30,7 @@ impl Side {
     fn add(&mut self, sheet: &Sheet, phrase: &Phrase, distance: f32) {
         self.lines += 1;
         self.amounts += usize::from(phrase.kind.is_quantity());
-        self.labels += usize::from(ends_in_colon(sheet.text_of(&sheet.words[phrase.words.end - 1])));
+        self.labels += usize::from(ends_in_colon(sheet.text_of(sheet.last_word(phrase))));
         self.prose += usize::from(distance < 0.25 * phrase.place.width() && is_prose(sheet, phrase));
     }
 
@@ -97,7 +97,7 @@ impl Sides {
     /// Whether one side has rows of its own, which the painting does not follow to the other.
     pub fn has_rows(&self) -> bool {
         let Self { left, right, crossings, .. } = self;
-        left.rows.max(right.rows) >= FEWEST_LINES && crossings + FEWEST_LINES < 2 * left.lines.min(right.lines)
+        left.rows.max(right.rows) >= FEWEST_LINES && crossings + FEWEST_LINES < 2 * self.fewer_lines()
     }
 
     pub fn has_table(&self) -> bool {
@@ -106,7 +106,7 @@ impl Sides {
 
     pub fn are_columns(&self) -> bool {
         let Self { ref left, ref right, aligned, crossings, .. } = *self;
-        let fewer = left.lines.min(right.lines);
+        let fewer = self.fewer_lines();
         if fewer < FEWEST_LINES {
             return false;
         }
@@ -114,10 +114,17 @@ impl Sides {
             return true;
         }
         let is_painted_apart = crossings <= 1 + fewer / 6;
-        let rows_run_across = aligned * 10 >= fewer * 8;
-        let share = if rows_run_across { 0.6 } else { 0.1 };
+        let share = if self.rows_run_across() { 0.6 } else { 0.1 };
         let has_prose = left.has_prose(share) || right.has_prose(share);
         is_painted_apart && (has_prose || aligned * 2 < fewer || self.are_two_tables() || self.has_own_labels())
+    }
+
+    fn fewer_lines(&self) -> usize {
+        self.left.lines.min(self.right.lines)
+    }
+
+    fn rows_run_across(&self) -> bool {
+        self.aligned * 10 >= self.fewer_lines() * 8
     }
 
     fn are_two_tables(&self) -> bool {
@@ -133,7 +140,7 @@ impl Sides {
         match left.rows {
             0 if left.labels == 0 && right.labels * 10 >= right.lines * 7 => true,
             0 => is_out_of_step && right.is_table() && right.amounts == 0,
-            rows => aligned * 10 < left.lines.min(right.lines) * 8 && rows.min(right.labels) >= FEWEST_LINES,
+            rows => !self.rows_run_across() && rows.min(right.labels) >= FEWEST_LINES,
         }
     }
 }
@@ -141,6 +148,6 @@ impl Sides {
 /// Whether `phrase` is long enough to be a line of running text.
 fn is_prose(sheet: &Sheet, phrase: &Phrase) -> bool {
     phrase.place.width() >= PROSE_WIDTH * phrase.place.size
-        && (phrase.words.len() >= PROSE_WORDS || sheet.text_of(&sheet.words[phrase.words.start]).starts_with(is_cjk))
-        && !sheet.words[phrase.words.start].leader
+        && (phrase.words.len() >= PROSE_WORDS || sheet.text_of(sheet.first_word(phrase)).starts_with(is_cjk))
+        && !sheet.first_word(phrase).leader
 }

@@ -107,7 +107,7 @@ impl Top<'_> {
             && under.end <= 1
             && (label_below.place.x0 - place.x0).abs() < 2.0 * place.size
             && (label_below.place.size - place.size).abs() < 0.05 * place.size
-            && scan.is_bold(line) == scan.sheet.words[label_below.words.start].style.bold
+            && scan.is_bold(line) == scan.sheet.first_word(label_below).style.bold
             && white < if has_header { 0.3 * place.size } else { body.usual_white + 0.1 * place.size };
         let ends_text = !scan.lines[line].follows_break
             && (scan.is_prose(line - 1, tracks) || scan.is_numbered_title(line - 1))

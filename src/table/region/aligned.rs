@@ -98,9 +98,8 @@ impl AlignedSearch<'_> {
 
 /// Whether the line has an amount that is not as likely to be the reference number of a letterhead.
 fn has_sure_amount(scan: &Scan, line: usize) -> bool {
-    let is_sure = |cell: &&Phrase| {
-        cell.kind.is_quantity() && !is_reference(scan.sheet.text_of(&scan.sheet.words[cell.words.start]))
-    };
+    let is_sure =
+        |cell: &&Phrase| cell.kind.is_quantity() && !is_reference(scan.sheet.text_of(scan.sheet.first_word(cell)));
     let has_amounts = |line: usize| scan.lines.get(line).is_some_and(|line| line.amounts > 0);
     has_amounts(line) && (has_amounts(line + 1) || scan.cells(line)[1..].iter().any(is_sure))
 }

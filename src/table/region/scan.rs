@@ -105,12 +105,12 @@ impl<'s> Scan<'s> {
     }
 
     pub fn first_word(&self, line: usize) -> &'s str {
-        self.sheet.text_of(&self.sheet.words[self.cells(line)[0].words.start])
+        self.sheet.text_of(self.sheet.first_word(self.cells(line)[0]))
     }
 
     /// The last word of the line's first cell.
     pub fn end_of_label(&self, line: usize) -> &'s str {
-        self.sheet.text_of(&self.sheet.words[self.cells(line)[0].words.end - 1])
+        self.sheet.text_of(self.sheet.last_word(self.cells(line)[0]))
     }
 
     /// Whether the line is so close under the one above that the two overlap.
@@ -120,7 +120,7 @@ impl<'s> Scan<'s> {
     }
 
     pub fn is_bold(&self, line: usize) -> bool {
-        self.cells(line).iter().all(|cell| self.sheet.words[cell.words.start].style.bold)
+        self.cells(line).iter().all(|cell| self.sheet.first_word(cell).style.bold)
     }
 
     pub fn is_shaded(&self, line: usize) -> bool {

@@ -1,8 +1,7 @@
 //! Pairs of lines that should not be in one row, because each has what a row has once.
 
-use super::spacing::LOOSEST_LEADING;
 use crate::evidence::weigh;
-use crate::table::draft::{Draft, DraftLine};
+use crate::table::draft::{Draft, DraftLine, LOOSEST_LEADING};
 use crate::table::fragment::Fragment;
 use crate::table::weights::clash as w;
 use crate::table::wrapping::{ends_figure, fills_column};

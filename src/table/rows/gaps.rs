@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::spacing::{LOOSEST_LEADING, Spacing};
+use super::spacing::Spacing;
 use crate::evidence::weigh;
 use crate::table::bands::Bands;
-use crate::table::draft::{Draft, DraftLine};
+use crate::table::draft::{Draft, DraftLine, LOOSEST_LEADING};
 use crate::table::fragment::Fragment;
 use crate::table::painting::Passes;
 use crate::table::weights::row as w;

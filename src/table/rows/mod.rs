@@ -10,7 +10,6 @@ mod spacing;
 
 use self::clashes::Clashes;
 use self::gaps::Gaps;
-pub use self::spacing::LOOSEST_LEADING;
 use super::bands::Bands;
 use super::draft::{Draft, DraftLine};
 use super::header::Header;

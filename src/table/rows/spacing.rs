@@ -1,12 +1,10 @@
 //! What the spacing of a table's lines says about its rows.
 
 use crate::evidence::weigh;
-use crate::table::draft::{Draft, DraftLine};
+use crate::table::draft::{Draft, DraftLine, LOOSEST_LEADING};
 use crate::table::weights::row as w;
 use crate::table::wrapping::starts_in_lower_case;
 
-/// The lines of one cell are never further apart than this.
-pub const LOOSEST_LEADING: f32 = 1.75;
 /// Lines closer than this share of the usual distance between rows are in one row.
 const TIGHTER_THAN_ROWS: f32 = 0.88;
 
